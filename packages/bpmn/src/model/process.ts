@@ -1,0 +1,23 @@
+import type { FlowNode, ProcessNode, SequenceFlow } from './nodes.ts';
+
+/** A pool, lane, annotation, group, data object or data store: part of the drawing, with no effect on the run. */
+export interface Artifact {
+  id: string;
+  tag: string;
+  /** Its name, or an annotation's text. */
+  text?: string;
+  /** The elements in a lane, or those that it is associated with. */
+  elementIds: string[];
+}
+
+/** One executable process. It is never changed after reading, so instances can share it. */
+export interface Process {
+  id: string;
+  name?: string;
+  versionTag?: string;
+  root: ProcessNode;
+  /** Every node at any depth, the root included. */
+  nodes: ReadonlyMap<string, FlowNode>;
+  flows: ReadonlyMap<string, SequenceFlow>;
+  artifacts: Artifact[];
+}

@@ -1,0 +1,1 @@
+export type { Problem } from './problem.ts';
