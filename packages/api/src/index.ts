@@ -1,0 +1,26 @@
+/**
+ * The HTTP API as data. `routes.startWorkflow` holds that call's path, roles and schemas;
+ * `BodyOf<'startWorkflow'>` and `ResponseOf<'startWorkflow'>` are its types.
+ */
+export type { ApiKey } from './administration.ts';
+export type { Json, Page, Problem, ProblemDocument, Variables } from './common.ts';
+export type { DecisionResult, EvaluateRequest } from './decisions.ts';
+export type { Deployment, DeployRequest } from './deployments.ts';
+export type { Incident, IncidentSearch, ResolveRequest } from './incidents.ts';
+export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
+export type { BroadcastRequest, PublishRequest, Sent } from './messages.ts';
+export { openApiDocument } from './openapi.ts';
+export { fullPath, ROLES, type Role, type Route } from './route.ts';
+export { routes, type BodyOf, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';
+export type { CompleteTaskRequest, Task, TaskSearch } from './tasks.ts';
+export { STATUSES } from './workflows.ts';
+export type {
+  HistoryEvent,
+  ModifyRequest,
+  Started,
+  StartRequest,
+  Status,
+  Workflow,
+  WorkflowSearch,
+  WorkflowSummary,
+} from './workflows.ts';

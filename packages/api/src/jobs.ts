@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { duration, empty, json, key, name, page, paging, time, variables } from './common.ts';
+import { READERS, type Route } from './route.ts';
+
+const leaseToken = z.string().min(1).max(100);
+
+const activateRequest = z.strictObject({
+  types: z.array(name).min(1).max(200),
+  worker: name,
+  max: z.int().min(1).max(1000).optional().meta({ description: 'Defaults to 1' }),
+  lease: duration.optional().meta({ description: 'How long the jobs are yours without a heartbeat. Defaults to 30s' }),
+  wait: duration.optional().meta({ description: 'How long to wait for a job, up to 60s. Defaults to not waiting' }),
+  taskQueue: name.optional(),
+});
+export type ActivateRequest = z.infer<typeof activateRequest>;
+
+const jobBase = z.object({
+  key,
+  type: z.string(),
+  attempt: z.int(),
+  operationKey: z.string(),
+  workflowId: z.string(),
+  workflowType: z.string(),
+  executionId: key,
+  elementId: z.string(),
+  variables,
+  headers: z.record(z.string(), z.string()),
+  compensates: z.string().nullable(),
+});
+
+const leasedJob = jobBase.extend({ leaseToken, checkpoint: json });
+export type LeasedJob = z.infer<typeof leasedJob>;
+
+const openJob = jobBase.extend({
+  state: z.enum(['available', 'leased', 'backingOff', 'held']),
+  worker: z.string().nullable(),
+  createdAt: time,
+});
+export type OpenJob = z.infer<typeof openJob>;
+
+const failRequest = z.strictObject({
+  leaseToken,
+  message: z.string(),
+  errorType: name.optional(),
+  stack: z.string().optional(),
+  retryable: z.boolean().optional(),
+  effect: z.literal('absent').optional(),
+});
+export type FailRequest = z.infer<typeof failRequest>;
+
+const jobSearch = z.strictObject({
+  workflowId: name.optional(),
+  elementId: name.optional(),
+  type: name.optional(),
+  ...paging,
+});
+export type JobSearch = z.infer<typeof jobSearch>;
+
+const WORKERS = ['worker'] as const;
+
+export const jobRoutes = {
+  activateJobs: {
+    method: 'POST',
+    path: '/jobs:activate',
+    summary: 'Lease jobs, waiting for some if asked to',
+    roles: WORKERS,
+    body: activateRequest,
+    response: z.object({ jobs: z.array(leasedJob) }),
+  },
+  completeJob: {
+    method: 'POST',
+    path: '/jobs/{key}/complete',
+    summary: 'Report that a job is done',
+    roles: WORKERS,
+    idempotent: true,
+    body: z.strictObject({ leaseToken, variables: variables.optional() }),
+    response: empty,
+  },
+  failJob: {
+    method: 'POST',
+    path: '/jobs/{key}/fail',
+    summary: 'Report that an attempt failed. The job is retried, or the instance parks',
+    roles: WORKERS,
+    idempotent: true,
+    body: failRequest,
+    response: empty,
+  },
+  throwFromJob: {
+    method: 'POST',
+    path: '/jobs/{key}/throw',
+    summary: 'End a job with a BPMN error',
+    roles: WORKERS,
+    idempotent: true,
+    body: z.strictObject({ leaseToken, code: name, message: z.string().optional(), variables: variables.optional() }),
+    response: empty,
+  },
+  heartbeatJob: {
+    method: 'POST',
+    path: '/jobs/{key}/heartbeat',
+    summary: 'Renew a lease for its full length, and leave a checkpoint for the next attempt',
+    roles: WORKERS,
+    body: z.strictObject({ leaseToken, checkpoint: json.optional() }),
+    response: z.object({ leaseUntil: time }),
+  },
+  searchJobs: {
+    method: 'POST',
+    path: '/jobs:search',
+    summary: 'List open jobs, oldest first, with the variables that they see now',
+    roles: READERS,
+    body: jobSearch,
+    response: page(openJob),
+  },
+} as const satisfies Record<string, Route>;

@@ -1,0 +1,29 @@
+import type { z } from 'zod';
+
+export const ROLES = ['admin', 'operator', 'analyst', 'approver', 'requester', 'worker', 'viewer'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** One call of the API. The server, the SDK and the OpenAPI document are all made from these. */
+export interface Route {
+  method: 'GET' | 'POST';
+  /** With `{placeholders}`. It is under `/v1/namespaces/{namespace}`, or under `/v1` if the route is `global`. */
+  path: string;
+  /** Belongs to no namespace, so only a key for all namespaces may call it. */
+  global?: true;
+  summary: string;
+  /** Who may call it, besides `admin`. */
+  roles: readonly Role[];
+  /** Whether it stores its answer under an `Idempotency-Key`. */
+  idempotent?: true;
+  /** Whether it also takes `multipart/form-data`, a part for each file. */
+  multipart?: true;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  status?: 201;
+  response: z.ZodType;
+}
+
+export const fullPath = (route: Route): string => `/v1${route.global ? '' : '/namespaces/{namespace}'}${route.path}`;
+
+/** Those who may look at instances and their data. */
+export const READERS = ['operator', 'analyst', 'worker', 'viewer'] as const;

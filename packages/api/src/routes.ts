@@ -1,0 +1,26 @@
+import type { z } from 'zod';
+import { administrationRoutes } from './administration.ts';
+import { decisionRoutes } from './decisions.ts';
+import { deploymentRoutes } from './deployments.ts';
+import { incidentRoutes } from './incidents.ts';
+import { jobRoutes } from './jobs.ts';
+import { messageRoutes } from './messages.ts';
+import { taskRoutes } from './tasks.ts';
+import { workflowRoutes } from './workflows.ts';
+
+export const routes = {
+  ...deploymentRoutes,
+  ...workflowRoutes,
+  ...messageRoutes,
+  ...jobRoutes,
+  ...taskRoutes,
+  ...incidentRoutes,
+  ...decisionRoutes,
+  ...administrationRoutes,
+} as const;
+
+type Routes = typeof routes;
+export type RouteName = keyof Routes;
+export type BodyOf<Name extends RouteName> = Routes[Name] extends { body: infer Body } ? z.output<Body> : undefined;
+export type QueryOf<Name extends RouteName> = Routes[Name] extends { query: infer Query } ? z.output<Query> : undefined;
+export type ResponseOf<Name extends RouteName> = z.output<Routes[Name]['response']>;

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { duration, empty, key, MAX_PAGE_SIZE, name, page, paging, reason, time, variables } from './common.ts';
+import { READERS, type Route } from './route.ts';
+
+export const STATUSES = ['running', 'completed', 'failed', 'canceled', 'terminated', 'timedOut', 'continued'] as const;
+const status = z.enum(STATUSES);
+export type Status = z.infer<typeof status>;
+
+const startRequest = z.strictObject({
+  workflowType: name,
+  workflowId: name.refine((id) => id !== '.' && id !== '..', 'It must be usable in a URL path').optional(),
+  version: z.int32().min(1).optional(),
+  taskQueue: name.optional(),
+  input: variables.optional(),
+  idPolicy: z.enum(['rejectDuplicate', 'allowAfterClose', 'terminateRunning']).optional(),
+});
+export type StartRequest = z.infer<typeof startRequest>;
+
+const started = z.object({ workflowId: z.string(), executionId: key, status });
+export type Started = z.infer<typeof started>;
+
+const workflowSummary = started.extend({
+  workflowType: z.string(),
+  version: z.int(),
+  taskQueue: z.string(),
+  outcome: z.enum(['completed', 'compensated']).nullable(),
+  parked: z.boolean(),
+  startTime: time,
+  closeTime: time.nullable(),
+});
+export type WorkflowSummary = z.infer<typeof workflowSummary>;
+
+const workflow = workflowSummary.extend({
+  variables,
+  active: z.array(z.string()),
+  incidents: z.array(
+    z.object({ key, elementId: z.string(), code: z.string(), message: z.string(), owner: z.string() }),
+  ),
+  parent: z.object({ workflowId: z.string(), executionId: key }).nullable(),
+});
+export type Workflow = z.infer<typeof workflow>;
+
+const historyEvent = z.looseObject({
+  number: z.int(),
+  type: z.string(),
+  at: time,
+  elementId: z.string().optional(),
+  command: z.object({ type: z.string(), by: z.string(), reason: z.string().optional() }),
+});
+export type HistoryEvent = z.infer<typeof historyEvent>;
+
+const selection = {
+  filter: z
+    .string()
+    .max(4000)
+    .optional()
+    .meta({ examples: ["workflowType = 'order' AND status = 'running'"] }),
+  startedAfter: time.max(64).optional(),
+};
+
+const searchRequest = z.strictObject({
+  ...selection,
+  ...paging,
+  order: z.enum(['newest', 'oldest']).optional().meta({ description: 'Which come first. Defaults to newest' }),
+});
+export type WorkflowSearch = z.infer<typeof searchRequest>;
+
+const modifyRequest = z.strictObject({
+  variables: variables.optional(),
+  activate: z.array(name).max(1000).optional().meta({ description: 'Elements of a running ad-hoc sub-process' }),
+  reason,
+});
+export type ModifyRequest = z.infer<typeof modifyRequest>;
+
+export const workflowRoutes = {
+  startWorkflow: {
+    method: 'POST',
+    path: '/workflows',
+    summary: 'Start an instance',
+    roles: ['operator', 'analyst', 'requester', 'worker'],
+    idempotent: true,
+    body: startRequest,
+    status: 201,
+    response: started,
+  },
+  getWorkflow: {
+    method: 'GET',
+    path: '/workflows/{workflowId}',
+    summary: 'Read the latest run. With `wait`, the answer is held until it closes or the time is up',
+    roles: READERS,
+    query: z.strictObject({ wait: duration.optional() }),
+    response: workflow,
+  },
+  getHistory: {
+    method: 'GET',
+    path: '/workflows/{workflowId}/history',
+    summary: 'Read the events of the latest run, oldest first',
+    roles: READERS,
+    query: z.strictObject({ ...paging, limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).optional() }),
+    response: page(historyEvent),
+  },
+  terminateWorkflow: {
+    method: 'POST',
+    path: '/workflows/{workflowId}/terminate',
+    summary: 'End an instance at once, without compensation',
+    roles: ['operator'],
+    idempotent: true,
+    body: z.strictObject({ reason }),
+    response: empty,
+  },
+  modifyWorkflow: {
+    method: 'POST',
+    path: '/workflows/{workflowId}/modify',
+    summary: 'Set variables in the root scope, or start elements of an ad-hoc sub-process',
+    roles: ['operator'],
+    idempotent: true,
+    body: modifyRequest,
+    response: empty,
+  },
+  searchWorkflows: {
+    method: 'POST',
+    path: '/workflows:search',
+    summary: 'List instances',
+    roles: READERS,
+    body: searchRequest,
+    response: page(workflowSummary),
+  },
+  countWorkflows: {
+    method: 'POST',
+    path: '/workflows:count',
+    summary: 'Count instances. It takes the body of a search, and ignores the paging',
+    roles: READERS,
+    body: searchRequest,
+    response: z.object({ count: z.int() }),
+  },
+} as const satisfies Record<string, Route>;
