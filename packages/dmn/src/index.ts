@@ -1,0 +1,1 @@
+export type { Decision, DecisionEvaluation, EvaluatedDecision } from './decision.ts';

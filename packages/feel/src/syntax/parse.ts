@@ -1,0 +1,41 @@
+import { parser } from '@bpmn-io/lezer-feel';
+import type { SyntaxNode } from '@lezer/common';
+import { ContextTracker, type LRParser } from '@lezer/lr';
+import type { Node, UnaryTestsNode } from './ast.ts';
+import { maskNames } from './names.ts';
+import { FeelSyntaxError, unexpectedAt } from './syntax-error.ts';
+import { TreeReader } from './tree-reader.ts';
+import type { Vocabulary } from './vocabulary.ts';
+
+const MAX_SOURCE_LENGTH = 500_000;
+
+// Names are settled before parsing (see names.ts), so the tokenizer is given a context that knows of none.
+const NO_NAMES = { keys: new Set<string>(), prefixes: new Set<string>() };
+const contextTracker = new ContextTracker({ start: { tokens: [], contextCache: (): object => NO_NAMES } });
+const expressionParser = parser.configure({ top: 'Expression', strict: true, contextTracker });
+const unaryTestsParser = parser.configure({ top: 'UnaryTests', strict: true, contextTracker });
+
+export function parseExpression(source: string, vocabulary: Vocabulary): Node {
+  const [reader, top] = parse(expressionParser, source, vocabulary);
+  return reader.expression(top);
+}
+
+export function parseUnaryTests(source: string, vocabulary: Vocabulary): UnaryTestsNode {
+  const [reader, top] = parse(unaryTestsParser, source, vocabulary);
+  return reader.unaryTests(top);
+}
+
+function parse(grammar: LRParser, source: string, vocabulary: Vocabulary): [TreeReader, SyntaxNode] {
+  if (source.length > MAX_SOURCE_LENGTH) {
+    const message = `The expression is longer than ${MAX_SOURCE_LENGTH} characters. Move its data into a variable.`;
+    throw new FeelSyntaxError(message, MAX_SOURCE_LENGTH);
+  }
+  const { text, texts } = maskNames(source, vocabulary);
+  if (text.trim() === '') throw new FeelSyntaxError('The expression is empty. Write a value or a name.', 0);
+  try {
+    return [new TreeReader(source, text, texts), grammar.parse(text).topNode];
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw unexpectedAt(source, Number(/\d+/.exec(error.message)?.[0] ?? 0));
+  }
+}
