@@ -1,6 +1,27 @@
 import { defineConfig } from 'vitest/config';
+import { sourceAliases } from './scripts/workspaces.mjs';
+
+const EMBEDDED = 'apps/server/src/database/embedded/**/*.spec.ts';
 
 export default defineConfig({
-  resolve: { tsconfigPaths: true },
-  test: { include: ['{apps,packages,processes,e2e}/**/*.spec.ts'], testTimeout: 60_000, hookTimeout: 120_000 },
+  resolve: { alias: sourceAliases() },
+  // tsconfig.json leaves the specs out, so they would not get its decorator options.
+  oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['{packages,processes,scripts}/**/*.spec.ts', EMBEDDED] } },
+      {
+        extends: true,
+        test: {
+          name: 'postgres',
+          include: ['{apps,e2e,migrations}/**/*.spec.ts'],
+          exclude: ['**/node_modules/**', EMBEDDED],
+          // Runs only when a spec of this project is chosen.
+          globalSetup: 'e2e/support/global-setup.ts',
+        },
+      },
+    ],
+  },
 });
