@@ -1,0 +1,48 @@
+import { Fault, raiseIncident } from '../run/incidents.ts';
+import { advance } from '../run/lifecycle.ts';
+import { about, at, type Run } from '../run/run.ts';
+import { findCatch, handOver, uncaughtError } from '../run/throwing.ts';
+import { acceptResult } from '../run/variables.ts';
+import { after } from '../state/position.ts';
+import { requireWait } from './rejection.ts';
+import type { CommandOf } from './types.ts';
+
+export function endChild(run: Run, { serial, status, ...command }: CommandOf<'EndChild'>): void {
+  const child = requireWait(run.state, 'child', serial);
+  const activation = run.activation(child.activation);
+  const node = run.node(child.elementId);
+  const takesResult = node.outputs.length > 0 || (node.kind === 'callActivity' && node.propagateAllChildVariables);
+  const variables = takesResult ? command.variables : {};
+  run.emit({ type: 'ChildEnded', ...about(child), status, variables });
+  if (status === 'completed') {
+    acceptResult(run, activation, variables);
+    return advance(run, activation, { stage: 'output' });
+  }
+  const what =
+    status === 'refused'
+      ? 'could not start: its process has no plain start event, or its id is in use'
+      : `was ${status}`;
+  const message = `The called workflow "${child.workflowId}" ${what}. Retry to call it again, or complete the step by hand.`;
+  raiseIncident(run, activation, new Fault('CHILD_FAILED', message), { stage: 'work' });
+}
+
+/** An error or escalation that a called instance did not catch is caught here, or goes further up. */
+export function catchFromChild(run: Run, { serial, thrown, variables, origin }: CommandOf<'CatchFromChild'>): void {
+  const call = run.activation(requireWait(run.state, 'child', serial).activation);
+  const caught = findCatch(run, call, thrown);
+  if (!caught && run.state.identity.caller) {
+    return run.emit({ type: 'ThrowPassedOn', ...at(call), thrown, variables, origin });
+  }
+  if (caught) handOver(run, call, caught, thrown, variables);
+  // An interrupted call needs no answer: the end of its child is on its way down.
+  if (run.isOpen(call)) run.emit({ type: 'ThrowAnswered', ...at(call), thrown, caught: caught !== undefined, origin });
+}
+
+export function answerThrow(run: Run, { serial, caught }: CommandOf<'AnswerThrow'>): void {
+  const question = requireWait(run.state, 'question', serial);
+  const { thrown, from, elementId } = question;
+  const activation = run.activation(question.activation);
+  run.emit({ type: 'CallersAnswered', ...about(question), caught });
+  if (thrown.kind === 'escalation' && from.stage === 'work') advance(run, activation, after(from));
+  else raiseIncident(run, activation, uncaughtError(elementId, thrown.code), from);
+}

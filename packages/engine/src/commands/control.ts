@@ -1,0 +1,46 @@
+import { canStart, planActivations } from '../elements/ad-hoc-sub-process.ts';
+import { isParkedAtLimit, resume } from '../run/agenda.ts';
+import { cancelWaits, terminateChildren } from '../run/closing.ts';
+import type { Run } from '../run/run.ts';
+import { setLocal } from '../run/variables.ts';
+import type { Activation } from '../state/activation.ts';
+import { ROOT } from '../state/instance.ts';
+import { isEmpty } from '../state/records.ts';
+import { Rejected, requireRunning } from './rejection.ts';
+import type { CommandOf } from './types.ts';
+
+export function terminateInstance(run: Run, { byCaller }: CommandOf<'Terminate'>): void {
+  requireRunning(run.state);
+  const root = run.activation(ROOT);
+  terminateChildren(run, root);
+  cancelWaits(run, root);
+  run.emit({ type: 'InstanceEnded', status: 'terminated', ...(byCaller && { byCaller }) });
+}
+
+export function continueInstance(run: Run): void {
+  requireRunning(run.state);
+  if (isParkedAtLimit(run)) throw new Rejected('conflict', 'WORKFLOW_PARKED', 'The instance is parked at a limit.');
+  resume(run);
+}
+
+function adHocScopeFor(run: Run, elementId: string): Activation {
+  const scopes = Object.values(run.state.activations).filter(({ role, elementId: id, progress, interrupted }) => {
+    const node = run.node(id);
+    const isOpen = role === 'scope' && progress && !progress.satisfied && !interrupted;
+    return isOpen && node.kind === 'adHocSubProcess' && canStart(node, elementId);
+  });
+  if (scopes[0] && scopes.length === 1) return scopes[0];
+  const count = scopes.length === 0 ? 'no' : 'more than one';
+  const message = `"${elementId}" is a first step of ${count} running ad-hoc sub-process. Check its id, and where the instance stands.`;
+  throw new Rejected('conflict', 'CANNOT_ACTIVATE', message);
+}
+
+export function modifyInstance(run: Run, { variables, activate = [] }: CommandOf<'Modify'>): void {
+  requireRunning(run.state);
+  if (isEmpty(variables) && activate.length === 0) {
+    throw new Rejected('invalid', 'NOTHING_TO_MODIFY', 'Give `variables` to set, or elements to `activate`.');
+  }
+  const scopes = activate.map((elementId) => ({ elementId, scope: adHocScopeFor(run, elementId) }));
+  setLocal(run, run.activation(ROOT), variables);
+  for (const { elementId, scope } of scopes) planActivations(run, scope, [elementId]);
+}

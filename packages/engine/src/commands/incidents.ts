@@ -1,0 +1,109 @@
+import { isActivity } from '@millrace/bpmn';
+import type { JsonObject } from '@millrace/feel';
+import { resume } from '../run/agenda.ts';
+import { cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
+import { guarded } from '../run/incidents.ts';
+import { advance, complete, settle } from '../run/lifecycle.ts';
+import { applyInputs } from '../run/mappings.ts';
+import { about, type Run } from '../run/run.ts';
+import { findCatch, handOver, passUp } from '../run/throwing.ts';
+import { acceptResult, propagate, setLocal } from '../run/variables.ts';
+import type { Activation } from '../state/activation.ts';
+import { isKind, ROOT, waitsOf } from '../state/instance.ts';
+import type { Position } from '../state/position.ts';
+import { must } from '../state/records.ts';
+import type { IncidentWait, JobWait } from '../state/waits.ts';
+import { holds } from '../state/variables.ts';
+import { finishJob } from './jobs.ts';
+import { Rejected, requireWait } from './rejection.ts';
+import type { CommandOf } from './types.ts';
+
+const jobOf = (run: Run, activation: Activation): JobWait =>
+  must(
+    waitsOf(run.state, activation).find((wait) => isKind(wait, 'job')),
+    'job behind the incident',
+  );
+
+/** An element that never got to work maps its inputs again, since the mend may lie in what they read. */
+function retryStage(run: Run, activation: Activation, position: Position, variables: JsonObject): void {
+  const notStarted = position.stage === 'arm' || (position.stage === 'work' && !position.index);
+  if (notStarted && activation.role !== 'loop' && activation.id !== ROOT) {
+    const mapped = guarded(run, activation, position, () => {
+      applyInputs(run, activation, run.node(activation.elementId), true);
+      return true;
+    });
+    if (!mapped) return;
+    setLocal(
+      run,
+      activation,
+      Object.fromEntries(Object.entries(variables).filter(([name]) => holds(activation, name))),
+    );
+  }
+  advance(run, activation, position);
+}
+
+function retry(run: Run, activation: Activation, { retry: from }: IncidentWait, variables: JsonObject): void {
+  propagate(run, activation, variables);
+  switch (from.stage) {
+    case 'job':
+      return run.emit({ type: 'JobOffered', ...about(jobOf(run, activation)), freshBudget: true });
+    case 'settle':
+      return settle(run, activation);
+    case 'conditions':
+      run.changed = 'all';
+      return;
+    case 'limit':
+      run.pastLimits = true;
+      return resume(run);
+    default:
+      return retryStage(run, activation, from, variables);
+  }
+}
+
+function completeByHand(run: Run, activation: Activation, incident: IncidentWait, variables: JsonObject): void {
+  if (incident.retry.stage === 'job') {
+    const job = jobOf(run, activation);
+    cancelWaits(run, activation, (wait) => wait === job);
+    return finishJob(run, job, variables);
+  }
+  if (activation.role === 'scope') interruptScope(run, activation);
+  else terminateChildren(run, activation);
+  cancelWaits(run, activation, ({ elementId }) => elementId === activation.elementId);
+
+  // Where the mappings themselves are at fault, or are past, the given variables stand in for their result.
+  const skipsMappings = activation.role === 'loop' || ['output', 'leave'].includes(incident.retry.stage);
+  if (skipsMappings) propagate(run, run.activation(activation.parent), variables);
+  else acceptResult(run, activation, variables);
+  if (run.node(activation.elementId).kind === 'endEvent') {
+    guarded(run, activation, { stage: 'leave' }, () => complete(run, activation, []));
+  } else if (activation.role === 'loop' || incident.retry.stage === 'leave')
+    advance(run, activation, { stage: 'leave' });
+  else advance(run, activation, { stage: skipsMappings ? 'endListeners' : 'output' });
+}
+
+function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'ResolveIncident'>): void {
+  const node = run.node(incident.elementId);
+  const isStep = isActivity(node) || node.kind.endsWith('Event');
+  const allowed =
+    action === 'retry' ||
+    incident.retry.stage === 'job' ||
+    (action === 'throw' ? incident.activation !== ROOT : isStep);
+  if (allowed) return;
+  const message = `The incident at "${node.id}" cannot be resolved with "${action}". Correct the variables and retry.`;
+  throw new Rejected('conflict', 'ACTION_NOT_POSSIBLE', message);
+}
+
+export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
+  const { serial, action, code = '', variables } = command;
+  const incident = requireWait(run.state, 'incident', serial);
+  checkAction(run, incident, command);
+  const activation = run.activation(incident.activation);
+  run.emit({ type: 'IncidentResolved', ...about(incident), action });
+  if (action === 'retry') return retry(run, activation, incident, variables);
+  if (action === 'complete') return completeByHand(run, activation, incident, variables);
+
+  const thrown = { kind: 'error', code } as const;
+  const caught = findCatch(run, activation, thrown);
+  if (caught) handOver(run, activation, caught, thrown, variables);
+  else passUp(run, activation, code, variables, incident.retry);
+}

@@ -1,0 +1,45 @@
+import { findWait, type InstanceState } from '../state/instance.ts';
+import type { Wait, WaitOf } from '../state/waits.ts';
+
+/** A refused command has recorded nothing and changed nothing. */
+export interface Rejection {
+  /** `missing`: it never existed. `conflict`: the state does not allow it. `invalid`: the command makes no sense. */
+  kind: 'missing' | 'conflict' | 'invalid';
+  code: string;
+  message: string;
+}
+
+/** Thrown by a command's handler, always before its first event. */
+export class Rejected extends Error {
+  readonly rejection: Rejection;
+
+  constructor(kind: Rejection['kind'], code: string, message: string) {
+    super(message);
+    this.rejection = { kind, code, message };
+  }
+}
+
+export function waitGone(state: InstanceState, kind: Wait['kind'], serial: number): Rejection {
+  const code = kind.toUpperCase();
+  if (serial < 1 || serial > state.serials || state.waits[serial]) {
+    return { kind: 'missing', code: `${code}_NOT_FOUND`, message: `No ${kind} has this key. Check the key.` };
+  }
+  const why = state.status === 'running' ? 'it has ended, or its step was interrupted' : `it is ${state.status}`;
+  const message =
+    `This ${kind} of workflow "${state.identity.workflowId}" is no longer open: ${why}. ` +
+    'The history shows what happened.';
+  return { kind: 'conflict', code: `${code}_GONE`, message };
+}
+
+export function requireWait<Kind extends Wait['kind']>(state: InstanceState, kind: Kind, serial: number): WaitOf<Kind> {
+  const wait = findWait(state, kind, serial);
+  if (wait) return wait;
+  const rejection = waitGone(state, kind, serial);
+  throw new Rejected(rejection.kind, rejection.code, rejection.message);
+}
+
+export function requireRunning({ status, identity }: InstanceState): void {
+  if (status === 'running') return;
+  const message = `Workflow "${identity.workflowId}" is already ${status}, and can no longer be changed.`;
+  throw new Rejected('conflict', 'WORKFLOW_CLOSED', message);
+}

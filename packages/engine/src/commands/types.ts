@@ -1,0 +1,38 @@
+import type { JsonObject } from '@millrace/feel';
+import type { Attempt, Failure, Origin } from '../events.ts';
+import type { Identity, Status } from '../state/instance.ts';
+import type { Thrown } from '../state/waits.ts';
+
+export interface Start {
+  type: 'Start';
+  identity: Identity;
+  variables: JsonObject;
+  /** The message, signal or timer start event that fired. Without it, the none start event. */
+  startEventId?: string;
+}
+
+/** What can be asked of an instance that exists. */
+export type InstanceCommand =
+  | { type: 'CompleteJob'; serial: number; attempt: Attempt; variables: JsonObject }
+  | { type: 'FailJob'; serial: number; attempt: Attempt; failure: Failure }
+  | { type: 'ThrowFromJob'; serial: number; attempt: Attempt; code: string; message?: string; variables: JsonObject }
+  | { type: 'CompleteTask'; serial: number; revision?: number; variables: JsonObject }
+  /** `dueAt` tells one repetition of a cycle from the next, so that none fires twice. */
+  | { type: 'FireTimer'; serial: number; dueAt: number }
+  | { type: 'Deliver'; serial: number; messageId?: string; variables: JsonObject }
+  | {
+      type: 'ResolveIncident';
+      serial: number;
+      action: 'retry' | 'complete' | 'throw';
+      code?: string;
+      variables: JsonObject;
+    }
+  | { type: 'Modify'; variables: JsonObject; activate?: string[] }
+  | { type: 'Terminate'; byCaller?: true }
+  | { type: 'Continue' }
+  | { type: 'EndChild'; serial: number; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject }
+  | { type: 'CatchFromChild'; serial: number; thrown: Thrown; variables: JsonObject; origin: Origin }
+  | { type: 'AnswerThrow'; serial: number; caught: boolean };
+
+export type Command = Start | InstanceCommand;
+export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;

@@ -1,0 +1,89 @@
+import type { Process } from '@millrace/bpmn';
+import { answerThrow, catchFromChild, endChild } from './commands/children.ts';
+import { continueInstance, modifyInstance, terminateInstance } from './commands/control.ts';
+import { resolveIncident } from './commands/incidents.ts';
+import { completeJob, failJob, throwFromJob } from './commands/jobs.ts';
+import { Rejected, type Rejection } from './commands/rejection.ts';
+import { firstEvent, start } from './commands/start.ts';
+import { completeTask } from './commands/tasks.ts';
+import { deliver, fireTimer } from './commands/triggers.ts';
+import type { Command } from './commands/types.ts';
+import { behaviours } from './elements/index.ts';
+import { evolve, type Recorded } from './evolve/evolve.ts';
+import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
+import { drain } from './run/agenda.ts';
+import type { Context } from './run/context.ts';
+import { Run } from './run/run.ts';
+import type { InstanceState } from './state/instance.ts';
+import { must } from './state/records.ts';
+
+export interface Accepted extends Recorded {
+  /** The state with the events applied. */
+  state: InstanceState;
+  followUps: FollowUp[];
+}
+
+export type Decided = Accepted | { rejection: Rejection };
+
+function handle(run: Run, command: Command): void {
+  switch (command.type) {
+    case 'Start':
+      return start(run, command);
+    case 'CompleteJob':
+      return completeJob(run, command);
+    case 'FailJob':
+      return failJob(run, command);
+    case 'ThrowFromJob':
+      return throwFromJob(run, command);
+    case 'CompleteTask':
+      return completeTask(run, command);
+    case 'FireTimer':
+      return fireTimer(run, command);
+    case 'Deliver':
+      return deliver(run, command);
+    case 'ResolveIncident':
+      return resolveIncident(run, command);
+    case 'Modify':
+      return modifyInstance(run, command);
+    case 'Terminate':
+      return terminateInstance(run, command);
+    case 'Continue':
+      return continueInstance(run);
+    case 'EndChild':
+      return endChild(run, command);
+    case 'CatchFromChild':
+      return catchFromChild(run, command);
+    case 'AnswerThrow':
+      return answerThrow(run, command);
+  }
+}
+
+function newRun(process: Process, state: InstanceState | undefined, command: Command, context: Context): Run {
+  if (command.type !== 'Start') return new Run(process, must(state, 'state to decide on'), context, behaviours);
+  const started = firstEvent(process, command);
+  const run = new Run(process, evolve(undefined, started, context.now), context, behaviours);
+  run.events.push(started);
+  return run;
+}
+
+/**
+ * Turns a command into events, and applies them in place to `state`, which the caller must own. A rejection leaves the
+ * state as it was. Anything thrown, such as `PartsNeeded`, leaves it half changed: throw that copy away.
+ */
+export function decide(
+  process: Process,
+  state: InstanceState | undefined,
+  command: Command,
+  context: Context,
+): Decided {
+  try {
+    const run = newRun(process, state, command, context);
+    handle(run, command);
+    drain(run);
+    const { events, now: at } = run;
+    return { at, events, state: run.state, followUps: followUpsOf(context.instanceKey, run.state, events) };
+  } catch (error) {
+    if (error instanceof Rejected) return { rejection: error.rejection };
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+import type { EventOf } from '../events.ts';
+import type { Activation } from '../state/activation.ts';
+import { activationOf, type InstanceState } from '../state/instance.ts';
+import { partNames, readUndoRecord, undoStacksOf, writeUndoRecord } from '../state/parts.ts';
+import { getOwn, must, setOwn } from '../state/records.ts';
+import { flatten } from '../state/variables.ts';
+import { close, open } from './activations.ts';
+import { copyOf } from './variables.ts';
+
+function setTop(state: InstanceState, scope: Activation, elementId: string, record: number | undefined): void {
+  const undo = { ...undoStacksOf(state, scope) };
+  if (record === undefined) delete undo[elementId];
+  else setOwn(undo, elementId, record);
+  const id = scope.restores?.record;
+  if (id === undefined) scope.undo = undo;
+  else writeUndoRecord(state, id, { ...readUndoRecord(state, id), undo });
+}
+
+export function recordUndo(state: InstanceState, event: EventOf<'UndoRecorded'>): void {
+  const { elementId, operationKey, path } = event;
+  const activation = activationOf(state, event.activation);
+  const scope = activationOf(state, event.scope);
+  const seen = flatten(state, activation);
+  for (const value of Object.values(seen.large)) value.shared = true;
+  const previous = getOwn(undoStacksOf(state, scope), elementId);
+  writeUndoRecord(state, state.events, {
+    elementId,
+    operationKey,
+    path,
+    ...copyOf(seen),
+    ...(previous !== undefined && { previous }),
+    ...(activation.undo && { undo: activation.undo }),
+  });
+  setTop(state, scope, elementId, state.events);
+}
+
+export function startCompensation(state: InstanceState, event: EventOf<'CompensationStarted'>): void {
+  open(state, event, 'compensation').compensation = event.plan;
+  for (const target of event.plan.targets) (activationOf(state, target).compensations ??= []).push(event.activation);
+}
+
+export function restoreSnapshot(state: InstanceState, event: EventOf<'SnapshotRestored'>): void {
+  const record = readUndoRecord(state, event.record);
+  const restores = { scope: event.target, record: event.record, path: record.path, operationKey: record.operationKey };
+  Object.assign(open(state, event, 'snapshot'), copyOf(record), { restores });
+  state.compensated = true;
+}
+
+/** A record leaves its stack only once its handler has finished, so an interrupted handler is run again. */
+export function finishUndo(state: InstanceState, { activation, elementId }: EventOf<'ActivityCompensated'>): void {
+  const { scope: scopeId, record } = must(activationOf(state, activation).restores, 'restored record');
+  const scope = activationOf(state, scopeId);
+  const { previous } = readUndoRecord(state, record);
+  let newer = must(getOwn(undoStacksOf(state, scope), elementId), 'undo stack');
+  if (newer === record) setTop(state, scope, elementId, previous);
+  // The activity may have completed again, on another branch, since the compensation began.
+  while (newer !== record) {
+    const link = readUndoRecord(state, newer);
+    if (link.previous === record) writeUndoRecord(state, newer, { ...link, previous });
+    newer = must(link.previous, 'older undo record');
+  }
+  state.parts[partNames.undo(record)] = undefined;
+  close(state, activation, true);
+}

@@ -1,0 +1,116 @@
+import type { Event, EventOf } from '../events.ts';
+import { activationOf, ROOT, type InstanceState } from '../state/instance.ts';
+import { must } from '../state/records.ts';
+import { addTokens, close, open } from './activations.ts';
+import { finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
+import { gatherResult, planIterations, progressOf } from './loops.ts';
+import { storeVariables } from './variables.ts';
+import { evolveWaits } from './waits.ts';
+
+function begin({ identity, variables }: EventOf<'InstanceStarted'>, at: number): InstanceState {
+  const elementId = identity.definition.processId;
+  const state: InstanceState = {
+    identity,
+    status: 'running',
+    startedAt: at,
+    clock: at,
+    events: 1,
+    serials: 0,
+    variableBytes: 0,
+    iterations: 0,
+    compensated: false,
+    activations: { [ROOT]: { id: ROOT, elementId, role: 'scope', children: [], waits: [], visit: 1 } },
+    waits: {},
+    deferred: [],
+    parts: {},
+  };
+  storeVariables(state, activationOf(state, ROOT), variables);
+  return state;
+}
+
+function end(state: InstanceState, { status }: EventOf<'InstanceEnded'>): void {
+  const root = activationOf(state, ROOT);
+  delete root.tokens;
+  delete root.visits;
+  state.deferred = [];
+  state.status = status;
+}
+
+function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStarted' }>): void {
+  switch (event.type) {
+    case 'InstanceEnded':
+      return end(state, event);
+    case 'Yielded':
+      state.deferred = state.deferred.concat(event.steps);
+      return;
+    case 'Resumed':
+      state.deferred = [];
+      return;
+    case 'VariablesSet':
+      return storeVariables(state, activationOf(state, event.activation), event.variables);
+    case 'ElementEntered': {
+      const activation = open(state, event, event.role ?? 'step');
+      if (event.triggered) activation.triggered = true;
+      return;
+    }
+    case 'ElementCompleted':
+      return close(state, event.activation, true);
+    case 'ElementTerminated':
+    case 'ScopeClosed':
+      return close(state, event.activation, false);
+    case 'FlowTaken':
+      return addTokens(activationOf(state, event.scope), event.elementId, 1);
+    case 'ScopeInterrupted':
+      Object.assign(activationOf(state, event.activation), { interrupted: true, tokens: {} });
+      return;
+    case 'LoopEntered':
+      open(state, event, 'loop');
+      return;
+    case 'IterationsPlanned':
+      return planIterations(state, event);
+    case 'ResultGathered':
+      return gatherResult(state, event);
+    case 'CompletionConditionMet':
+      progressOf(state, event.activation).satisfied = true;
+      return;
+    case 'UndoRecorded':
+      return recordUndo(state, event);
+    case 'CompensationStarted':
+      return startCompensation(state, event);
+    case 'SnapshotRestored':
+      return restoreSnapshot(state, event);
+    case 'ActivityCompensated':
+      return finishUndo(state, event);
+    case 'ConditionsTested':
+    case 'DecisionEvaluated':
+    case 'SignalThrown':
+    case 'ThrowCaught':
+    case 'ThrowPassedOn':
+    case 'ThrowAnswered':
+      return;
+    default:
+      return evolveWaits(state, event);
+  }
+}
+
+/** Applies one event, recorded at `at`, in place. It needs neither the diagram nor FEEL. */
+export function evolve(previous: InstanceState | undefined, event: Event, at: number): InstanceState {
+  if (event.type === 'InstanceStarted') return begin(event, at);
+  const state = must(previous, 'InstanceStarted event');
+  state.events++;
+  state.clock = at;
+  apply(state, event);
+  return state;
+}
+
+/** The events of one command. */
+export interface Recorded {
+  at: number;
+  events: Event[];
+}
+
+export function fold(history: Iterable<Recorded>, from?: InstanceState): InstanceState | undefined {
+  let state = from;
+  for (const { at, events } of history) for (const event of events) state = evolve(state, event, at);
+  return state;
+}

@@ -1,0 +1,153 @@
+import type { JsonObject } from '@millrace/feel';
+import type { InstanceCommand } from '../commands/types.ts';
+import type { Event, EventOf, Origin } from '../events.ts';
+import type { Caller, DefinitionRef, InstanceState } from '../state/instance.ts';
+import { rootVariables } from '../state/variables.ts';
+
+/** An instance by its key, or the latest run of a workflow. */
+export type Address = { instanceKey: string } | { workflowId: string };
+
+/** Starts the workflow's next run. It is refused while an earlier run is open. */
+export interface StartAction {
+  kind: 'start';
+  workflowId: string;
+  definition: DefinitionRef;
+  taskQueue: string;
+  variables: JsonObject;
+  startEventId?: string;
+  caller?: Caller;
+  startKey?: string;
+}
+
+export interface CommandAction {
+  kind: 'command';
+  to: Address;
+  command: InstanceCommand;
+}
+
+/** A subscription has opened: buffered messages may be waiting for it. */
+export interface MatchAction {
+  kind: 'match';
+  name: string;
+  correlationKey: string;
+}
+
+/** An instance that a message started has ended, so the next message with that key may start another. */
+export interface UnlockAction {
+  kind: 'unlock';
+  processId: string;
+  correlationKey: string;
+}
+
+export interface BroadcastAction {
+  kind: 'broadcast';
+  name: string;
+  variables: JsonObject;
+  /** The thrower's own later subscriptions came too late for this signal. */
+  thrower?: { instanceKey: string; lastSerial: number };
+}
+
+/** Something that an instance asks of the world outside it. Hosts store these, so they are a format too. */
+export type Action = StartAction | CommandAction | MatchAction | UnlockAction | BroadcastAction;
+
+export interface FollowUp {
+  /** Names the sender and the receiver. The follow-ups of one lane are carried out in order. */
+  lane: string;
+  /** The number of the event behind it. With the lane it tells a repeat from a new one. */
+  position: number;
+  action: Action;
+}
+
+const tell = (instanceKey: string, command: InstanceCommand): Action => ({
+  kind: 'command',
+  to: { instanceKey },
+  command,
+});
+
+function endingActions(state: InstanceState, { status, byCaller }: EventOf<'InstanceEnded'>): Action[] {
+  const { caller, startKey, definition } = state.identity;
+  const actions: Action[] = [];
+  if (caller && !byCaller) {
+    const variables = status === 'completed' ? rootVariables(state) : {};
+    actions.push(tell(caller.instanceKey, { type: 'EndChild', serial: caller.serial, status, variables }));
+  }
+  if (startKey !== undefined)
+    actions.push({ kind: 'unlock', processId: definition.processId, correlationKey: startKey });
+  return actions;
+}
+
+function actionsOf(instanceKey: string, state: InstanceState, event: Event): Action[] {
+  const { caller, workflowId, taskQueue } = state.identity;
+  const askCaller = ({ thrown, variables }: EventOf<'CallersAsked' | 'ThrowPassedOn'>, origin: Origin): Action[] =>
+    caller
+      ? [tell(caller.instanceKey, { type: 'CatchFromChild', serial: caller.serial, thrown, variables, origin })]
+      : [];
+
+  switch (event.type) {
+    case 'InstanceEnded':
+      return endingActions(state, event);
+    case 'Yielded':
+      return event.continues ? [tell(instanceKey, { type: 'Continue' })] : [];
+    case 'ChildStarted': {
+      const { serial, definition, variables } = event;
+      const self = { instanceKey, workflowId, serial, depth: (caller?.depth ?? 0) + 1 };
+      return [{ kind: 'start', workflowId: event.workflowId, definition, taskQueue, variables, caller: self }];
+    }
+    case 'ChildCanceled':
+      return [
+        { kind: 'command', to: { workflowId: event.workflowId }, command: { type: 'Terminate', byCaller: true } },
+      ];
+    case 'CallersAsked':
+      return askCaller(event, { instanceKey, serial: event.serial });
+    case 'ThrowPassedOn':
+      return askCaller(event, event.origin);
+    case 'ThrowAnswered':
+      return [
+        tell(event.origin.instanceKey, { type: 'AnswerThrow', serial: event.origin.serial, caught: event.caught }),
+      ];
+    case 'SubscriptionOpened': {
+      const { channel, serial, name, correlationKey } = event;
+      return channel === 'message' && state.waits[serial] ? [{ kind: 'match', name, correlationKey }] : [];
+    }
+    case 'SignalThrown': {
+      const { name, variables, lastSerial } = event;
+      return [{ kind: 'broadcast', name, variables, thrower: { instanceKey, lastSerial } }];
+    }
+    default:
+      return [];
+  }
+}
+
+function receiverOf(action: Action, position: number): string {
+  if (action.kind === 'start') return action.workflowId;
+  if (action.kind === 'command') return 'instanceKey' in action.to ? action.to.instanceKey : action.to.workflowId;
+  // Looking for messages needs no order, so each look can go at once.
+  return action.kind === 'match' ? `match:${position}` : action.kind;
+}
+
+/** What the world outside must do after these events, which are the last that `state` has seen. */
+export function followUpsOf(instanceKey: string, state: InstanceState, events: Event[]): FollowUp[] {
+  const followUps: FollowUp[] = [];
+  let position = state.events - events.length;
+  for (const event of events) {
+    position++;
+    for (const action of actionsOf(instanceKey, state, event)) {
+      followUps.push({ lane: `${instanceKey}>${receiverOf(action, position)}`, position, action });
+    }
+  }
+  return followUps;
+}
+
+/** What to do when a start is refused: a caller must hear of it, and a start lock must be let go. */
+export function afterRefusedStart({ caller, startKey, definition }: StartAction): Action | undefined {
+  if (caller)
+    return tell(caller.instanceKey, { type: 'EndChild', serial: caller.serial, status: 'refused', variables: {} });
+  return startKey === undefined
+    ? undefined
+    : { kind: 'unlock', processId: definition.processId, correlationKey: startKey };
+}
+
+/** The serials of the waits that these events opened, changed or closed. */
+export function touchedSerials(events: Event[]): number[] {
+  return events.flatMap((event) => ('serial' in event ? [event.serial] : []));
+}

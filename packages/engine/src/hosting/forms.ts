@@ -1,0 +1,37 @@
+import type { Problem } from '@millrace/xml';
+
+/** A form-js form. It is versioned with its deployment, and means nothing to the engine. */
+export interface Form {
+  id: string;
+}
+
+export interface FormReading {
+  readable: boolean;
+  forms: Form[];
+  problems: Problem[];
+}
+
+const refuse = (readable: boolean, code: string, message: string, line?: number): FormReading => ({
+  readable,
+  forms: [],
+  problems: [{ severity: 'error', code, message, ...(line !== undefined && { line }) }],
+});
+
+export function readForm(text: string): FormReading {
+  let form: unknown;
+  try {
+    form = JSON.parse(text);
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    const position = /position (\d+)/.exec(cause)?.[1];
+    const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
+    return refuse(false, 'MALFORMED_JSON', `The file is not valid JSON: ${cause}. Correct it, or save it again.`, line);
+  }
+  if (typeof form !== 'object' || form === null || !('components' in form) || !Array.isArray(form.components)) {
+    return refuse(false, 'NOT_A_FORM', 'The JSON has no list of "components". Make the form with a form-js editor.');
+  }
+  if (!('id' in form) || typeof form.id !== 'string' || form.id === '') {
+    return refuse(true, 'FORM_WITHOUT_ID', 'The form has no "id", so no task can refer to it. Give it one.');
+  }
+  return { readable: true, forms: [{ id: form.id }], problems: [] };
+}

@@ -1,0 +1,26 @@
+/**
+ * The token game. It does no I/O and reads no clock:
+ *
+ *     const decided = decide(process, state, command, context);   // events and follow-ups, or a rejection
+ *     const again = fold(history);                                 // the same state, from the events alone
+ *
+ * A host stores the events, keeps rows or lists for `state.waits`, and carries out the follow-ups.
+ */
+export { waitGone, type Rejection } from './commands/rejection.ts';
+export type { Command, CommandOf, InstanceCommand, Start } from './commands/types.ts';
+export { decide, type Accepted, type Decided } from './decide.ts';
+export type { Attempt, Event, EventOf, Failure } from './events.ts';
+export { evolve, fold, type Recorded } from './evolve/evolve.ts';
+export { afterRefusedStart, touchedSerials } from './hosting/follow-ups.ts';
+export type * from './hosting/follow-ups.ts';
+export * from './hosting/message-routing.ts';
+export * from './hosting/resources.ts';
+export * from './hosting/start-triggers.ts';
+export { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from './limits.ts';
+export type { Context, Lookup } from './run/context.ts';
+export { findWait, openWaits } from './state/instance.ts';
+export type { Caller, DefinitionRef, Identity, InstanceState, Status } from './state/instance.ts';
+export { PartsNeeded } from './state/parts.ts';
+export { activeElements, isParked, outcomeOf } from './state/summary.ts';
+export { rootVariables, visibleVariables } from './state/variables.ts';
+export type * from './state/waits.ts';

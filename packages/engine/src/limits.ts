@@ -1,0 +1,27 @@
+export interface EngineLimits {
+  /** Steps in one command, after which it yields. */
+  stepsPerCommand: number;
+  historyEvents: number;
+  historyBytes: number;
+  /** Jobs, tasks, timers and incidents that one instance may create. At most `MAX_SERIAL`. */
+  serials: number;
+  variableBytes: number;
+  /** Iterations that are active at once in one instance. A larger multi-instance runs as a sliding window. */
+  activeIterations: number;
+  callDepth: number;
+  /** FEEL's budget for one expression. Without it, FEEL's own default. */
+  expressionSteps?: number;
+}
+
+export const DEFAULT_LIMITS: EngineLimits = {
+  stepsPerCommand: 1000,
+  historyEvents: 200_000,
+  historyBytes: 100_000_000,
+  serials: 120_000,
+  variableBytes: 8 * 1024 * 1024,
+  activeIterations: 2000,
+  callDepth: 100,
+};
+
+/** A key has 17 bits for the serial. */
+export const MAX_SERIAL = 2 ** 17 - 1;

@@ -1,0 +1,23 @@
+import type { Binding } from '@millrace/bpmn';
+import type { Decision } from '@millrace/dmn';
+import type { EngineLimits } from '../limits.ts';
+import type { DefinitionRef } from '../state/instance.ts';
+
+/** Which deployed process or decision an element asks for. */
+export interface Lookup {
+  id: string;
+  binding: Binding;
+  /** The deployment of the instance that asks. */
+  deploymentKey: string;
+}
+
+/** All that a command may know of the world. A look-up may throw, to have its host fetch the answer and try again. */
+export interface Context {
+  now: number;
+  instanceKey: string;
+  /** The stored size of the history so far. */
+  historyBytes: number;
+  limits: EngineLimits;
+  findProcess(lookup: Lookup): DefinitionRef | undefined;
+  findDecision(lookup: Lookup): { decision: Decision; version: number } | undefined;
+}

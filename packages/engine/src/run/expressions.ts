@@ -1,0 +1,98 @@
+import type { Dynamic } from '@millrace/bpmn';
+import type { Environment, Expression, Json } from '@millrace/feel';
+import type { Activation } from '../state/activation.ts';
+import { lookUp } from '../state/variables.ts';
+import { abridge, Fault } from './incidents.ts';
+import type { Run } from './run.ts';
+
+/** Values that an expression sees in front of its scope's variables. */
+export type Overlay = (name: string) => Json | undefined;
+
+/** Ids, types and names end up in indexes and URLs. */
+export const MAX_NAME_LENGTH = 255;
+const MAX_KEY_LENGTH = 1000;
+
+export const isStorable = (text: string, length: number): boolean => text.length <= length && !/[\0\p{Cs}]/u.test(text);
+
+/** Evaluates expressions in one scope, and turns a result of the wrong type into a fault that says why. */
+export class Evaluator {
+  readonly environment: Environment;
+
+  constructor(run: Run, scope: Activation, overlay?: Overlay) {
+    const { state, context } = run;
+    this.environment = {
+      variable: (name): Json | undefined => {
+        const value = overlay?.(name);
+        return value === undefined ? lookUp(state, scope, name) : value;
+      },
+      now: run.now,
+      budget: context.limits.expressionSteps,
+    };
+    let evaluations = 0;
+    Object.defineProperty(this.environment, 'seed', {
+      get: (): string => {
+        const { namespace, workflowId, run: runNumber } = state.identity;
+        return [namespace, workflowId, runNumber, state.events, evaluations++].join('/');
+      },
+    });
+  }
+
+  /** `what` names the expression's place in a message, as in `the condition of flow "toReview"`. */
+  value(source: Dynamic, what: string): Json {
+    return typeof source === 'string' ? source : this.evaluate(source, what).value;
+  }
+
+  /** `convert` gives `undefined` for a value that is not `wanted`. */
+  typed<Value>(source: Dynamic, what: string, wanted: string, convert: (value: Json) => Value | undefined): Value {
+    const { value, warnings } =
+      typeof source === 'string' ? { value: source, warnings: [] } : this.evaluate(source, what);
+    const converted = convert(value);
+    if (converted !== undefined) return converted;
+    const shown = typeof source === 'string' ? 'it is' : `"=${abridge(source.source, 200)}" gave`;
+    const why = warnings[0] === undefined ? '' : ` (${warnings[0]})`;
+    throw new Fault(
+      'WRONG_TYPE',
+      `Expected ${wanted} for ${what}, but ${shown} ${abridge(JSON.stringify(value), 200)}${why}. ` +
+        'Correct the variables and retry.',
+    );
+  }
+
+  boolean(source: Expression, what: string): boolean {
+    return this.typed(source, what, 'true or false', (value) => (typeof value === 'boolean' ? value : undefined));
+  }
+
+  list(source: Expression, what: string): Json[] {
+    return this.typed(source, what, 'a list', (value) => (Array.isArray(value) ? value : undefined));
+  }
+
+  count(source: number | Expression, what: string, least: number): number {
+    if (typeof source === 'number') return source;
+    return this.typed(source, what, `a whole number of at least ${least}`, (value) =>
+      typeof value === 'number' && Number.isSafeInteger(value) && value >= least ? value : undefined,
+    );
+  }
+
+  name(source: Dynamic, what: string): string {
+    return this.typed(source, what, `text of 1 to ${MAX_NAME_LENGTH} characters`, (value) =>
+      typeof value === 'string' && value !== '' && isStorable(value, MAX_NAME_LENGTH) ? value : undefined,
+    );
+  }
+
+  /** A correlation key or an error code: a number matches its text. */
+  key(source: Dynamic, what: string): string {
+    return this.typed(source, what, `a number, or text of up to ${MAX_KEY_LENGTH} characters,`, (value) => {
+      if (typeof value === 'number') return String(value);
+      return typeof value === 'string' && isStorable(value, MAX_KEY_LENGTH) ? value : undefined;
+    });
+  }
+
+  private evaluate(expression: Expression, what: string): { value: Json; warnings: string[] } {
+    const evaluation = expression.evaluate(this.environment);
+    if (evaluation.ok) return evaluation;
+    throw new Fault(
+      'EXPRESSION_FAILED',
+      `Could not evaluate ${what}, "=${abridge(expression.source, 200)}": ${evaluation.message.replace(/\.$/, '')}. ` +
+        'Correct the variables and retry.',
+    );
+  }
+}

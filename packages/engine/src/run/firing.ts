@@ -1,0 +1,53 @@
+import type { CatchEvent } from '@millrace/bpmn';
+import type { JsonObject } from '@millrace/feel';
+import type { Activation } from '../state/activation.ts';
+import { waitsOf } from '../state/instance.ts';
+import { must } from '../state/records.ts';
+import type { Wait } from '../state/waits.ts';
+import { cancelWaits, close, interruptScope, terminate } from './closing.ts';
+import { advance, begin, open } from './lifecycle.ts';
+import type { Run } from './run.ts';
+import { acceptResult, propagate } from './variables.ts';
+
+/** Runs a boundary event on `host`, or an event sub-process in it. */
+export function fireEvent(run: Run, host: Activation, event: CatchEvent, variables: JsonObject): void {
+  if (event.kind === 'boundaryEvent') {
+    if (event.interrupting) terminate(run, host);
+    const boundary = open(run, run.activation(host.parent), event, { triggered: true });
+    acceptResult(run, boundary, variables);
+    return begin(run, boundary);
+  }
+  if (event.interrupting) interruptScope(run, host);
+  const subProcess = open(run, host, run.node(must(event.parentId, 'event sub-process')));
+  acceptResult(run, open(run, subProcess, event, { triggered: true }), variables);
+  begin(run, subProcess);
+}
+
+function winRace(run: Run, gateway: Activation, winnerId: string, variables: JsonObject): void {
+  const scope = run.activation(gateway.parent);
+  const flow = must(
+    run.node(gateway.elementId).outgoing.find(({ targetId }) => targetId === winnerId),
+    'flow to the event',
+  );
+  close(run, gateway, 'ElementCompleted');
+  run.emit({ type: 'FlowTaken', scope: scope.id, elementId: flow.id });
+  const winner = open(run, scope, run.node(winnerId), { from: [flow], triggered: true });
+  acceptResult(run, winner, variables);
+  begin(run, winner);
+}
+
+/** Acts on a timer, message, signal or condition whose event has just been recorded. */
+export function fire(run: Run, wait: Wait, variables: JsonObject): void {
+  const host = run.activation(wait.activation);
+  const node = run.node(wait.elementId);
+  const isSameEvent = (other: Wait): boolean => other.elementId === node.id && other.kind !== 'incident';
+
+  if ('needsAll' in node && node.needsAll && waitsOf(run.state, host).some(isSameEvent)) {
+    return node.id === host.elementId ? acceptResult(run, host, variables) : propagate(run, host, variables);
+  }
+  if (node.kind === 'boundaryEvent' || node.kind === 'startEvent') return fireEvent(run, host, node, variables);
+  if (node.id !== host.elementId) return winRace(run, host, node.id, variables);
+  cancelWaits(run, host, (other) => other.elementId === node.id);
+  acceptResult(run, host, variables);
+  advance(run, host, { stage: 'output' });
+}

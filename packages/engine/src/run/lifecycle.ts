@@ -1,0 +1,123 @@
+import { isActivity, isContainer, type FlowNode, type SequenceFlow } from '@millrace/bpmn';
+import type { Activation } from '../state/activation.ts';
+import { waitsOf } from '../state/instance.ts';
+import type { Position } from '../state/position.ts';
+import { armSurroundings } from './arming.ts';
+import type { Progression } from './behaviour.ts';
+import { close, disarmEventSubProcesses } from './closing.ts';
+import { chooseFlows, takeFlow } from './flows.ts';
+import { guarded } from './incidents.ts';
+import { createJob } from './jobs.ts';
+import { applyInputs, applyOutputs } from './mappings.ts';
+import type { Run } from './run.ts';
+import { hasInclusiveJoin } from './traits.ts';
+import { recordUndo } from './undo.ts';
+
+export interface Entry {
+  /** The flows to take a token from. */
+  from?: SequenceFlow[];
+  triggered?: true;
+}
+
+/** Opens an activation of `node` in `scope`, without running it yet. */
+export function open(run: Run, scope: Activation, node: FlowNode, { from, triggered }: Entry = {}): Activation {
+  const id = run.nextActivation;
+  const opening = {
+    activation: id,
+    elementId: node.id,
+    scope: scope.id,
+    ...(from && { from: from.map((flow) => flow.id) }),
+  };
+  if (isActivity(node) && node.loop && scope.role !== 'loop') run.emit({ type: 'LoopEntered', ...opening });
+  else if (isContainer(node)) run.emit({ type: 'ElementEntered', ...opening, role: 'scope' });
+  else run.emit({ type: 'ElementEntered', ...opening, ...(triggered && { triggered }) });
+  return run.activation(id);
+}
+
+export function begin(run: Run, activation: Activation): void {
+  // Mappings and listeners belong to each iteration, not to the body around them.
+  advance(run, activation, { stage: activation.role === 'loop' ? 'arm' : 'input' });
+}
+
+export function enter(run: Run, scope: Activation, node: FlowNode, entry?: Entry): void {
+  begin(run, open(run, scope, node, entry));
+}
+
+/** Takes an activation through its stages until it waits, ends or parks. */
+export function advance(run: Run, activation: Activation, from: Position): void {
+  const node = run.node(activation.elementId);
+  let next: Position | undefined = from;
+  while (next) {
+    const position: Position = next;
+    next = guarded(run, activation, position, () => runStage(run, activation, node, position));
+  }
+}
+
+/** Lets a scope see whether it can go on or end, unless it is busy with a listener or parked. */
+export function settle(run: Run, scope: Activation): void {
+  const isBusy = waitsOf(run.state, scope).some((wait) =>
+    wait.kind === 'incident'
+      ? wait.retry.stage !== 'limit' && wait.retry.stage !== 'conditions'
+      : wait.kind === 'job' || wait.kind === 'question',
+  );
+  if (isBusy) return;
+  const progression = guarded(run, scope, { stage: 'settle' }, () =>
+    run.behaviourOf(scope).settle?.(run, scope, run.node(scope.elementId)),
+  );
+  const next = positionAfter(scope, progression ?? 'waiting');
+  if (next) advance(run, scope, next);
+}
+
+function positionAfter(activation: Activation, progression: Progression): Position | undefined {
+  if (progression === 'waiting') return undefined;
+  if (progression === 'done') return { stage: activation.role === 'loop' ? 'leave' : 'output' };
+  return progression;
+}
+
+function runStage(run: Run, activation: Activation, node: FlowNode, { stage, index }: Position): Position | undefined {
+  switch (stage) {
+    case 'input':
+      applyInputs(run, activation, node);
+      return { stage: 'startListeners' };
+    case 'startListeners':
+    case 'endListeners': {
+      const listener = node[stage][index ?? 0];
+      if (!listener) return { stage: stage === 'startListeners' ? 'arm' : 'leave' };
+      createJob(run, activation, listener, { stage, index: index ?? 0 });
+      return undefined;
+    }
+    case 'arm':
+      if (!armSurroundings(run, activation)) return { stage: 'work' };
+      // A condition that already holds gets to interrupt before the work starts.
+      run.agenda.push({ kind: 'advance', activation: activation.id, position: { stage: 'work' } });
+      return undefined;
+    case 'work':
+      return positionAfter(activation, run.behaviourOf(activation).work?.(run, activation, node, index) ?? 'done');
+    case 'output':
+      disarmEventSubProcesses(run, activation);
+      applyOutputs(run, activation, node);
+      return { stage: 'endListeners' };
+    case 'leave': {
+      const behaviour = run.behaviourOf(activation);
+      if (behaviour.leave?.(run, activation, node)) return undefined;
+      const isIteration = run.activation(activation.parent).role === 'loop';
+      const flows = isIteration
+        ? []
+        : (behaviour.route?.(run, activation, node) ?? chooseFlows(run, activation, node, 'all'));
+      complete(run, activation, flows);
+      return undefined;
+    }
+  }
+}
+
+/** Completes an activation and puts a token on each of `flows`. */
+export function complete(run: Run, activation: Activation, flows: SequenceFlow[]): void {
+  const scope = run.activation(activation.parent);
+  run.behaviourOf(scope).childLeaving?.(run, scope, run.node(scope.elementId), activation);
+  recordUndo(run, activation);
+  close(run, activation, 'ElementCompleted');
+  // An ad-hoc sub-process whose condition now holds must stop these tokens before they arrive.
+  if (scope.progress) run.settleLater(scope.id);
+  for (const flow of flows) takeFlow(run, scope.id, flow);
+  if (flows.length === 0 ? !scope.progress : hasInclusiveJoin(run.process)) run.settleLater(scope.id);
+}

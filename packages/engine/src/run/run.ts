@@ -1,0 +1,78 @@
+import type { FlowNode, Process } from '@millrace/bpmn';
+import type { Event } from '../events.ts';
+import { evolve } from '../evolve/evolve.ts';
+import { MAX_SERIAL } from '../limits.ts';
+import type { Activation } from '../state/activation.ts';
+import { activationOf, type InstanceState } from '../state/instance.ts';
+import type { Step } from '../state/position.ts';
+import { must } from '../state/records.ts';
+import type { Wait, WaitOwner } from '../state/waits.ts';
+import type { Behaviour, Behaviours } from './behaviour.ts';
+import type { Context } from './context.ts';
+
+/** The work of one command: the events so far, the state with those applied, and the steps still to take. */
+export class Run {
+  readonly events: Event[] = [];
+  readonly agenda: Step[] = [];
+  /** Variables set since conditional events were last tested; `all` after a new one was armed. */
+  changed: Set<string> | 'all' = new Set();
+  /** A person has resolved a limit's incident, which buys this one command. */
+  pastLimits = false;
+
+  readonly process: Process;
+  readonly state: InstanceState;
+  readonly context: Context;
+  readonly now: number;
+  readonly behaviours: Behaviours;
+
+  constructor(process: Process, state: InstanceState, context: Context, behaviours: Behaviours) {
+    this.process = process;
+    this.state = state;
+    this.context = context;
+    this.behaviours = behaviours;
+    this.now = Math.max(context.now, state.clock);
+  }
+
+  emit(event: Event): void {
+    evolve(this.state, event, this.now);
+    this.events.push(event);
+  }
+
+  /** The id that the activation opened by the next event will have. */
+  get nextActivation(): number {
+    return this.state.events + 1;
+  }
+
+  /** The identity of a wait that the next event opens. */
+  newWait(owner: Activation, elementId = owner.elementId): WaitOwner {
+    if (this.state.serials >= MAX_SERIAL) throw new Error('The instance has used up its serials');
+    return { serial: this.state.serials + 1, activation: owner.id, elementId };
+  }
+
+  node(elementId: string): FlowNode {
+    return must(this.process.nodes.get(elementId), `element "${elementId}" in the diagram`);
+  }
+
+  activation(id: number | undefined): Activation {
+    return activationOf(this.state, id);
+  }
+
+  isOpen({ id }: Activation): boolean {
+    return id in this.state.activations;
+  }
+
+  behaviourOf({ role, elementId }: Activation): Behaviour {
+    return this.behaviours[role === 'step' || role === 'scope' ? this.node(elementId).kind : role];
+  }
+
+  settleLater(activation: number): void {
+    this.agenda.push({ kind: 'settle', activation });
+  }
+}
+
+export const at = ({ id, elementId }: Activation): { activation: number; elementId: string } => ({
+  activation: id,
+  elementId,
+});
+
+export const about = ({ serial, elementId }: Wait): { serial: number; elementId: string } => ({ serial, elementId });

@@ -1,0 +1,90 @@
+import type { JsonObject } from '@millrace/feel';
+import type { Position } from './position.ts';
+
+/** A variable whose value is kept in a part of its own. */
+export interface LargeValue {
+  part: string;
+  bytes: number;
+  /** A compensation snapshot refers to the part too, so it outlives this variable. */
+  shared?: true;
+}
+
+export interface VariableStore {
+  variables?: JsonObject;
+  large?: Record<string, LargeValue>;
+}
+
+/** For each element, the newest of its undo records. Each record names the one before it. */
+export type UndoStacks = Record<string, number>;
+
+/** What is kept of a completed activity so that it can be compensated. Its id is the number of its event. */
+export interface UndoRecord extends VariableStore {
+  elementId: string;
+  operationKey: string;
+  path: string;
+  previous?: number;
+  /** For a sub-process, what completed inside it. */
+  undo?: UndoStacks;
+}
+
+export interface IterationPlan {
+  /** Unknown for a standard loop and an ad-hoc sub-process. */
+  total?: number;
+  maxActive?: number;
+  /** The elements that an ad-hoc sub-process has yet to start. */
+  pending?: string[];
+}
+
+/** How far a loop or an ad-hoc sub-process has come. */
+export interface Progress extends IterationPlan {
+  started: number;
+  completed: number;
+  hasItems?: true;
+  /** One more than the highest index of a gathered result. */
+  gathered?: number;
+  /** The completion condition has held. */
+  satisfied?: true;
+}
+
+export interface CompensationPlan {
+  /** The scopes whose completed activities are undone. */
+  targets: number[];
+  activityId?: string;
+  /** Who goes on afterwards: a throw event at a position, or else a transaction that is being cancelled. */
+  waiter?: { activation: number; position?: Position };
+}
+
+/**
+ * `step` and `scope` are elements of the diagram. The others are the engine's own scopes: the body around an activity's
+ * iterations, a running compensation, and the restored variables in which one handler runs.
+ */
+export type Role = 'step' | 'scope' | 'loop' | 'compensation' | 'snapshot';
+
+/** One visit to an element. Activations form a tree, whose root is the process. */
+export interface Activation extends VariableStore {
+  /** The number of the event that opened it; 0 for the root. */
+  id: number;
+  elementId: string;
+  role: Role;
+  parent?: number;
+  children: number[];
+  /** Serials. */
+  waits: number[];
+  /** Which visit to its element within its scope this is, or which iteration of its loop, from 1. */
+  visit: number;
+  /** What it would wait for has already happened. */
+  triggered?: true;
+
+  visits?: Record<string, number>;
+  /** How many tokens lie on each flow: on their way, or waiting at a join. */
+  tokens?: Record<string, number>;
+  /** An interrupting event sub-process, or a terminate or cancel end event, has emptied this scope. */
+  interrupted?: true;
+  undo?: UndoStacks;
+  /** The compensations that target this scope. They take turns, so handlers run one at a time. */
+  compensations?: number[];
+
+  progress?: Progress;
+  compensation?: CompensationPlan;
+  restores?: { scope: number; record: number; path: string; operationKey: string };
+}

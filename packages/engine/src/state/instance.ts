@@ -1,0 +1,96 @@
+import type { Json } from '@millrace/feel';
+import type { Activation } from './activation.ts';
+import type { Step } from './position.ts';
+import { must } from './records.ts';
+import type { Wait, WaitOf } from './waits.ts';
+
+export const ROOT = 0;
+
+/** One version of a process. The keys are the host's, and mean nothing to the engine. */
+export interface DefinitionRef {
+  key: string;
+  processId: string;
+  version: number;
+  /** The deployment in which calls with the binding `deployment` are looked up. */
+  deploymentKey: string;
+}
+
+/** The call activity that started an instance. */
+export interface Caller {
+  instanceKey: string;
+  workflowId: string;
+  serial: number;
+  depth: number;
+}
+
+export interface Identity {
+  namespace: string;
+  workflowId: string;
+  /** Which instance of its workflow this is, from 1. */
+  run: number;
+  definition: DefinitionRef;
+  taskQueue: string;
+  caller?: Caller;
+  /** The correlation key of the message that started it. No other instance starts with that key while it runs. */
+  startKey?: string;
+}
+
+export type Status = 'running' | 'completed' | 'terminated';
+
+export interface InstanceState {
+  identity: Identity;
+  status: Status;
+  startedAt: number;
+  /** The time of the last event. It never runs backwards. */
+  clock: number;
+  /** The number of the last event, which is also the state's version. */
+  events: number;
+  serials: number;
+  variableBytes: number;
+  /** Iterations that are active now, over all loops. */
+  iterations: number;
+  compensated: boolean;
+  activations: Record<number, Activation>;
+  waits: Record<number, Wait>;
+  /** Steps put off by a command that yielded. */
+  deferred: Step[];
+  /** Whatever can grow: see `parts.ts`. */
+  parts: Record<string, Json | undefined>;
+}
+
+export const activationOf = (state: InstanceState, id: number | undefined): Activation =>
+  must(state.activations[id ?? -1], 'such activation');
+
+export const parentOf = (state: InstanceState, activation: Activation): Activation | undefined =>
+  activation.parent === undefined ? undefined : state.activations[activation.parent];
+
+export const childrenOf = (state: InstanceState, activation: Activation): Activation[] =>
+  activation.children.map((id) => activationOf(state, id));
+
+/** The activation and those around it, innermost first. */
+export function lineage(state: InstanceState, activation: Activation): Activation[] {
+  const chain: Activation[] = [];
+  for (let link: Activation | undefined = activation; link; link = parentOf(state, link)) chain.push(link);
+  return chain;
+}
+
+export const isIteration = (state: InstanceState, activation: Activation): boolean =>
+  parentOf(state, activation)?.role === 'loop';
+
+export const waitsOf = (state: InstanceState, activation: Activation): Wait[] =>
+  activation.waits.map((serial) => must(state.waits[serial], 'such wait'));
+
+export function findWait<Kind extends Wait['kind']>(
+  state: InstanceState,
+  kind: Kind,
+  serial: number,
+): WaitOf<Kind> | undefined {
+  const wait = state.waits[serial];
+  return wait && isKind(wait, kind) ? wait : undefined;
+}
+
+/** Oldest first. */
+export const openWaits = <Kind extends Wait['kind']>(state: InstanceState, kind: Kind): WaitOf<Kind>[] =>
+  Object.values(state.waits).filter((wait) => isKind(wait, kind));
+
+export const isKind = <Kind extends Wait['kind']>(wait: Wait, kind: Kind): wait is WaitOf<Kind> => wait.kind === kind;
