@@ -1,4 +1,18 @@
+/**
+ * BPMN XML in, checked process graphs out; and the arithmetic of timers.
+ *
+ * ```ts
+ * const { processes, problems } = readBpmn(parseXml(decodeText(bytes)));
+ * const deployable = problems.every(({ severity }) => severity !== 'error');
+ * ```
+ */
 export type * from './model/events.ts';
 export * from './model/nodes.ts';
 export type * from './model/process.ts';
 export type * from './model/values.ts';
+export type { ProblemCode } from './problem-codes.ts';
+export { type BpmnReading, buildProcesses, isBpmn, readBpmn } from './read-bpmn.ts';
+export { addDuration } from './time/duration.ts';
+export { parseInstant } from './time/instant.ts';
+export { type Cycle, nextOccurrence, type Schedule, scheduleTimer } from './time/schedule.ts';
+export { TimeError } from './time/time-error.ts';

@@ -1,0 +1,78 @@
+import { compile, type Expression } from '@millrace/feel';
+import type { XmlElement } from '@millrace/xml';
+import type { Dynamic } from '../model/values.ts';
+import { quote, shorten } from '../quote.ts';
+import type { Source } from './source.ts';
+import { place, readCount, reportMissing, textOf } from './values.ts';
+
+/** Java's expression language, which Camunda 7 and Flowable use. */
+const JAVA_EXPRESSION = /^[$#]\{/;
+
+let nullExpression: Expression | undefined;
+
+/** Also stands in for an expression that could not be read, so that the rest of the graph can still be checked. */
+export function nothing(): Expression {
+  nullExpression ??= compile('null');
+  return nullExpression;
+}
+
+/** An element whose text can only be an expression, such as a condition. Its leading `=` is optional. */
+export function readExpressionElement(source: Source, at: XmlElement | undefined): Expression | undefined {
+  const text = at?.text.trim();
+  if (!at || !text) return undefined;
+  const language = textOf(at, 'language');
+  if (language === undefined || /feel/i.test(language) || text.startsWith('=')) {
+    return compileText(source, at, at.name, text);
+  }
+  const cause = `has its ${at.name} in the language ${quote(language)}, but only FEEL runs.`;
+  source.report('NOT_FEEL', `${cause} Remove the language and write FEEL, such as =total > 100.`, at);
+  return nothing();
+}
+
+/** An attribute that can only be an expression. Its leading `=` is optional. */
+export function readExpression(source: Source, at: XmlElement, attribute: string): Expression | undefined {
+  const text = textOf(at, attribute);
+  return text === undefined ? undefined : compileText(source, at, place(source, at, attribute), text);
+}
+
+export function readDynamic(source: Source, at: XmlElement, attribute: string): Dynamic | undefined {
+  const text = textOf(at, attribute);
+  return text === undefined ? undefined : toDynamic(source, at, place(source, at, attribute), text);
+}
+
+export function requireDynamic(source: Source, at: XmlElement, attribute: string, example: string): Dynamic {
+  const value = readDynamic(source, at, attribute);
+  if (value === undefined) reportMissing(source, at, attribute, example);
+  return value ?? nothing();
+}
+
+export function toDynamic(source: Source, at: XmlElement, where: string, text: string): Dynamic {
+  return text.startsWith('=') || JAVA_EXPRESSION.test(text) ? compileText(source, at, where, text) : text;
+}
+
+export function readDynamicCount(
+  source: Source,
+  at: XmlElement,
+  attribute: string,
+  least: number,
+): number | Expression | undefined {
+  const isExpression = textOf(at, attribute)?.startsWith('=');
+  return isExpression ? readExpression(source, at, attribute) : readCount(source, at, attribute, least);
+}
+
+function compileText(source: Source, at: XmlElement, where: string, text: string): Expression {
+  const feel = text.replace(/^=/, '').trim();
+  if (JAVA_EXPRESSION.test(feel)) {
+    const cause = `has ${quote(text)} as ${where}, which is not FEEL.`;
+    source.report('NOT_FEEL', `${cause} Rewrite it in FEEL: \${total > 100} becomes =total > 100.`, at);
+    return nothing();
+  }
+  try {
+    return compile(feel);
+  } catch (error) {
+    const reason = shorten(error instanceof Error ? error.message : String(error), 300).replace(/\.$/, '');
+    const cause = `has ${quote(text)} as ${where}, which is not valid FEEL: ${reason}.`;
+    source.report('INVALID_EXPRESSION', `${cause} Correct the expression.`, at);
+    return nothing();
+  }
+}
