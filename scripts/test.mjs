@@ -1,0 +1,50 @@
+// `npm test`: every check, whether or not an earlier one failed. Arguments are passed to Vitest.
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { ensurePostgres } from './postgres/install.mjs';
+import { runNode } from './run.mjs';
+import { summarise, tallyVitest } from './test/tally.mjs';
+import { ROOT } from './workspaces.mjs';
+
+/** @typedef {import('./test/tally.mjs').Tally} Tally */
+
+/** @param {string} name @param {() => Promise<number>} step Resolves with an exit status. @returns {Promise<Tally>} */
+async function check(name, step) {
+  console.log(`\n== ${name}`);
+  const passed = (await step()) === 0;
+  return { passed: Number(passed), failed: passed ? [] : [name], skipped: [] };
+}
+
+/** @param {boolean} hasPostgres @returns {Promise<Tally>} */
+async function runSpecs(hasPostgres) {
+  console.log('\n== specs');
+  const reportFile = join(ROOT, '.cache', `vitest-${process.pid}.json`);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
+  const projects = hasPostgres ? [] : ['--project=unit'];
+  const status = await runNode('node_modules/vitest/vitest.mjs', [
+    'run',
+    ...reporters,
+    ...projects,
+    ...process.argv.slice(2),
+  ]);
+  const report = existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, 'utf8')) : undefined;
+  rmSync(reportFile, { force: true });
+  const tally = tallyVitest(report, status);
+  if (!hasPostgres) tally.skipped.push('every spec that needs PostgreSQL');
+  return tally;
+}
+
+const build = await check('install and build', () => runNode('scripts/build.mjs'));
+const postgres = await check('PostgreSQL', async () => ((await ensurePostgres()) ? 0 : 1));
+const tallies = [
+  build,
+  postgres,
+  await check('format (mend with `npm run format`)', () => runNode('node_modules/oxfmt/bin/oxfmt', ['--check'])),
+  await check('lint', () => runNode('node_modules/oxlint/bin/oxlint', ['--type-aware'])),
+  await check('types', () => runNode('node_modules/typescript/bin/tsc', ['--noEmit'])),
+  await check('imports', () => runNode('scripts/check-imports.mjs')),
+  await runSpecs(postgres.passed > 0),
+];
+
+console.log(`\n${summarise(tallies).replaceAll(ROOT + sep, '')}`);
+process.exitCode = tallies.some(({ failed }) => failed.length > 0) ? 1 : 0;
