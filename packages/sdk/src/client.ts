@@ -1,0 +1,149 @@
+import type * as Api from '@millrace/api';
+import { Caller, type CallOptions, type MutationOptions } from './http/caller.ts';
+import { encodeResources, type Resource } from './resources.ts';
+import { awaitResult, type ResultOptions } from './result.ts';
+import { readSettings, type ClientOptions } from './settings.ts';
+import type { JobHandlers } from './worker/job.ts';
+import type { WorkerOptions } from './worker/options.ts';
+import { startWorker, type Worker } from './worker/worker.ts';
+
+/** The longest that the server holds an answer. */
+const MAX_HOLD_MS = 60_000;
+
+/** The API of one namespace. Make one and share it: it keeps its connections alive, and needs no closing. */
+export class Millrace {
+  readonly #caller: Caller;
+
+  constructor(options: ClientOptions = {}) {
+    this.#caller = new Caller(readSettings(options));
+  }
+
+  /** Deploys diagrams, decisions and forms together. The same bytes make no new version. */
+  async deploy(resources: readonly Resource[], options?: MutationOptions): Promise<Api.Deployment> {
+    return this.#caller.call('deploy', { ...options, body: { resources: await encodeResources(resources) } });
+  }
+
+  start(body: Api.StartRequest, options?: MutationOptions): Promise<Api.Started> {
+    return this.#caller.call('startWorkflow', { ...options, body });
+  }
+
+  /** Reads the latest run. With `wait`, the answer is held until it closes or the time is up. */
+  get(workflowId: string, query: Api.QueryOf<'getWorkflow'> = {}, options?: CallOptions): Promise<Api.Workflow> {
+    const holdMs = query.wait ? MAX_HOLD_MS : 0;
+    return this.#caller.call('getWorkflow', { ...options, id: workflowId, query, holdMs });
+  }
+
+  /** Waits until the workflow closes, whichever way: look at `status`. One that is parked has not closed. */
+  result(workflowId: string, options: ResultOptions = {}): Promise<Api.Workflow> {
+    return awaitResult(this.#caller, workflowId, options);
+  }
+
+  history(
+    workflowId: string,
+    query?: Api.QueryOf<'getHistory'>,
+    options?: CallOptions,
+  ): Promise<Api.Page<Api.HistoryEvent>> {
+    return this.#caller.call('getHistory', { ...options, id: workflowId, query });
+  }
+
+  /** Ends an instance at once, without compensation. */
+  async terminate(workflowId: string, body: Api.BodyOf<'terminateWorkflow'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('terminateWorkflow', { ...options, id: workflowId, body });
+  }
+
+  async modify(workflowId: string, body: Api.ModifyRequest, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('modifyWorkflow', { ...options, id: workflowId, body });
+  }
+
+  search(body?: Api.WorkflowSearch, options?: CallOptions): Promise<Api.Page<Api.WorkflowSummary>> {
+    return this.#caller.call('searchWorkflows', { ...options, body });
+  }
+
+  count(body?: Api.WorkflowSearch, options?: CallOptions): Promise<{ count: number }> {
+    return this.#caller.call('countWorkflows', { ...options, body });
+  }
+
+  /** Publishes a message. It reaches at most one instance of each process. */
+  publish(body: Api.PublishRequest, options?: MutationOptions): Promise<Api.Sent> {
+    return this.#caller.call('publishMessage', { ...options, body });
+  }
+
+  /** Broadcasts a signal to everything that waits for it now. */
+  broadcast(body: Api.BroadcastRequest, options?: MutationOptions): Promise<Api.Sent> {
+    return this.#caller.call('broadcastSignal', { ...options, body });
+  }
+
+  /** Starts a worker, with a handler for each type of job. */
+  work<Input = Api.Variables>(handlers: JobHandlers<Input>, options: WorkerOptions = {}): Worker {
+    // What the variables hold is the caller's claim: nothing here can check it.
+    return startWorker(this.#caller, handlers as JobHandlers, options);
+  }
+
+  /** Leases jobs by hand. `work` does this, and the next four calls, for you. */
+  activateJobs(body: Api.ActivateRequest, options?: CallOptions): Promise<{ jobs: Api.LeasedJob[] }> {
+    return this.#caller.call('activateJobs', { ...options, body, holdMs: body.wait ? MAX_HOLD_MS : 0 });
+  }
+
+  async completeJob(key: string, body: Api.BodyOf<'completeJob'>, options?: CallOptions): Promise<void> {
+    await this.#caller.call('completeJob', { ...options, id: key, body });
+  }
+
+  async failJob(key: string, body: Api.FailRequest, options?: CallOptions): Promise<void> {
+    await this.#caller.call('failJob', { ...options, id: key, body });
+  }
+
+  async throwFromJob(key: string, body: Api.BodyOf<'throwFromJob'>, options?: CallOptions): Promise<void> {
+    await this.#caller.call('throwFromJob', { ...options, id: key, body });
+  }
+
+  heartbeatJob(key: string, body: Api.BodyOf<'heartbeatJob'>, options?: CallOptions): Promise<{ leaseUntil: string }> {
+    return this.#caller.call('heartbeatJob', { ...options, id: key, body });
+  }
+
+  searchJobs(body?: Api.JobSearch, options?: CallOptions): Promise<Api.Page<Api.OpenJob>> {
+    return this.#caller.call('searchJobs', { ...options, body });
+  }
+
+  searchTasks(body?: Api.TaskSearch, options?: CallOptions): Promise<Api.Page<Api.Task>> {
+    return this.#caller.call('searchTasks', { ...options, body });
+  }
+
+  async completeTask(key: string, body?: Api.CompleteTaskRequest, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('completeTask', { ...options, id: key, body });
+  }
+
+  searchIncidents(body?: Api.IncidentSearch, options?: CallOptions): Promise<Api.Page<Api.Incident>> {
+    return this.#caller.call('searchIncidents', { ...options, body });
+  }
+
+  async resolveIncident(key: string, body: Api.ResolveRequest, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('resolveIncident', { ...options, id: key, body });
+  }
+
+  /** Evaluates a decision or a decision service. Nothing is stored. */
+  evaluate(decisionId: string, body?: Api.EvaluateRequest, options?: CallOptions): Promise<Api.DecisionResult> {
+    return this.#caller.call('evaluateDecision', { ...options, id: decisionId, body });
+  }
+
+  createNamespace(body: Api.BodyOf<'createNamespace'>, options?: MutationOptions): Promise<{ name: string }> {
+    return this.#caller.call('createNamespace', { ...options, body });
+  }
+
+  /** The answer holds the key, this once. If the answer is lost the call is not repeated: look in `listApiKeys`. */
+  createApiKey(body: Api.BodyOf<'createApiKey'>, options?: CallOptions): Promise<Api.ApiKey & { key: string }> {
+    return this.#caller.call('createApiKey', { ...options, body });
+  }
+
+  listApiKeys(options?: CallOptions): Promise<Api.Page<Api.ApiKey>> {
+    return this.#caller.call('listApiKeys', { ...options });
+  }
+
+  async revokeApiKey(id: string, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('revokeApiKey', { ...options, id });
+  }
+
+  /** Moves the clock of a server that was started with `--test-clock`. */
+  advanceClock(body: Api.BodyOf<'advanceClock'>, options?: MutationOptions): Promise<{ now: string }> {
+    return this.#caller.call('advanceClock', { ...options, body });
+  }
+}

@@ -1,0 +1,41 @@
+import type { Problem } from '@millrace/api';
+
+export interface ErrorFacts {
+  status?: number;
+  code: string;
+  detail: string;
+  problems?: Problem[];
+  cause?: unknown;
+}
+
+/** A call that the server refused, that got no answer, or that could not be sent. */
+export class MillraceError extends Error {
+  override name = 'MillraceError';
+  /** The HTTP status, or 0 if there was no answer. */
+  readonly status: number;
+  /** Stable, so programs may test it. */
+  readonly code: string;
+  /** The cause and the next step. It is also the `message`. */
+  readonly detail: string;
+  /** What is wrong in the files of a refused deployment. */
+  readonly problems: Problem[];
+
+  constructor({ status = 0, code, detail, problems = [], cause }: ErrorFacts) {
+    super(detail, cause === undefined ? undefined : { cause });
+    this.status = status;
+    this.code = code;
+    this.detail = detail;
+    this.problems = problems;
+  }
+}
+
+export const invalidArgument = (detail: string): MillraceError =>
+  new MillraceError({ code: 'INVALID_ARGUMENT', detail });
+
+/** The longest delay that a timer can hold. */
+export const MAX_DELAY_MS = 2 ** 31 - 1;
+
+export function wholeNumber(option: string, value: number, min: number, max = MAX_DELAY_MS): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw invalidArgument(`${option} must be a whole number from ${min} to ${max}, but it is ${String(value)}.`);
+}

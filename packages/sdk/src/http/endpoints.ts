@@ -1,0 +1,48 @@
+import type { RouteName, routes } from '@millrace/api';
+
+/**
+ * What makes it safe to send a call again when its answer is lost: an idempotency `key`; nothing, because it is
+ * `harmless`; or it is `never` safe.
+ */
+export type Repeat = 'key' | 'harmless' | 'never';
+
+type Route<Name extends RouteName> = (typeof routes)[Name];
+
+/** The compiler holds this table to the API's own, without the SDK loading that or its schemas. */
+type Endpoints = {
+  [Name in RouteName]: Pick<Route<Name>, 'method' | 'path'> & {
+    repeat: Route<Name> extends { idempotent: true } ? Repeat : Exclude<Repeat, 'key'>;
+  } & (Route<Name> extends { global: true } ? { global: true } : { global?: never });
+};
+
+export const endpoints: Endpoints = {
+  deploy: { method: 'POST', path: '/deployments', repeat: 'key' },
+  startWorkflow: { method: 'POST', path: '/workflows', repeat: 'key' },
+  getWorkflow: { method: 'GET', path: '/workflows/{workflowId}', repeat: 'harmless' },
+  getHistory: { method: 'GET', path: '/workflows/{workflowId}/history', repeat: 'harmless' },
+  terminateWorkflow: { method: 'POST', path: '/workflows/{workflowId}/terminate', repeat: 'key' },
+  modifyWorkflow: { method: 'POST', path: '/workflows/{workflowId}/modify', repeat: 'key' },
+  searchWorkflows: { method: 'POST', path: '/workflows:search', repeat: 'harmless' },
+  countWorkflows: { method: 'POST', path: '/workflows:count', repeat: 'harmless' },
+  publishMessage: { method: 'POST', path: '/messages', repeat: 'key' },
+  broadcastSignal: { method: 'POST', path: '/signals', repeat: 'key' },
+  // The jobs in a lost answer come back when their leases run out, whether or not the poll is repeated.
+  activateJobs: { method: 'POST', path: '/jobs:activate', repeat: 'harmless' },
+  // The lease token does for a job's answers what a key would, and costs the server no row.
+  completeJob: { method: 'POST', path: '/jobs/{key}/complete', repeat: 'harmless' },
+  failJob: { method: 'POST', path: '/jobs/{key}/fail', repeat: 'harmless' },
+  throwFromJob: { method: 'POST', path: '/jobs/{key}/throw', repeat: 'harmless' },
+  heartbeatJob: { method: 'POST', path: '/jobs/{key}/heartbeat', repeat: 'harmless' },
+  searchJobs: { method: 'POST', path: '/jobs:search', repeat: 'harmless' },
+  searchTasks: { method: 'POST', path: '/tasks:search', repeat: 'harmless' },
+  completeTask: { method: 'POST', path: '/tasks/{key}/complete', repeat: 'key' },
+  searchIncidents: { method: 'POST', path: '/incidents:search', repeat: 'harmless' },
+  resolveIncident: { method: 'POST', path: '/incidents/{key}/resolve', repeat: 'key' },
+  evaluateDecision: { method: 'POST', path: '/decisions/{id}/evaluate', repeat: 'harmless' },
+  createNamespace: { method: 'POST', path: '/namespaces', global: true, repeat: 'key' },
+  // The server stores no answer that holds a secret, so a repeat would make a second key.
+  createApiKey: { method: 'POST', path: '/api-keys', repeat: 'never' },
+  listApiKeys: { method: 'GET', path: '/api-keys', repeat: 'harmless' },
+  revokeApiKey: { method: 'POST', path: '/api-keys/{id}/revoke', repeat: 'key' },
+  advanceClock: { method: 'POST', path: '/clock:advance', global: true, repeat: 'key' },
+};

@@ -1,0 +1,61 @@
+import type { LeasedJob } from '@millrace/api';
+import { MillraceError } from '../errors.ts';
+import type { Caller } from '../http/caller.ts';
+import type { Job, JobHandler } from './job.ts';
+import { isGone, Lease } from './lease.ts';
+import type { WorkerSettings } from './options.ts';
+import { invalidResult, outcomeOfError, outcomeOfResult, type Outcome } from './outcome.ts';
+
+function jobFor({ leaseToken: _token, ...facts }: LeasedJob, lease: Lease): Job {
+  return {
+    get signal() {
+      return lease.signal;
+    },
+    saveCheckpoint: (checkpoint) => lease.saveCheckpoint(checkpoint),
+    ...facts,
+  };
+}
+
+async function runHandler(handler: JobHandler, job: Job): Promise<Outcome> {
+  try {
+    return outcomeOfResult(await handler(job));
+  } catch (error) {
+    return outcomeOfError(error);
+  }
+}
+
+/** An error that is not a `MillraceError` comes from a getter or a `toJSON` of the result. */
+const blamesResult = (error: unknown): boolean =>
+  !(error instanceof MillraceError) || error.code === 'INVALID_VALUE' || error.status === 400 || error.status === 413;
+
+async function answer(caller: Caller, job: LeasedJob, { route, body }: Outcome): Promise<void> {
+  try {
+    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } });
+  } catch (error) {
+    if (route === 'failJob' || !blamesResult(error)) throw error;
+    await answer(caller, job, invalidResult(error instanceof Error ? error.message : String(error)));
+  }
+}
+
+/** Runs one attempt and reports how it ended. It never rejects. */
+export async function runJob(
+  caller: Caller,
+  job: LeasedJob,
+  handler: JobHandler,
+  settings: WorkerSettings,
+): Promise<void> {
+  const lease = new Lease(caller, job, settings);
+  try {
+    const outcome = await runHandler(handler, jobFor(job, lease));
+    if (lease.checkpoints) await lease.checkpoints;
+    lease.endHandler();
+    // A late result may still count. A failure adds nothing: the lost lease has already failed the attempt.
+    if (!lease.loss || outcome.route !== 'failJob') await answer(caller, job, outcome);
+  } catch (error) {
+    // A handler that was told of the loss needs no second notice.
+    if (lease.loss && isGone(error)) return;
+    settings.report(`The answer to job ${job.key} (${job.type}) of "${job.workflowId}" was not recorded`, error);
+  } finally {
+    lease.release();
+  }
+}

@@ -1,0 +1,66 @@
+import { invalidArgument } from '../errors.ts';
+import type { Caller } from '../http/caller.ts';
+import type { JobHandler, JobHandlers } from './job.ts';
+import { JobSource } from './job-source.ts';
+import { readWorkerSettings, type WorkerOptions, type WorkerSettings } from './options.ts';
+import { runJob } from './run-job.ts';
+import { Slots } from './slots.ts';
+
+export interface Worker {
+  /** Resolves once the worker has stopped. It rejects if the worker had to stop by itself, as when its key is refused. */
+  readonly done: Promise<void>;
+  /** Stops polling, and resolves when every job that the worker was handed has run and been answered. */
+  stop(this: void): Promise<void>;
+}
+
+function readHandlers(handlers: JobHandlers): Map<string, JobHandler> {
+  const byType = new Map(Object.entries(handlers));
+  if (byType.size === 0) throw invalidArgument("A worker needs a handler, as in work({ 'charge-card': charge }).");
+  for (const [type, handler] of byType) {
+    if (typeof handler !== 'function') throw invalidArgument(`The handler of "${type}" must be a function.`);
+  }
+  return byType;
+}
+
+const unasked: JobHandler = ({ type }) => {
+  throw new Error(`This worker has no handler for "${type}", and did not ask for such jobs.`);
+};
+
+/** One poll at a time asks for as many jobs as there are free slots, so batches grow with the load. */
+async function work(
+  caller: Caller,
+  handlers: Map<string, JobHandler>,
+  settings: WorkerSettings,
+  stopping: AbortSignal,
+): Promise<void> {
+  const source = new JobSource(caller, [...handlers.keys()], settings);
+  const slots = new Slots(settings.concurrency);
+  try {
+    while (!stopping.aborted) {
+      for (const job of await source.next(slots.free, stopping)) {
+        slots.take();
+        void runJob(caller, job, handlers.get(job.type) ?? unasked, settings).then(() => slots.giveBack());
+      }
+      await slots.untilWorthPolling();
+    }
+  } catch (error) {
+    settings.report('Stopped, because the poll for jobs was refused', error);
+    throw error;
+  } finally {
+    await slots.untilAllFree();
+  }
+}
+
+export function startWorker(caller: Caller, handlers: JobHandlers, options: WorkerOptions): Worker {
+  const stopping = new AbortController();
+  const done = work(caller, readHandlers(handlers), readWorkerSettings(options), stopping.signal);
+  // The failure has gone to `onError`, so a program that does not await `done` need not crash.
+  const ended = done.catch(() => undefined);
+  return {
+    done,
+    stop() {
+      stopping.abort();
+      return ended;
+    },
+  };
+}
