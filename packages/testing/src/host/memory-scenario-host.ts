@@ -1,0 +1,67 @@
+import type { InstanceCommand, Wait } from '@millrace/engine';
+import type { InstanceSummary, ScenarioHost } from '../scenario/scenario-host.ts';
+import type { Instance, OpenWait } from './instances.ts';
+import { MemoryHost, type HostOptions } from './memory-host.ts';
+import { Refusal } from './refusal.ts';
+import { answerTo, summaryOf, viewOf, workOf } from './views.ts';
+
+function found<Found>(value: Found | undefined, what: string, key: string): Found {
+  if (value !== undefined) return value;
+  throw new Refusal({ code: `${what.toUpperCase()}_NOT_FOUND`, message: `No open ${what} has the key "${key}".` });
+}
+
+/** A fresh engine in memory, for one scenario. */
+export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
+  const host = new MemoryHost(options);
+  const instanceOf = ({ executionId }: InstanceSummary): Instance =>
+    found(host.instance(executionId), 'workflow', executionId);
+
+  function answer<Kind extends Wait['kind']>(
+    kind: Kind,
+    key: string,
+    commandFor: (open: OpenWait<Kind>) => InstanceCommand,
+  ): void {
+    const open = found(host.wait(kind, key), kind, key);
+    host.send(open.instance, commandFor(open));
+  }
+
+  return {
+    deploy: async (resources) => host.deploy(resources),
+    start: async (processId, variables) => void host.start(processId, variables),
+    completeJob: async ({ key }, variables) =>
+      answer('job', key, (job) => ({ type: 'CompleteJob', ...answerTo(job, host.now), variables })),
+    failJob: async ({ key }, message) =>
+      answer('job', key, (job) => ({
+        type: 'FailJob',
+        ...answerTo(job, host.now),
+        failure: { message, retryable: false },
+      })),
+    throwFromJob: async ({ key }, code, variables) =>
+      answer('job', key, (job) => ({ type: 'ThrowFromJob', ...answerTo(job, host.now), code, variables })),
+    completeTask: async ({ key }, variables) =>
+      answer('task', key, ({ wait }) => ({ type: 'CompleteTask', serial: wait.serial, variables })),
+    retryIncident: async (key) =>
+      answer('incident', key, ({ wait: { serial } }) => ({
+        type: 'ResolveIncident',
+        serial,
+        action: 'retry',
+        variables: {},
+      })),
+    publish: async ({ ttl, ...message }) => host.publish(message, ttl),
+    broadcast: async (name, variables) => host.broadcast(name, variables),
+    advance: async (duration) => host.advance(duration),
+    setVariables: async (instance, variables) => host.send(instanceOf(instance), { type: 'Modify', variables }),
+    terminate: async (instance) => host.send(instanceOf(instance), { type: 'Terminate' }),
+
+    instances: async () => host.instances().map(summaryOf),
+    read: async (instance) => viewOf(instanceOf(instance)),
+    history: async (instance) => instanceOf(instance).history.flatMap(({ events }) => events),
+    work: async (elementId) =>
+      host
+        .waits('job', 'task')
+        .filter(({ wait }) => wait.elementId === elementId)
+        .map(workOf),
+    incidents: async (elementId) =>
+      host.waits('incident').flatMap(({ key, wait }) => (wait.elementId === elementId ? [key] : [])),
+  };
+}

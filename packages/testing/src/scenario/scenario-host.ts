@@ -1,0 +1,77 @@
+import type { Resource } from '@millrace/engine';
+import type { JsonObject } from '@millrace/feel';
+import type { Deployment } from '../host/deployments.ts';
+
+// Fields are named as in the HTTP API, so that a host on a real server can pass its answers on as they are.
+
+export interface InstanceSummary {
+  executionId: string;
+  workflowId: string;
+  workflowType: string;
+  version: number;
+}
+
+export interface InstanceView {
+  status: string;
+  variables: JsonObject;
+  active: string[];
+  incidents: { elementId: string; message: string }[];
+}
+
+export interface HistoryEntry {
+  type: string;
+  elementId?: string;
+}
+
+/** A job or a user task, with the variables that it sees now. */
+export interface OpenWork {
+  kind: 'job' | 'task';
+  key: string;
+  executionId: string;
+  elementId: string;
+  variables: JsonObject;
+  /** False for a job that is backing off, or is held by an incident. */
+  onOffer: boolean;
+}
+
+export interface PublishedMessage {
+  name: string;
+  correlationKey: string;
+  ttl: string;
+  messageId?: string;
+  variables: JsonObject;
+}
+
+/**
+ * An engine that starts empty and has a stopped clock. Each call that changes something resolves only once nothing more
+ * can happen without outside input, timers that are already due included. A refusal is thrown, and fails the step.
+ */
+export interface ScenarioHost {
+  /** A refused deployment is no exception: it answers with its problems. */
+  deploy(resources: Resource[]): Promise<Deployment>;
+  start(processId: string, variables: JsonObject): Promise<void>;
+  completeJob(job: OpenWork, variables: JsonObject): Promise<void>;
+  /** With `retryable: false`. */
+  failJob(job: OpenWork, message: string): Promise<void>;
+  throwFromJob(job: OpenWork, code: string, variables: JsonObject): Promise<void>;
+  completeTask(task: OpenWork, variables: JsonObject): Promise<void>;
+  retryIncident(key: string): Promise<void>;
+  /** A repeated `messageId` is dropped without an exception. */
+  publish(message: PublishedMessage): Promise<void>;
+  broadcast(name: string, variables: JsonObject): Promise<void>;
+  advance(duration: string): Promise<void>;
+  setVariables(instance: InstanceSummary, variables: JsonObject): Promise<void>;
+  terminate(instance: InstanceSummary): Promise<void>;
+
+  /** All of them, called ones included, oldest first. */
+  instances(): Promise<InstanceSummary[]>;
+  read(instance: InstanceSummary): Promise<InstanceView>;
+  history(instance: InstanceSummary): Promise<HistoryEntry[]>;
+  /** The element's open jobs and tasks in all instances, oldest first. */
+  work(elementId: string): Promise<OpenWork[]>;
+  /** The keys of the element's open incidents in all instances, oldest first. */
+  incidents(elementId: string): Promise<string[]>;
+}
+
+/** Makes the host for one scenario. `clock` is RFC 3339. */
+export type OpenHost = (options: { clock: string }) => ScenarioHost | Promise<ScenarioHost>;

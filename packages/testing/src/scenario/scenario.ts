@@ -1,0 +1,74 @@
+import type { JsonObject } from '@millrace/feel';
+
+/** Without `process`, it counts among all instances. `nth` counts from 1. */
+export interface Target {
+  process?: string;
+  nth?: number;
+}
+
+/** The oldest open job or task of an element whose visible variables include `where`. */
+export interface Selection {
+  element: string;
+  where?: JsonObject;
+}
+
+/** What must be true of one instance. Only `instances` counts across all. */
+export interface Expectation {
+  status?: 'running' | 'completed' | 'terminated';
+  /** Exactly these elements wait, in any order. */
+  active?: string[];
+  /** Each of these elements has completed this many times. */
+  completed?: Record<string, number>;
+  /** Each of these elements was interrupted this many times. */
+  terminated?: Record<string, number>;
+  /** The first completions of these elements came in this order. */
+  order?: string[];
+  /** The root scope holds these values. Others may exist. */
+  variables?: JsonObject;
+  /** The root scope holds none of these names. */
+  absent?: string[];
+  /** That open job or task sees these values. */
+  sees?: Selection & { variables: JsonObject };
+  /** Exactly these elements have an open incident. */
+  incidents?: string[];
+  /** This many instances of each process have been created. */
+  instances?: Record<string, number>;
+}
+
+export type Action =
+  | { kind: 'start'; process: string; variables: JsonObject }
+  | ({ kind: 'complete'; variables: JsonObject } & Selection)
+  | ({ kind: 'fail'; message: string } & Selection)
+  | ({ kind: 'throw'; code: string; variables: JsonObject } & Selection)
+  | { kind: 'publish'; message: string; key: string; ttl: string; id?: string; variables: JsonObject }
+  | { kind: 'broadcast'; signal: string; variables: JsonObject }
+  | { kind: 'advance'; duration: string }
+  | ({ kind: 'set'; variables: JsonObject } & Target)
+  | { kind: 'resolve'; element: string }
+  | ({ kind: 'terminate' } & Target)
+  | { kind: 'deploy'; paths: string[] }
+  | ({ kind: 'expect'; expectation: Expectation } & Target);
+
+export type Step = Action & { line: number };
+
+export interface Scenario {
+  name?: string;
+  why?: string;
+  clock: string;
+  /** Relative to the scenario's file. */
+  deploy: { paths: string[]; line: number };
+  steps: Step[];
+  /** In place of steps: the deployment must be refused with an error that names this element. */
+  rejected?: { element: string; line: number };
+}
+
+/** A file that is no valid scenario. */
+export class ScenarioError extends Error {
+  override readonly name = 'ScenarioError';
+  readonly line?: number;
+
+  constructor(message: string, line?: number) {
+    super(message);
+    this.line = line;
+  }
+}
