@@ -60,6 +60,8 @@ export async function bundle(packageDir, input) {
     cwd: ROOT,
     input,
     platform: 'node',
+    // No chunk may import from an entry: entries keep their names from one build to the next.
+    preserveEntrySignatures: 'strict',
     tsconfig: join(ROOT, 'tsconfig.json'),
     resolve: { alias: sourceAliases() },
     external: (specifier) => installed.has(packageOf(specifier)) && !specifier.startsWith('@millrace/'),
