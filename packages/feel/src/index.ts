@@ -8,3 +8,18 @@ export { compile, type Evaluation, type Expression } from './expression.ts';
 export { DEFAULT_BUDGET, type Environment } from './run.ts';
 export { FeelSyntaxError } from './syntax/syntax-error.ts';
 export type { Json, JsonObject } from './values/json.ts';
+
+// For languages that are built on FEEL, as DMN's boxed expressions are.
+export { ItemScope } from './compiler/filters.ts';
+export { domainOf, PartialScope } from './compiler/loops.ts';
+export type { Test } from './compiler/unary-tests.ts';
+export { builtInFunction } from './builtins/index.ts';
+export { Language } from './language.ts';
+export { Abort, Run } from './run.ts';
+export { Binding, type Code, ContextScope, type Scope, VARIABLES } from './scope.ts';
+export { equals } from './values/compare.ts';
+export { defineFunction, type FormalParameter } from './values/functions.ts';
+export { toJson } from './values/json.ts';
+export { revive } from './values/revive.ts';
+export { ANY, BUILT_IN_TYPES, coerce, type FeelType } from './values/types.ts';
+export { type Context, describe, entryOf, FeelFunction, isContext, newContext, type Value } from './values/value.ts';

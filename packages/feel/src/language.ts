@@ -4,32 +4,59 @@ import { compileTests, type Test } from './compiler/unary-tests.ts';
 import type { Code } from './scope.ts';
 import { costOf } from './syntax/ast.ts';
 import { parseExpression, parseUnaryTests } from './syntax/parse.ts';
-import { Vocabulary } from './syntax/vocabulary.ts';
+import { FeelSyntaxError } from './syntax/syntax-error.ts';
+import { type KnownNames, Vocabulary } from './syntax/vocabulary.ts';
 import { BUILT_IN_TYPES, type FeelType } from './values/types.ts';
-
-export interface LanguageOptions {
-  /** Declared names. They may hold keywords and symbols, as in `Profit and Loss`, with no need for backticks. */
-  names?: Iterable<string>;
-  /** Finds the types that a model defines. */
-  namedType?: (name: string) => FeelType | undefined;
-}
 
 let builtInVocabulary: Vocabulary | undefined;
 
 /** FEEL with a model's names and types. It compiles to code that works on FEEL values, not on JSON. */
 export class Language {
-  private readonly vocabulary: Vocabulary;
+  private readonly known: KnownNames;
   private readonly compiler: ExpressionCompiler;
 
-  constructor({ names, namedType }: LanguageOptions = {}) {
+  /** `namedType` finds the types that a model defines. */
+  constructor(
+    private readonly namedType?: (name: string) => FeelType | undefined,
+    parent?: Language,
+  ) {
     builtInVocabulary ??= new Vocabulary([...builtInNames(), ...BUILT_IN_TYPES.keys()]);
-    this.vocabulary = new Vocabulary(names, builtInVocabulary);
+    this.known = {
+      inScope: new Vocabulary([], [parent?.known.inScope ?? builtInVocabulary]),
+      members: parent?.known.members ?? new Vocabulary(),
+    };
     this.compiler = new ExpressionCompiler(namedType);
+  }
+
+  /** Knows all that this one knows, and keeps its own declarations to itself. */
+  nested(): Language {
+    return new Language(this.namedType, this);
+  }
+
+  /** Lets later expressions use a name that holds keywords or symbols, as `Profit and Loss` does, without backticks. */
+  declare(name: string): void {
+    this.known.inScope.add(name);
+  }
+
+  /** The same for the key of a context, after a dot or in a filter. It holds for all languages nested in one another. */
+  declareMember(name: string): void {
+    this.known.members.add(name);
+  }
+
+  /** A type as FEEL writes it, such as `list<number>`. Undefined if there is no such type. */
+  type(source: string): FeelType | undefined {
+    try {
+      const node = parseExpression(`null instance of ${source}`, this.known);
+      return node.kind === 'instanceOf' ? this.compiler.type(node.type) : undefined;
+    } catch (error) {
+      if (error instanceof FeelSyntaxError) return undefined;
+      throw error;
+    }
   }
 
   /** Throws `FeelSyntaxError`. */
   expression(source: string): Code {
-    const node = parseExpression(source, this.vocabulary);
+    const node = parseExpression(source, this.known);
     const code = this.compiler.compile(node);
     const { steps, depth } = costOf(node);
     return (scope, run) => {
@@ -43,7 +70,7 @@ export class Language {
 
   /** A decision table's input entry, such as `< 5, [10..20]`. Throws `FeelSyntaxError`. */
   unaryTests(source: string): Test {
-    const { negated, tests } = parseUnaryTests(source, this.vocabulary);
+    const { negated, tests } = parseUnaryTests(source, this.known);
     if (tests.length === 0) return () => true;
     const test = compileTests(tests, this.compiler, true);
     const { steps, depth } = costOf({ kind: 'tests', items: tests });
@@ -58,7 +85,7 @@ export class Language {
 
   /** Each of the tests by itself, in order: a table ranks its outputs by them. Throws `FeelSyntaxError`. */
   separateTests(source: string): Test[] {
-    const { negated, tests } = parseUnaryTests(source, this.vocabulary);
+    const { negated, tests } = parseUnaryTests(source, this.known);
     if (negated || tests.length === 0) return [this.unaryTests(source)];
     return tests.map((node) => {
       const [test, { steps }] = [compileTests([node], this.compiler, true), costOf(node)];

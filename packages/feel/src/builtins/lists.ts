@@ -132,7 +132,7 @@ export const LIST_FUNCTIONS: Overload[] = [
   ),
   overload('append', [list('list'), rest('item')], (run, items, added) => concatenate(run, [items, added])),
   overload('append', [list('list'), list('items')], (run, items, added) => concatenate(run, [items, added])),
-  overload('concatenate', [rest('list')], concatenate),
+  ...['list', 'lists'].map((name) => overload('concatenate', [rest(name)], concatenate)),
   overload('insert before', [list('list'), integer('position'), anything('newItem')], (run, items, position, item) => {
     if (position === items.length + 1) return concatenate(run, [items, [item]]);
     return atPosition(run, items, position, (index) => items.toSpliced(index, 0, item));

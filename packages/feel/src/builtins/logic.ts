@@ -1,6 +1,7 @@
 import { Abort } from '../run.ts';
 import { FeelDateTime, FeelTime, isTemporal } from '../temporal/temporal.ts';
 import { both, either, equals, type Truth } from '../values/compare.ts';
+import type { Value } from '../values/value.ts';
 import { aggregate, anything, boolean, omissible, optional, overload, type Overload, text } from './signature.ts';
 
 export const LOGIC_FUNCTIONS: Overload[] = [
@@ -20,6 +21,12 @@ export const LOGIC_FUNCTIONS: Overload[] = [
     if (hasClock && isTemporal(right)) return left.toString() === right.toString();
     return equals(left, right, run) === true;
   }),
+  // The other arguments describe the value to an agent, and play no part in evaluation.
+  overload<[Value, ...unknown[]]>(
+    'fromAi',
+    [anything('value'), ...['description', 'type', 'schema', 'options'].map((name) => omissible(anything(name)))],
+    (_run, value) => value,
+  ),
   ...['all', 'and'].flatMap((name) => aggregate(name, (_run, items) => items.reduce<Truth>(both, true))),
   ...['any', 'or'].flatMap((name) => aggregate(name, (_run, items) => items.reduce<Truth>(either, false))),
 ];

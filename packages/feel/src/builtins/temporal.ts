@@ -44,11 +44,19 @@ function fromText(name: string, example: string, parse: (text: string) => Value 
   });
 }
 
-function ofDate(name: string, body: (value: FeelDate) => Value | undefined): Overload {
-  return overload(name, [date('date')], (run, value) => {
-    run.spend(8);
-    return body(value) ?? null;
-  });
+/** Variables hold dates as ISO strings, so those are taken too. */
+function ofDate(name: string, body: (value: FeelDate) => Value | undefined): Overload[] {
+  return [
+    overload(name, [date('date')], (run, value) => {
+      run.spend(8);
+      return body(value) ?? null;
+    }),
+    overload(name, [text('date')], (run, iso) => {
+      spendOnParsing(iso, run);
+      const value = parseDateTime(iso)?.date;
+      return value ? (body(value) ?? null) : run.warn(`${quote(iso)} is not a date. Write it like "2030-12-31".`);
+    }),
+  ];
 }
 
 function timeOf(run: Run, hour: number, minute: number, second: FeelNumber, shift: DaysDuration | undefined): Value {
@@ -109,11 +117,11 @@ export const TEMPORAL_FUNCTIONS: Overload[] = [
   ),
   overload('now', [], (run) => now(run) ?? null),
   overload('today', [], (run) => now(run)?.date ?? null),
-  ofDate('day of week', ({ epochDay }) => WEEKDAYS[weekdayOf(epochDay) - 1]),
-  ofDate('day of year', ({ epochDay, year }) => epochDay - epochDayOf(year, 1, 1) + 1),
-  ofDate('week of year', ({ epochDay }) => isoWeekOf(epochDay)),
-  ofDate('month of year', ({ month }) => MONTHS[month - 1]),
-  ofDate('last day of month', ({ year, month }) => FeelDate.of(year, month, daysInMonth(year, month))),
+  ...ofDate('day of week', ({ epochDay }) => WEEKDAYS[weekdayOf(epochDay) - 1]),
+  ...ofDate('day of year', ({ epochDay, year }) => epochDay - epochDayOf(year, 1, 1) + 1),
+  ...ofDate('week of year', ({ epochDay }) => isoWeekOf(epochDay)),
+  ...ofDate('month of year', ({ month }) => MONTHS[month - 1]),
+  ...ofDate('last day of month', ({ year, month }) => FeelDate.of(year, month, daysInMonth(year, month))),
   overload('cycle', [duration('interval')], (run, interval) => cycle(run, undefined, interval)),
   overload('cycle', [optional(integer('repetitions')), duration('interval')], cycle),
 ];

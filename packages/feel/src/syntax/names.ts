@@ -1,6 +1,6 @@
 import { unexpectedAt } from './syntax-error.ts';
 import { type Token, tokenize, unquote } from './tokens.ts';
-import { type NameMatch, Vocabulary } from './vocabulary.ts';
+import { type KnownNames, type NameMatch, Vocabulary } from './vocabulary.ts';
 
 /**
  * The source as the parser sees it. Each name is one `_`, and each string `""`, padded so that positions stay true.
@@ -27,8 +27,8 @@ const NAME_SYMBOLS = new Set(['.', '/', '-', "'", '’', '+', '*', '**']);
 const GENERIC_TYPES = new Set(['list', 'context', 'range', 'function']);
 const MAX_TOKENS_IN_KEY = 64;
 
-export function maskNames(source: string, vocabulary: Vocabulary): MaskedSource {
-  return new NameMasker(source, vocabulary).mask();
+export function maskNames(source: string, known: KnownNames): MaskedSource {
+  return new NameMasker(source, known).mask();
 }
 
 class NameMasker {
@@ -44,11 +44,11 @@ class NameMasker {
 
   constructor(
     private readonly source: string,
-    vocabulary: Vocabulary,
+    known: KnownNames,
   ) {
     this.tokens = tokenize(source);
-    this.inScope = new Vocabulary([], vocabulary);
-    this.members = new Vocabulary([], this.inScope);
+    this.inScope = new Vocabulary([], [known.inScope]);
+    this.members = new Vocabulary([], [this.inScope, known.members]);
   }
 
   mask(): MaskedSource {

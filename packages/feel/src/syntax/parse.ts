@@ -5,7 +5,7 @@ import type { Node, UnaryTestsNode } from './ast.ts';
 import { maskNames } from './names.ts';
 import { FeelSyntaxError, unexpectedAt } from './syntax-error.ts';
 import { TreeReader } from './tree-reader.ts';
-import type { Vocabulary } from './vocabulary.ts';
+import type { KnownNames } from './vocabulary.ts';
 
 const MAX_SOURCE_LENGTH = 500_000;
 
@@ -15,22 +15,22 @@ const contextTracker = new ContextTracker({ start: { tokens: [], contextCache: (
 const expressionParser = parser.configure({ top: 'Expression', strict: true, contextTracker });
 const unaryTestsParser = parser.configure({ top: 'UnaryTests', strict: true, contextTracker });
 
-export function parseExpression(source: string, vocabulary: Vocabulary): Node {
-  const [reader, top] = parse(expressionParser, source, vocabulary);
+export function parseExpression(source: string, known: KnownNames): Node {
+  const [reader, top] = parse(expressionParser, source, known);
   return reader.expression(top);
 }
 
-export function parseUnaryTests(source: string, vocabulary: Vocabulary): UnaryTestsNode {
-  const [reader, top] = parse(unaryTestsParser, source, vocabulary);
+export function parseUnaryTests(source: string, known: KnownNames): UnaryTestsNode {
+  const [reader, top] = parse(unaryTestsParser, source, known);
   return reader.unaryTests(top);
 }
 
-function parse(grammar: LRParser, source: string, vocabulary: Vocabulary): [TreeReader, SyntaxNode] {
+function parse(grammar: LRParser, source: string, known: KnownNames): [TreeReader, SyntaxNode] {
   if (source.length > MAX_SOURCE_LENGTH) {
     const message = `The expression is longer than ${MAX_SOURCE_LENGTH} characters. Move its data into a variable.`;
     throw new FeelSyntaxError(message, MAX_SOURCE_LENGTH);
   }
-  const { text, texts } = maskNames(source, vocabulary);
+  const { text, texts } = maskNames(source, known);
   if (text.trim() === '') throw new FeelSyntaxError('The expression is empty. Write a value or a name.', 0);
   try {
     return [new TreeReader(source, text, texts), grammar.parse(text).topNode];

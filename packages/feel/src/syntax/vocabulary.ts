@@ -12,6 +12,12 @@ export interface NameMatch {
   end: number;
 }
 
+export interface KnownNames {
+  inScope: Vocabulary;
+  /** The keys of contexts, which only a path or a filter can reach. */
+  members: Vocabulary;
+}
+
 const MAX_TOKENS_IN_NAME = 64;
 
 /** Names that are known before parsing, and so may hold keywords and symbols: `Profit and Loss`, `Pre-tax`. */
@@ -20,7 +26,7 @@ export class Vocabulary {
 
   constructor(
     names: Iterable<string> = [],
-    private readonly parent?: Vocabulary,
+    private readonly parents: readonly Vocabulary[] = [],
   ) {
     for (const name of names) this.add(name);
   }
@@ -38,7 +44,11 @@ export class Vocabulary {
   }
 
   longestAt(tokens: readonly Token[], start: number): NameMatch | undefined {
-    let match = this.parent?.longestAt(tokens, start);
+    let match: NameMatch | undefined;
+    for (const parent of this.parents) {
+      const inherited = parent.longestAt(tokens, start);
+      if (inherited && inherited.end > (match?.end ?? 0)) match = inherited;
+    }
     let branch: Branch | undefined = this.root;
     for (let index = start; branch && index < tokens.length; index++) {
       branch = branch.next.get(tokens[index]?.text ?? '');

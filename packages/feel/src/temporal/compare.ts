@@ -6,8 +6,18 @@ export function compareTemporals(left: Temporal, right: Temporal): number | null
   if (left instanceof FeelDate && right instanceof FeelDate) return left.epochDay - right.epochDay;
   if (left instanceof MonthsDuration && right instanceof MonthsDuration) return left.months - right.months;
   if (left instanceof DaysDuration && right instanceof DaysDuration) return Number(left.nanos - right.nanos);
-  const nanos = nanosBetween(left, right);
+  const nanos = nanosBetween(toMilliseconds(left), toMilliseconds(right));
   return nanos === undefined ? null : Number(nanos);
+}
+
+/** The standard compares times to the millisecond. */
+function toMilliseconds(value: Temporal): Temporal {
+  if (value instanceof FeelDateTime) return new FeelDateTime(value.date, truncate(value.time));
+  return value instanceof FeelTime ? truncate(value) : value;
+}
+
+function truncate({ nanoOfDay, offset, zone }: FeelTime): FeelTime {
+  return new FeelTime(nanoOfDay - (nanoOfDay % 1e6), offset, zone);
 }
 
 /** `left - right`, for two times or two dates and times. */
