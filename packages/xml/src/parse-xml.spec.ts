@@ -82,6 +82,10 @@ describe('parseXml', () => {
     expect([problem?.severity, problem?.code, problem?.line]).toEqual(['error', code, line]);
   });
 
+  it('refuses more than two million elements', () => {
+    expect(problemOf(`<a>${'<b/>'.repeat(2_000_000)}</a>`)?.code).toBe('XML_TOO_LARGE');
+  });
+
   it('reads a file of 20 MiB', () => {
     const row = '<b xmlns:p="urn:p" id="an-id-of-some-length" name="and a name">text</b>\n';
     const rows = Math.ceil((20 * 2 ** 20) / row.length);

@@ -4,6 +4,9 @@ import { XmlError } from './xml-error.ts';
 
 export const MAX_XML_DEPTH = 100;
 
+/** More than a real model of 20 MiB has, and few enough that the tree fits in memory. */
+const MAX_ELEMENTS = 2_000_000;
+
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
 
 /** Gives the root element, or throws `XmlError`. It reads nothing but the text: no entity is expanded or fetched. */
@@ -18,6 +21,7 @@ export function parseXml(text: string): XmlElement {
   const open: XmlElement[] = [];
   let root: XmlElement | undefined;
   let tagLine = 1;
+  let elements = 0;
 
   const addText = (piece: string): void => {
     const element = open.at(-1);
@@ -30,6 +34,7 @@ export function parseXml(text: string): XmlElement {
     // The parser has read one character past the name, and that may have been a line break.
     tagLine = currentLine() - (parser.column === 0 ? 1 : 0);
     if (open.length === MAX_XML_DEPTH) throw tooDeep(tagLine);
+    if (++elements > MAX_ELEMENTS) throw tooMany(tagLine);
   });
   parser.on('opentag', (tag) => {
     const element = toElement(tag, tagLine, open.at(-1));
@@ -91,6 +96,11 @@ function refuseDeclarations(doctype: string, endLine: number): void {
 function tooDeep(line: number): XmlError {
   const message = `Elements are nested more than ${MAX_XML_DEPTH} levels deep, which is the limit. Flatten the file.`;
   return new XmlError('XML_TOO_DEEP', message, line);
+}
+
+function tooMany(line: number): XmlError {
+  const message = `The file has more than ${MAX_ELEMENTS} elements, which is the limit. Split it into several files.`;
+  return new XmlError('XML_TOO_LARGE', message, line);
 }
 
 function malformed(cause: string, line: number): XmlError {

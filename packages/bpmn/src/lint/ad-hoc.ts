@@ -8,6 +8,6 @@ export const adHocSubProcesses: Rule = eachNode((node, source, draft) => {
   }
   if (!node.activeElements) {
     const mend = 'List the ids to start in activeElementsCollection of zeebe:adHoc.';
-    source.report('AD_HOC_STARTS_NOTHING', `starts none of its activities. ${mend}`);
+    source.report('AD_HOC_STARTS_NOTHING', `starts none of its activities by itself, and so waits. ${mend}`);
   }
 });

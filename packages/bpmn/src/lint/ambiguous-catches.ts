@@ -2,6 +2,7 @@ import type { Trigger } from '../model/events.ts';
 import type { FlowNode } from '../model/nodes.ts';
 import { quote } from '../quote.ts';
 import type { Draft } from '../read/draft.ts';
+import { MAX_TEXT_LENGTH } from '../read/expressions.ts';
 import { eachNode, type Rule, triggersOf, watchersOf } from './rule.ts';
 
 /** Of several events that wait side by side for one error, escalation or message, only one gets it. */
@@ -36,6 +37,7 @@ function checkRivals(draft: Draft, events: FlowNode[]): void {
 function keyOf(trigger: Trigger): string | undefined {
   if (trigger.kind === 'error' || trigger.kind === 'escalation') return JSON.stringify([trigger.kind, trigger.code]);
   if (trigger.kind !== 'message' || typeof trigger.name !== 'string') return undefined;
-  const { name, correlationKey } = trigger;
-  return JSON.stringify(['message', name, typeof correlationKey === 'object' ? correlationKey.source : correlationKey]);
+  const { name, correlationKey = '' } = trigger;
+  const key = typeof correlationKey === 'string' ? correlationKey : `=${correlationKey.source}`;
+  return JSON.stringify(['message', name, key.slice(0, MAX_TEXT_LENGTH)]);
 }

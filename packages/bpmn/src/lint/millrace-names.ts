@@ -3,7 +3,8 @@ import { quote } from '../quote.ts';
 import { displayName, MILLRACE } from '../read/namespaces.ts';
 import type { Source } from '../read/source.ts';
 import type { Rule } from './rule.ts';
-import { MILLRACE_ELEMENTS } from './vocabulary.ts';
+import { reportNoEffect } from './unused-elements.ts';
+import { MILLRACE_ELEMENTS, MILLRACE_USED } from './vocabulary.ts';
 
 /** Takes in other versions of the namespace, whose elements must not pass for another tool's. */
 const isOurs = ({ namespace }: { namespace: string }): boolean => namespace.startsWith('urn:millrace:bpmn');
@@ -34,6 +35,7 @@ function checkElement(source: Source, element: XmlElement): void {
     const names = [...MILLRACE_ELEMENTS.keys()].join(', ');
     return report(`has ${quote(displayName(element))}, which does not exist. Use one of: ${names}.`);
   }
+  if (!source.file.used.has(element)) reportNoEffect(source, element, MILLRACE_USED.has(element.name));
   for (const attribute of element.attributes) {
     if (attribute.namespace === '' ? known.has(attribute.name) : !isOurs(attribute)) continue;
     const cause = `has ${quote(displayName(attribute))} on ${displayName(element)}, which has no such attribute.`;

@@ -12,8 +12,8 @@ export function entriesOf(scope: Container): FlowNode[] {
     if (node.kind === 'startEvent' || isEventSubProcess(node)) return true;
     if (node.incoming.length > 0 || node.kind === 'boundaryEvent') return false;
     if (isActivity(node) && node.isForCompensation) return false;
-    if (scope.kind === 'adHocSubProcess') return true;
-    return hasNoStart && (isActivity(node) || node.kind.endsWith('Gateway'));
+    const isLinkCatch = node.kind === 'catchEvent' && node.triggers.length === 0;
+    return !isLinkCatch && (hasNoStart || scope.kind === 'adHocSubProcess');
   });
 }
 

@@ -1,9 +1,9 @@
 import type { Expression } from '@millrace/feel';
 import { quote, shorten } from '../quote.ts';
+import { nothing } from '../read/expressions.ts';
 import type { Source } from '../read/source.ts';
 import { eachNode, isProcessStart, type Rule, triggersOf } from './rule.ts';
 import { checkTimer, LINT_TIME } from './timers.ts';
-import { nothing } from '../read/expressions.ts';
 
 /** Ample for a name or a time, and small enough that a file full of costly expressions is still checked quickly. */
 const BUDGET = 2000;

@@ -42,8 +42,8 @@ function checkStandard(source: Source, element: XmlElement): void {
   const { name, namespace } = element;
   if (namespace === ZEEBE || namespace === MILLRACE) {
     source.report('UNKNOWN_ELEMENT', `has ${nameOf(element)} outside extensionElements. Move it in there.`, element);
-  } else if (namespace === BPMN && vocabulary.USED_ELSEWHERE.has(name)) {
-    if (element.text.trim() !== '') reportNoEffect(source, element, 'here');
+  } else if (namespace === BPMN && name === 'script') {
+    if (element.text.trim() !== '') reportNoEffect(source, element, true);
   } else if (namespace !== BPMN || !vocabulary.DESCRIPTIVE.has(name)) {
     reportUnknown(source, element);
   } else if (element.child('assignment') ?? element.child('transformation')) {
@@ -66,22 +66,20 @@ function reportUnknown(owner: Source, element: XmlElement): void {
   }
 }
 
-/** Unknown `millrace:` elements have a rule of their own. */
+/** `millrace:` elements have a rule of their own. */
 function checkExtension(source: Source, element: XmlElement): void {
   const { name, namespace } = element;
   if (namespace === ZEEBE && !vocabulary.ZEEBE_DESCRIPTIVE.has(name)) {
-    reportNoEffect(source, element, vocabulary.ZEEBE_USED.has(name) ? 'here' : 'in this version of Millrace');
-  } else if (namespace === MILLRACE && vocabulary.MILLRACE_ELEMENTS.has(name)) {
-    reportNoEffect(source, element, vocabulary.MILLRACE_USED.has(name) ? 'here' : 'in this version of Millrace');
+    reportNoEffect(source, element, vocabulary.ZEEBE_USED.has(name));
   } else if (vocabulary.OTHER_ENGINES.has(namespace) && vocabulary.OTHER_ENGINES_BEHAVIOUR.has(name)) {
     const cause = `has another engine's ${name}, which has no effect.`;
     source.report('NO_EFFECT', `${cause} Say it with a zeebe: extension element, or remove it.`, element);
   }
 }
 
-function reportNoEffect(source: Source, element: XmlElement, where: string): void {
-  const mend = where === 'here' ? 'Move it to where it applies, or remove it.' : 'Do not rely on it, or remove it.';
-  source.report('NO_EFFECT', `has a ${nameOf(element)}, which has no effect ${where}. ${mend}`, element);
+export function reportNoEffect(source: Source, element: XmlElement, worksElsewhere: boolean): void {
+  const rest = worksElsewhere ? 'here. Move it to where it applies' : 'in this version of Millrace. Do not rely on it';
+  source.report('NO_EFFECT', `has a ${nameOf(element)}, which has no effect ${rest}, or remove it.`, element);
 }
 
 const nameOf = (element: XmlElement): string => shorten(displayName(element), 80);

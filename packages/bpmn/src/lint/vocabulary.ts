@@ -20,9 +20,6 @@ export const ROOT_ELEMENTS = wordSet(`
   globalTask globalUserTask globalManualTask globalScriptTask globalBusinessRuleTask
 `);
 
-/** Standard elements that the reader uses in some places, and that have no effect in the others. */
-export const USED_ELSEWHERE = wordSet('script');
-
 /** Every attribute of the standard's elements that the reader looks at, to tell a slip of the pen from the rest. */
 export const STANDARD_ATTRIBUTES = wordSet(`
   id name isExecutable processType isClosed definitionalCollaborationRef sourceRef targetRef isImmediate default

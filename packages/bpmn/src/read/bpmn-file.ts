@@ -1,3 +1,4 @@
+import type { Expression } from '@millrace/feel';
 import type { Problem, XmlElement } from '@millrace/xml';
 import { BPMN } from './namespaces.ts';
 import { Source } from './source.ts';
@@ -13,6 +14,8 @@ export class BpmnFile {
   readonly elements: XmlElement[];
   /** Lint reports whatever is not in here, which is how nothing is dropped silently. */
   readonly used = new Set<XmlElement>();
+  /** Each FEEL text is compiled once, to an expression or to the reason why it is none. */
+  readonly compiled = new Map<string, Expression | string>();
   readonly #byId = new Map<string, XmlElement>();
   readonly #sources = new Map<XmlElement, Source>();
 

@@ -8,6 +8,9 @@ import { place, readCount, reportMissing, textOf } from './values.ts';
 /** Java's expression language, which Camunda 7 and Flowable use. */
 const JAVA_EXPRESSION = /^[$#]\{/;
 
+/** Job types, names and codes become keys in the database, whose indexes hold only so much. */
+export const MAX_TEXT_LENGTH = 500;
+
 let nullExpression: Expression | undefined;
 
 /** Also stands in for an expression that could not be read, so that the rest of the graph can still be checked. */
@@ -47,7 +50,10 @@ export function requireDynamic(source: Source, at: XmlElement, attribute: string
 }
 
 export function toDynamic(source: Source, at: XmlElement, where: string, text: string): Dynamic {
-  return text.startsWith('=') || JAVA_EXPRESSION.test(text) ? compileText(source, at, where, text) : text;
+  if (text.startsWith('=') || JAVA_EXPRESSION.test(text)) return compileText(source, at, where, text);
+  if (text.length <= MAX_TEXT_LENGTH) return text;
+  source.report('INVALID_VALUE', `has over ${MAX_TEXT_LENGTH} characters as ${where}. Shorten it.`, at);
+  return nothing();
 }
 
 export function readDynamicCount(
@@ -67,12 +73,17 @@ function compileText(source: Source, at: XmlElement, where: string, text: string
     source.report('NOT_FEEL', `${cause} Rewrite it in FEEL: \${total > 100} becomes =total > 100.`, at);
     return nothing();
   }
+  const compiled = source.file.compiled.get(feel) ?? tryCompile(feel);
+  source.file.compiled.set(feel, compiled);
+  if (typeof compiled !== 'string') return compiled;
+  source.report('INVALID_EXPRESSION', `has ${quote(text)} as ${where}, which is not valid FEEL. ${compiled}`, at);
+  return nothing();
+}
+
+function tryCompile(feel: string): Expression | string {
   try {
     return compile(feel);
   } catch (error) {
-    const reason = shorten(error instanceof Error ? error.message : String(error), 300).replace(/\.$/, '');
-    const cause = `has ${quote(text)} as ${where}, which is not valid FEEL: ${reason}.`;
-    source.report('INVALID_EXPRESSION', `${cause} Correct the expression.`, at);
-    return nothing();
+    return shorten(error instanceof Error ? error.message : String(error), 300);
   }
 }

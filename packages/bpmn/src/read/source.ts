@@ -64,7 +64,7 @@ export class Source {
     const reference = at.attribute(attribute)?.trim();
     if (!reference) return undefined;
     const target = this.file.find(reference);
-    if (target?.name === kind) return this.use(target);
+    if (target?.name === kind) return target;
     this.reportDangling(attribute, reference, kind, at);
     return undefined;
   }

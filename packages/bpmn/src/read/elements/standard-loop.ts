@@ -9,7 +9,7 @@ export function readStandardLoop(source: Source): StandardLoop | undefined {
   const condition = readExpressionElement(source, source.child('loopCondition', loop));
   if (!condition && textOf(loop, 'loopMaximum') === undefined) {
     const mend = 'Add a loopCondition, such as =not(done), or a loopMaximum.';
-    source.report('NO_LOOP_SOURCE', `is a loop with nothing that says when to stop. ${mend}`, loop);
+    source.report('NO_EFFECT', `is a loop with nothing that says when to repeat, so it runs once. ${mend}`, loop);
   }
   return {
     kind: 'standardLoop',

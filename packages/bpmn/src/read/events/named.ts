@@ -8,6 +8,7 @@ import { textOf } from '../values.ts';
 export function readOnce<Value>(read: (source: Source) => Value): (source: Source, shared: XmlElement) => Value {
   const values = new WeakMap<Source, { value: Value }>();
   return ({ file }, shared) => {
+    file.used.add(shared);
     const source = file.sourceOf(shared);
     const known = values.get(source) ?? { value: read(source) };
     values.set(source, known);
