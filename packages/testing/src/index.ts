@@ -2,8 +2,6 @@ export type { Deployment, DeploymentProblem } from './host/deployments.ts';
 export { MemoryHost, type HostOptions, type StartOptions } from './host/memory-host.ts';
 export { memoryScenarioHost } from './host/memory-scenario-host.ts';
 export { Refusal } from './host/refusal.ts';
-export { findScenarioFiles, PathError } from './node/files.ts';
-export { runScenarioFiles } from './node/run-scenario-files.ts';
 export { Coverage, type ProcessCoverage } from './scenario/coverage.ts';
 export { parseScenario } from './scenario/parse-scenario.ts';
 export { formatReport, type Report, type ScenarioResult } from './scenario/report.ts';

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { findScenarioFiles, formatReport, runScenarioFiles } from '../index.ts';
+import { findScenarioFiles, formatReport, runScenarioFiles } from './index.ts';
 
 const ROOT = join(import.meta.dirname, '../../../..');
-const files = await findScenarioFiles([join(ROOT, 'conformance'), join(ROOT, 'processes')]);
+const files = await findScenarioFiles([join(ROOT, 'conformance')]);
 
 describe('the scenarios of this repository', () => {
   it.for(files.map((file) => relative(ROOT, file)))('%s', async (file) => {

@@ -122,7 +122,7 @@ export class YamlValue {
     return Object.fromEntries([...this.entries()].map(([name, value]) => [name, value.json(depth + 1)]));
   }
 
-  private json(depth: number): Json {
+  json(depth: number): Json {
     if (!isScalar(this.node) && !this.isEmpty) {
       if (depth >= MAX_DEPTH) this.fail(`nests more than ${MAX_DEPTH} levels deep, or holds itself. Flatten it.`);
       return isSeq(this.node) ? this.list().map((item) => item.json(depth + 1)) : this.object(depth);
