@@ -1,0 +1,96 @@
+import { MillraceError, type MutationOptions, type StartRequest, type Workflow } from '@millrace/sdk';
+import { Option, type Command } from 'commander';
+import { connect } from '../connect.ts';
+import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
+import { durationMs, idempotencyOption, jsonOption, reasonOption, variablesOption, versionOption } from '../options.ts';
+import { printData, type OutputOptions } from '../output.ts';
+import { describeWorkflow } from './describe-workflow.ts';
+
+const LONGEST_WAIT_MS = 24 * 24 * 60 * 60 * 1000;
+
+interface WaitOptions extends OutputOptions {
+  wait?: string;
+}
+
+type StartOptions = WaitOptions & MutationOptions & Omit<StartRequest, 'workflowType' | 'workflowId'> & { id?: string };
+
+async function readWait({ wait }: WaitOptions): Promise<number | undefined> {
+  if (wait === undefined) return undefined;
+  const waitMs = await durationMs('--wait', wait);
+  if (waitMs > LONGEST_WAIT_MS) throw new Failure('--wait can be at most 24d.', WRONG_USAGE);
+  return waitMs;
+}
+
+async function printResult(workflowId: string, timeoutMs: number, options: OutputOptions): Promise<void> {
+  const workflow = await connect({ patient: true })
+    .result(workflowId, { timeoutMs })
+    .catch((error: unknown): Promise<Workflow> => {
+      if (error instanceof MillraceError && error.code === 'STILL_RUNNING') return connect().get(workflowId);
+      throw error;
+    });
+  printData(workflow, options, describeWorkflow);
+  if (workflow.status !== 'completed') process.exitCode = FAILED;
+}
+
+async function start(workflowType: string, options: StartOptions): Promise<void> {
+  const { id: workflowId, input, version, taskQueue, idPolicy, idempotencyKey } = options;
+  const waitMs = await readWait(options);
+  const request = { workflowType, workflowId, input, version, taskQueue, idPolicy };
+  const started = await connect().start(request, { idempotencyKey });
+  if (waitMs !== undefined) return printResult(started.workflowId, waitMs, options);
+  printData(started, options, () => `Started ${started.workflowId} (instance ${started.executionId}).`);
+}
+
+async function show(workflowId: string, options: WaitOptions): Promise<void> {
+  const waitMs = await readWait(options);
+  if (waitMs !== undefined) return printResult(workflowId, waitMs, options);
+  printData(await connect().get(workflowId), options, describeWorkflow);
+}
+
+async function terminate(
+  workflowId: string,
+  options: OutputOptions & MutationOptions & { reason: string },
+): Promise<void> {
+  await connect().terminate(workflowId, { reason: options.reason }, { idempotencyKey: options.idempotencyKey });
+  printData({ workflowId }, options, () => `Terminated ${workflowId}.`);
+}
+
+const waitOption = (): Option =>
+  new Option(
+    '--wait <duration>',
+    'wait this long (30s, 5m) for its end, then show it; exits 1 unless it has completed',
+  );
+
+export function addWorkflows(program: Command): void {
+  const policies = ['rejectDuplicate', 'allowAfterClose', 'terminateRunning'];
+  program
+    .command('start')
+    .description('start an instance of a process')
+    .argument('<process>', "the process's id")
+    .option('--id <workflowId>', 'your own name for it, such as an order number (default: a random one)')
+    .addOption(variablesOption('its first variables', '--input'))
+    .addOption(versionOption())
+    .option('--task-queue <name>', 'the queue of its jobs (default: "default")')
+    .addOption(new Option('--id-policy <policy>', 'if the id is taken (default: rejectDuplicate)').choices(policies))
+    .addOption(waitOption())
+    .addOption(idempotencyOption())
+    .addOption(jsonOption())
+    .action(start);
+
+  program
+    .command('show')
+    .description('show where a workflow is, with its variables and incidents')
+    .argument('<workflowId>')
+    .addOption(waitOption())
+    .addOption(jsonOption())
+    .action(show);
+
+  program
+    .command('terminate')
+    .description('end a workflow at once, without compensation')
+    .argument('<workflowId>')
+    .addOption(reasonOption())
+    .addOption(idempotencyOption())
+    .addOption(jsonOption())
+    .action(terminate);
+}

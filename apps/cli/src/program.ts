@@ -1,0 +1,39 @@
+import { Command } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { addAdministration } from './commands/administration.ts';
+import { addChecks } from './commands/checks.ts';
+import { addDefinitions } from './commands/definitions.ts';
+import { addHistory } from './commands/history.ts';
+import { addList } from './commands/list.ts';
+import { addMessages } from './commands/messages.ts';
+import { addServer } from './commands/server.ts';
+import { addWaits } from './commands/waits.ts';
+import { addWorkflows } from './commands/workflows.ts';
+import { warn } from './output.ts';
+
+const EPILOGUE = `
+Commands that call a server read MILLRACE_URL (default http://127.0.0.1:8080), MILLRACE_API_KEY
+and MILLRACE_NAMESPACE (default "default").
+
+Exit status: 0 done, 1 the check or the request failed, 2 wrong usage.`;
+
+export function createProgram(): Command {
+  const program = new Command('millrace')
+    .description('An open BPMN process engine on PostgreSQL')
+    .version(manifest.version)
+    // Leaves `--version` after a command to that command.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (text) => warn(...text.trimEnd().split('\n')) })
+    .showHelpAfterError('Add --help to see the usage.')
+    .addHelpText('after', EPILOGUE);
+
+  addServer(program.commandsGroup('Run a server:'));
+  addChecks(program.commandsGroup('Check files, with no server:'));
+  addDefinitions(program.commandsGroup('Processes and decisions:'));
+  program.commandsGroup('Workflows:');
+  for (const add of [addWorkflows, addHistory, addList, addMessages]) add(program);
+  addWaits(program.commandsGroup('Tasks, jobs and incidents:'));
+  addAdministration(program.commandsGroup('Administration:'));
+  return program.commandsGroup('Help:').helpCommand('help [command]', 'show the usage of a command');
+}

@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { Millrace, type Worker } from '@millrace/sdk';
+import { print } from '../output.ts';
+import { describeAccess, describeNextSteps, describeServer } from './banner.ts';
+import { databaseOf, withServerCode } from './server-code.ts';
+import { listenForStop } from './signals.ts';
+
+export interface ServeOptions {
+  port: number;
+  host: string;
+  data: string;
+  demo?: boolean;
+  testClock?: boolean;
+}
+
+/** A server that listens on every address is called at the loopback one. */
+const callable = (url: string): string => url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+
+async function startDemo(url: string, apiKey: string): Promise<Worker> {
+  const { runDemo } = await import('../../../../processes/order-fulfilment/demo.ts');
+  return runDemo(new Millrace({ url, apiKey, namespace: 'default' }));
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const { host, port, demo = false, testClock = false } = options;
+  const stop = listenForStop();
+  const database = databaseOf(options);
+  const apiKey = process.env.MILLRACE_API_KEY?.trim() || undefined;
+  const server = await withServerCode(({ startServer }) => startServer({ host, port, ...database, apiKey, testClock }));
+  let worker: Worker | undefined;
+  try {
+    const url = callable(server.url);
+    const demoKey = demo ? server.temporaryKey() : undefined;
+    // Printed before anything else can fail, since a first key cannot be shown again.
+    print(describeServer(server.url, database, testClock));
+    print(describeAccess(url, { firstKey: server.firstKey, demoKey, hasOwnKey: apiKey !== undefined }));
+    if (demoKey !== undefined && !stop.aborted) worker = await startDemo(url, demoKey);
+    print(describeNextSteps(url, { demo, testClock }));
+    if (!stop.aborted) await once(stop, 'abort');
+  } finally {
+    await worker?.stop();
+    await server.close();
+  }
+}
