@@ -4,7 +4,7 @@ import { continueInstance, modifyInstance, terminateInstance } from './commands/
 import { resolveIncident } from './commands/incidents.ts';
 import { completeJob, failJob, throwFromJob } from './commands/jobs.ts';
 import { Rejected, type Rejection } from './commands/rejection.ts';
-import { firstEvent, start } from './commands/start.ts';
+import { firstEvent, start, withStartEvent } from './commands/start.ts';
 import { completeTask } from './commands/tasks.ts';
 import { deliver, fireTimer } from './commands/triggers.ts';
 import type { Command } from './commands/types.ts';
@@ -77,8 +77,9 @@ export function decide(
   context: Context,
 ): Decided {
   try {
-    const run = newRun(process, state, command, context);
-    handle(run, command);
+    const aimed = command.type === 'Start' ? withStartEvent(process, command, context) : command;
+    const run = newRun(process, state, aimed, context);
+    handle(run, aimed);
     drain(run);
     const { events, now: at } = run;
     return { at, events, state: run.state, followUps: followUpsOf(context.instanceKey, run.state, events) };

@@ -18,6 +18,7 @@ export * from './hosting/resources.ts';
 export * from './hosting/start-triggers.ts';
 export { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from './limits.ts';
 export type { Context, Lookup } from './run/context.ts';
+export { packHead, unpackHead, type Head, type PackedHead } from './state/head.ts';
 export { findWait, openWaits } from './state/instance.ts';
 export type { Caller, DefinitionRef, Identity, InstanceState, Status } from './state/instance.ts';
 export { PartsNeeded } from './state/parts.ts';

@@ -8,6 +8,8 @@ export interface EngineLimits {
   variableBytes: number;
   /** Iterations that are active at once in one instance. A larger multi-instance runs as a sliding window. */
   activeIterations: number;
+  /** Elements that are active at once directly inside one process or sub-process. */
+  activeElements: number;
   callDepth: number;
   /** FEEL's budget for one expression. Without it, FEEL's own default. */
   expressionSteps?: number;
@@ -20,6 +22,7 @@ export const DEFAULT_LIMITS: EngineLimits = {
   serials: 120_000,
   variableBytes: 8 * 1024 * 1024,
   activeIterations: 2000,
+  activeElements: 2000,
   callDepth: 100,
 };
 

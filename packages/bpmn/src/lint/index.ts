@@ -12,6 +12,7 @@ import { executableProcesses } from './executable.ts';
 import { flowEnds } from './flow-ends.ts';
 import { ids } from './ids.ts';
 import { joinAfterExclusiveSplit } from './join-after-split.ts';
+import { idleListeners } from './listeners.ts';
 import { millraceNames } from './millrace-names.ts';
 import type { Rule } from './rule.ts';
 import { staleReferences } from './stale-references.ts';
@@ -44,6 +45,7 @@ export const RULES: readonly Rule[] = [
   // What runs, but hardly as it was meant
   flowsWithoutCondition,
   ambiguousCatches,
+  idleListeners,
   deadlines,
   assignees,
   unreachableElements,

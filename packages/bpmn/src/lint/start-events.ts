@@ -4,7 +4,7 @@ import { quote } from '../quote.ts';
 import type { Draft } from '../read/draft.ts';
 import { eachNode, type Rule } from './rule.ts';
 
-const STARTS_PROCESS: Trigger['kind'][] = ['message', 'timer', 'signal'];
+const STARTS_PROCESS: Trigger['kind'][] = ['message', 'timer', 'signal', 'conditional'];
 
 export const startEvents: Rule = eachNode((node, _, draft) => {
   if (node.kind === 'process') checkProcess(node, draft);
@@ -21,7 +21,8 @@ function checkProcess(process: ProcessNode, draft: Draft): void {
     const source = draft.sourceOf(start);
     const wrong = start.triggers.find(({ kind }) => !STARTS_PROCESS.includes(kind));
     if (wrong) {
-      const mend = 'Use a none, message, timer or signal start event, or move this one into an event sub-process.';
+      const mend =
+        'Use a none, message, timer, signal or conditional start event, or move this one into an event sub-process.';
       source.report('INVALID_EVENT', `cannot start a process with its ${wrong.kind} trigger. ${mend}`);
     }
     if (start.needsAll) {

@@ -33,7 +33,7 @@ describe('which event may have which definition', () => {
   const withJob = (definition: string): string => extensions(JOB) + definition;
 
   it.each<[string, (definition: string) => string, string]>([
-    ['the start of a process', start, 'none message signal timer'],
+    ['the start of a process', start, 'none message signal timer conditional'],
     ['the start of a sub-process', (d) => inTransaction(`<startEvent id="x">${d}</startEvent>`), 'none'],
     [
       'the start of an event sub-process',

@@ -1,6 +1,7 @@
 import { canStart, planActivations } from '../elements/ad-hoc-sub-process.ts';
 import { isParkedAtLimit, resume } from '../run/agenda.ts';
 import { cancelWaits, terminateChildren } from '../run/closing.ts';
+import { isBusy } from '../run/lifecycle.ts';
 import type { Run } from '../run/run.ts';
 import { setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
@@ -24,9 +25,10 @@ export function continueInstance(run: Run): void {
 }
 
 function adHocScopeFor(run: Run, elementId: string): Activation {
-  const scopes = Object.values(run.state.activations).filter(({ role, elementId: id, progress, interrupted }) => {
-    const node = run.node(id);
-    const isOpen = role === 'scope' && progress && !progress.satisfied && !interrupted;
+  const scopes = Object.values(run.state.activations).filter((scope) => {
+    const { role, progress, interrupted } = scope;
+    const node = run.node(scope.elementId);
+    const isOpen = role === 'scope' && progress && !progress.satisfied && !interrupted && !isBusy(run, scope);
     return isOpen && node.kind === 'adHocSubProcess' && canStart(node, elementId);
   });
   if (scopes[0] && scopes.length === 1) return scopes[0];

@@ -4,14 +4,14 @@ import { resume } from '../run/agenda.ts';
 import { cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
 import { guarded } from '../run/incidents.ts';
 import { advance, complete, settle } from '../run/lifecycle.ts';
-import { applyInputs } from '../run/mappings.ts';
+import { applyInputs, passOut } from '../run/mappings.ts';
 import { about, type Run } from '../run/run.ts';
 import { findCatch, handOver, passUp } from '../run/throwing.ts';
 import { acceptResult, propagate, setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
 import { isKind, ROOT, waitsOf } from '../state/instance.ts';
 import type { Position } from '../state/position.ts';
-import { must } from '../state/records.ts';
+import { must, partition } from '../state/records.ts';
 import type { IncidentWait, JobWait } from '../state/waits.ts';
 import { holds } from '../state/variables.ts';
 import { finishJob } from './jobs.ts';
@@ -26,18 +26,14 @@ const jobOf = (run: Run, activation: Activation): JobWait =>
 
 /** An element that never got to work maps its inputs again, since the mend may lie in what they read. */
 function retryStage(run: Run, activation: Activation, position: Position, variables: JsonObject): void {
-  const notStarted = position.stage === 'arm' || (position.stage === 'work' && !position.index);
+  const notStarted = ['startListeners', 'arm', 'work'].includes(position.stage) && !position.index;
   if (notStarted && activation.role !== 'loop' && activation.id !== ROOT) {
     const mapped = guarded(run, activation, position, () => {
       applyInputs(run, activation, run.node(activation.elementId), true);
       return true;
     });
     if (!mapped) return;
-    setLocal(
-      run,
-      activation,
-      Object.fromEntries(Object.entries(variables).filter(([name]) => holds(activation, name))),
-    );
+    setLocal(run, activation, partition(variables, (name) => holds(activation, name))[0]);
   }
   advance(run, activation, position);
 }
@@ -60,25 +56,38 @@ function retry(run: Run, activation: Activation, { retry: from }: IncidentWait, 
   }
 }
 
-function completeByHand(run: Run, activation: Activation, incident: IncidentWait, variables: JsonObject): void {
-  if (incident.retry.stage === 'job') {
-    const job = jobOf(run, activation);
-    cancelWaits(run, activation, (wait) => wait === job);
-    return finishJob(run, job, variables);
-  }
+/** Gives up the element's work, and goes on as if that had ended with `variables`. */
+function skipWork(run: Run, activation: Activation, variables: JsonObject): void {
   if (activation.role === 'scope') interruptScope(run, activation);
   else terminateChildren(run, activation);
   cancelWaits(run, activation, ({ elementId }) => elementId === activation.elementId);
+  acceptResult(run, activation, variables);
+  advance(run, activation, { stage: activation.role === 'loop' ? 'leave' : 'output' });
+}
 
-  // Where the mappings themselves are at fault, or are past, the given variables stand in for their result.
-  const skipsMappings = activation.role === 'loop' || ['output', 'leave'].includes(incident.retry.stage);
-  if (skipsMappings) propagate(run, run.activation(activation.parent), variables);
-  else acceptResult(run, activation, variables);
-  if (run.node(activation.elementId).kind === 'endEvent') {
-    guarded(run, activation, { stage: 'leave' }, () => complete(run, activation, []));
-  } else if (activation.role === 'loop' || incident.retry.stage === 'leave')
-    advance(run, activation, { stage: 'leave' });
-  else advance(run, activation, { stage: skipsMappings ? 'endListeners' : 'output' });
+function completeByHand(run: Run, activation: Activation, { retry: from }: IncidentWait, variables: JsonObject): void {
+  switch (from.stage) {
+    case 'job': {
+      const job = jobOf(run, activation);
+      cancelWaits(run, activation, (wait) => wait === job);
+      return finishJob(run, job, variables);
+    }
+    // The work is done, so the variables stand in for what the mappings or the listener would have given.
+    case 'output':
+    case 'endListeners':
+      passOut(run, activation, variables);
+      return advance(run, activation, {
+        stage: 'endListeners',
+        index: from.stage === 'output' ? 0 : (from.index ?? 0) + 1,
+      });
+    case 'leave':
+      passOut(run, activation, variables);
+      // An end event whose error nothing catches ends its token as a plain one would.
+      if (run.node(activation.elementId).kind !== 'endEvent') return advance(run, activation, from);
+      return guarded(run, activation, from, () => complete(run, activation, []));
+    default:
+      return skipWork(run, activation, variables);
+  }
 }
 
 function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'ResolveIncident'>): void {

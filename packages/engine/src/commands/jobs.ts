@@ -1,27 +1,28 @@
+import type { JsonObject } from '@millrace/feel';
 import type { Failure } from '../events.ts';
 import { cancelWaits } from '../run/closing.ts';
 import { abridge, Fault, raiseIncident } from '../run/incidents.ts';
 import { backOffMs, definitionOf } from '../run/jobs.ts';
 import { advance } from '../run/lifecycle.ts';
+import { passOut } from '../run/mappings.ts';
 import { about, type Run } from '../run/run.ts';
 import { findCatch, handOver, passUp } from '../run/throwing.ts';
-import { acceptResult, propagate, setLocal } from '../run/variables.ts';
-import { parentOf } from '../state/instance.ts';
+import { acceptResult, setLocal } from '../run/variables.ts';
 import { after } from '../state/position.ts';
 import { must } from '../state/records.ts';
 import type { JobWait } from '../state/waits.ts';
-import type { JsonObject } from '@millrace/feel';
 import { requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
 const MAX_STACK_LENGTH = 16_000;
 
-/** A late answer makes moot whatever followed the loss of its lease: a back-off, or an incident. */
+/** A late answer makes moot whatever followed the loss of its lease: a back-off, an incident or a later error. */
 function dropRetries(run: Run, job: JobWait): void {
-  cancelWaits(run, run.activation(job.activation), (wait) =>
-    wait.kind === 'incident' ? wait.retry.stage === 'job' : wait.kind === 'timer' && wait.job === job.serial,
-  );
+  cancelWaits(run, run.activation(job.activation), (wait) => {
+    if (wait.kind === 'incident') return wait.retry.stage === 'job';
+    return wait.kind === 'question' ? wait.from.stage === 'job' : wait.kind === 'timer' && wait.job === job.serial;
+  });
 }
 
 /** Goes on after a job, with its result. A start listener's is for its element; an end listener's, for the scope. */
@@ -32,7 +33,7 @@ export function finishJob(
 ): void {
   const activation = run.activation(id);
   if (position.stage === 'startListeners') setLocal(run, activation, variables);
-  else if (position.stage === 'endListeners') propagate(run, parentOf(run.state, activation) ?? activation, variables);
+  else if (position.stage === 'endListeners') passOut(run, activation, variables);
   else acceptResult(run, activation, variables);
   advance(run, activation, after(position));
 }

@@ -1,26 +1,55 @@
-import type { CatchEvent, Process } from '@millrace/bpmn';
+import type { CatchEvent, Process, Trigger } from '@millrace/bpmn';
+import type { Json } from '@millrace/feel';
 import type { EventOf } from '../events.ts';
+import type { Context } from '../run/context.ts';
+import { abridge } from '../run/incidents.ts';
 import { begin, open } from '../run/lifecycle.ts';
 import type { Run } from '../run/run.ts';
 import { setLocal } from '../run/variables.ts';
 import { ROOT } from '../state/instance.ts';
+import { getOwn } from '../state/records.ts';
 import { Rejected } from './rejection.ts';
 import type { Start } from './types.ts';
 
 const triggeredBy = ({ root }: Process, { startEventId }: Start): CatchEvent | undefined =>
   root.startEvents.find(({ id }) => id === startEventId);
 
+/**
+ * A start that names no event begins at the first conditional start event that holds for its variables, if there is
+ * one. A call always begins at the none start event.
+ */
+export function withStartEvent({ root }: Process, command: Start, { now, limits }: Context): Start {
+  if (command.startEventId !== undefined || command.identity.caller) return command;
+  const variable = (name: string): Json | undefined => getOwn(command.variables, name);
+  const holds = (trigger: Trigger): boolean => {
+    if (trigger.kind !== 'conditional') return false;
+    const evaluation = trigger.condition.evaluate({ variable, now, budget: limits.expressionSteps });
+    return evaluation.ok && evaluation.value === true;
+  };
+  const event = root.startEvents.find(({ triggers }) => triggers.some(holds));
+  return event ? { ...command, startEventId: event.id } : command;
+}
+
+function noWayToStart({ id, root }: Process): Rejected {
+  const triggers = root.startEvents.flatMap((event) => event.triggers);
+  const conditions = triggers.flatMap((trigger) => (trigger.kind === 'conditional' ? [trigger.condition.source] : []));
+  if (conditions.length > 0) {
+    const message =
+      `Process "${id}" starts only if its input meets a condition: ${abridge(conditions.join(', or '), 500)}. ` +
+      'Correct the input, or add a plain start event.';
+    return new Rejected('conflict', 'NO_START_CONDITION_MET', message);
+  }
+  const kinds = [...new Set(triggers.map(({ kind }) => kind))];
+  const message = `Process "${id}" starts only by ${kinds.join(' or ')}. Start it that way, or add a plain start event.`;
+  return new Rejected('conflict', 'NO_NONE_START_EVENT', message);
+}
+
 /** The first event of an instance. What a start event maps stays out of the root until it is mapped. */
 export function firstEvent(process: Process, command: Start): EventOf<'InstanceStarted'> {
   const { startEvents } = process.root;
   const event = triggeredBy(process, command);
   if (!event && startEvents.length > 0 && startEvents.every(({ triggers }) => triggers.length > 0)) {
-    const kinds = new Set(startEvents.flatMap(({ triggers }) => triggers.map(({ kind }) => kind)));
-    throw new Rejected(
-      'conflict',
-      'NO_NONE_START_EVENT',
-      `Process "${process.id}" starts only by ${[...kinds].join(' or ')}. Start it that way, or add a plain start event.`,
-    );
+    throw noWayToStart(process);
   }
   const variables = event && event.outputs.length > 0 ? {} : command.variables;
   return { type: 'InstanceStarted', identity: command.identity, variables };

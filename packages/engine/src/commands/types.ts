@@ -7,7 +7,7 @@ export interface Start {
   type: 'Start';
   identity: Identity;
   variables: JsonObject;
-  /** The message, signal or timer start event that fired. Without it, the none start event. */
+  /** The message, signal or timer start event that fired. Without it, a conditional or the none start event. */
   startEventId?: string;
 }
 

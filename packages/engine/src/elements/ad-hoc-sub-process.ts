@@ -43,7 +43,8 @@ export const adHocSubProcess: Behaviour<AdHocSubProcess> = {
   childLeaving(run, scope, node, child): void {
     if (!scope.progress || scope.progress.satisfied) return;
     const evaluator = new Evaluator(run, child);
-    const endsPath = run.node(child.elementId).outgoing.length === 0;
+    const isHandler = node.eventSubProcesses.some(({ id }) => id === child.elementId);
+    const endsPath = !isHandler && run.node(child.elementId).outgoing.length === 0;
     const value =
       node.output && endsPath ? evaluator.value(node.output.element, `the output element of "${node.id}"`) : undefined;
     // Null, as from a variable that a later step will set, means "not yet".

@@ -12,6 +12,7 @@ import { loop } from './loop.ts';
 import { parallelGateway } from './parallel-gateway.ts';
 import { rootProcess } from './process.ts';
 import { scriptTask } from './script-task.ts';
+import { startEvent } from './start-event.ts';
 import { subProcess } from './sub-process.ts';
 import { throwEvent } from './throw-event.ts';
 import { userTask } from './user-task.ts';
@@ -29,7 +30,7 @@ export const behaviours: Behaviours = {
   scriptTask,
   decisionTask,
   callActivity,
-  startEvent: passesThrough,
+  startEvent,
   boundaryEvent: passesThrough,
   catchEvent,
   throwEvent,

@@ -14,6 +14,8 @@ export const loop: Behaviour<Activity> = {
   },
 
   settle(run, body, node): Progression {
+    // One of its iterations is a transaction that is being cancelled.
+    if (body.interrupted) return 'waiting';
     const characteristics = must(node.loop, 'loop on the activity');
     return characteristics.kind === 'multiInstance'
       ? settleMultiInstance(run, body, characteristics)

@@ -5,11 +5,11 @@ import type { Progression } from '../run/behaviour.ts';
 import { terminateChildren } from '../run/closing.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { begin, open } from '../run/lifecycle.ts';
+import { resultsOf } from '../run/results.ts';
 import { at, type Run } from '../run/run.ts';
 import { propagate, setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
-import { childrenOf } from '../state/instance.ts';
-import { ITEMS_PER_PART, partNames, readPart, readParts } from '../state/parts.ts';
+import { ITEMS_PER_PART, partNames, readPart } from '../state/parts.ts';
 import { getOwn, setOwn } from '../state/records.ts';
 
 /** Starting an iteration is much like a step, so one step starts only a few before others get their turn. */
@@ -40,24 +40,6 @@ function localsOf(run: Run, body: Activation, loop: MultiInstance, index: number
   }
   locals.loopCounter = index + 1;
   return locals;
-}
-
-/** The results in the order of the collection, with null for each iteration that has not finished. */
-function resultsOf(run: Run, body: Activation): Json[] {
-  const { started, total = 0 } = progressOf(run.state, body.id);
-  const unfinished = new Set(childrenOf(run.state, body).map(({ visit }) => visit - 1));
-  const finished = Array.from({ length: started }, (_, index) => index).filter((index) => !unfinished.has(index));
-  const values = readParts(
-    run.state,
-    finished.map((index) => partNames.result(body.id, index)),
-  );
-  // A cardinality can be any number, but no instance runs more iterations than its history has events.
-  const results: Json[] = Array.from(
-    { length: Math.max(started, Math.min(total, run.context.limits.historyEvents)) },
-    () => null,
-  );
-  for (const [position, index] of finished.entries()) results[index] = values[position] ?? null;
-  return results;
 }
 
 function isSatisfied(run: Run, body: Activation, loop: MultiInstance, iteration: Activation, result: Json): boolean {
@@ -98,7 +80,7 @@ export function settleMultiInstance(run: Run, body: Activation, loop: MultiInsta
     body.children.length === 0 ||
     (body.children.length < maxActive && run.state.iterations < run.context.limits.activeIterations);
   for (let starts = 0; progress.started < total && !progress.satisfied && hasRoom(); starts++) {
-    if (starts === STARTS_PER_STEP) {
+    if (starts === STARTS_PER_STEP || run.isFull) {
       run.settleLater(body.id);
       break;
     }

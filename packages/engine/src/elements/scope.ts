@@ -16,7 +16,6 @@ export function standsAlone(node: FlowNode): boolean {
 
 /** Puts the first tokens into a process or sub-process. */
 export function startScope(run: Run, scope: Activation, node: Container): Progression {
-  if (scope.interrupted) return 'waiting';
   // The start event that a message, timer or signal triggered is already open, and holds what came with it.
   const triggered = childrenOf(run.state, scope).filter(({ elementId }) => run.node(elementId).kind === 'startEvent');
   const starts =
@@ -29,8 +28,8 @@ export function startScope(run: Run, scope: Activation, node: Container): Progre
   return 'waiting';
 }
 
-/** A scope is done when its last token has ended. */
+/** A scope is done when its last token has ended, and nothing is undoing its work. */
 export function settleScope(run: Run, scope: Activation): Progression {
   retryInclusiveJoins(run, scope);
-  return scope.children.length === 0 && isEmpty(scope.tokens) ? 'done' : 'waiting';
+  return scope.children.length === 0 && isEmpty(scope.tokens) && !scope.compensations?.length ? 'done' : 'waiting';
 }

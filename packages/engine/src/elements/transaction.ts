@@ -1,11 +1,21 @@
 import { boundaryEventsOf } from '../run/arming.ts';
 import { close, interruptScope, terminate } from '../run/closing.ts';
 import { fireEvent } from '../run/firing.ts';
-import type { Run } from '../run/run.ts';
+import { at, type Run } from '../run/run.ts';
 import { startCompensation } from '../run/undo.ts';
 import type { Activation } from '../state/activation.ts';
-import { isIteration, lineage } from '../state/instance.ts';
-import { must } from '../state/records.ts';
+import { childrenOf, isIteration, lineage } from '../state/instance.ts';
+import { isEmpty, must } from '../state/records.ts';
+
+/** The iterations of a looping transaction share its cancel boundary event, so all that run are cancelled together. */
+function scopesToCancel(run: Run, transaction: Activation): Activation[] {
+  if (!isIteration(run.state, transaction)) return [transaction];
+  const body = run.activation(transaction.parent);
+  run.emit({ type: 'ScopeInterrupted', ...at(body) });
+  for (const other of childrenOf(run.state, body))
+    if (other !== transaction && isEmpty(other.undo)) terminate(run, other);
+  return childrenOf(run.state, body);
+}
 
 /** A cancel end event stops what runs in its transaction, undoes what completed there, and only then leaves. */
 export function cancelTransaction(run: Run, endEvent: Activation): void {
@@ -15,8 +25,9 @@ export function cancelTransaction(run: Run, endEvent: Activation): void {
   };
   const transaction = must(lineage(run.state, endEvent).find(isTransaction), 'transaction around a cancel end event');
   close(run, endEvent, 'ElementCompleted');
-  interruptScope(run, transaction);
-  const plan = { targets: [transaction.id], waiter: { activation: transaction.id } };
+  const scopes = scopesToCancel(run, transaction);
+  for (const scope of scopes) interruptScope(run, scope);
+  const plan = { targets: scopes.map(({ id }) => id), waiter: { activation: transaction.id } };
   if (!startCompensation(run, transaction, endEvent.elementId, plan)) leaveCanceled(run, transaction);
 }
 

@@ -42,7 +42,7 @@ export function close(state: InstanceState, id: number, completed: boolean): voi
   dropVariables(state, activation);
   dropLoopParts(state, activation);
   for (const target of activation.compensation?.targets ?? []) {
-    remove(activationOf(state, target).compensations ?? [], id);
+    remove(state.activations[target]?.compensations ?? [], id);
   }
   remove(scope.children, id);
   noteChildClosed(state, scope, completed);

@@ -29,7 +29,7 @@ function take(run: Run, step: Step): void {
   else advance(run, activation, step.position);
 }
 
-function limitReached({ state, context, pastLimits }: Run): Fault | undefined {
+function limitReached({ state, context, pastLimits, crowded }: Run): Fault | undefined {
   const { limits, historyBytes } = context;
   const fault = (limit: string, mend: string): Fault =>
     new Fault('LIMIT_REACHED', `The instance has reached the limit of ${limit}. ${mend}`);
@@ -37,10 +37,13 @@ function limitReached({ state, context, pastLimits }: Run): Fault | undefined {
   if (state.variableBytes > limits.variableBytes) {
     return fault(`${limits.variableBytes} bytes of variables`, 'Set the large ones to null and retry.');
   }
-  if (state.serials >= Math.min(pastLimits ? Infinity : limits.serials, MAX_SERIAL - RESERVED_SERIALS)) {
-    return fault(`${limits.serials} jobs, tasks, timers and incidents`, endless);
-  }
+  const serials = Math.min(pastLimits ? Infinity : limits.serials, MAX_SERIAL - RESERVED_SERIALS);
+  if (state.serials >= serials) return fault(`${serials} jobs, tasks, timers and incidents`, endless);
   if (pastLimits) return undefined;
+  if (crowded !== undefined) {
+    const mend = 'Look for a loop or an event that starts work faster than it ends. Finish some of it, and retry.';
+    return fault(`${limits.activeElements} elements active at once in "${crowded}"`, mend);
+  }
   if (state.events >= limits.historyEvents) return fault(`${limits.historyEvents} events in its history`, endless);
   if (historyBytes >= limits.historyBytes) return fault(`${limits.historyBytes} bytes of history`, endless);
   return undefined;
@@ -62,15 +65,20 @@ export function drain(run: Run): void {
   const parked = isParkedAtLimit(run);
   for (let steps = 0, next = 0; state.status === 'running'; steps++) {
     const limit = parked ? undefined : limitReached(run);
-    if (parked || limit || steps >= context.limits.stepsPerCommand) {
-      const continues = !parked && !limit;
-      if (continues || next < agenda.length) run.emit({ type: 'Yielded', steps: agenda.slice(next), continues });
+    if (parked || limit) {
+      if (next < agenda.length) run.emit({ type: 'Yielded', steps: agenda.slice(next), continues: false });
       if (limit) raiseIncident(run, run.activation(ROOT), limit, { stage: 'limit' });
       return;
     }
-    if (testConditions(run)) continue;
-    const step = agenda[next++];
-    if (!step) return;
+    // Conditions come first, so that no change of a variable goes unseen while the instance yields.
+    const reacted = testConditions(run);
+    const step = agenda[next];
+    if (!reacted && !step) return;
+    if (steps >= context.limits.stepsPerCommand || run.isFull) {
+      return run.emit({ type: 'Yielded', steps: agenda.slice(next), continues: true });
+    }
+    if (reacted || !step) continue;
+    next++;
     take(run, step);
   }
 }

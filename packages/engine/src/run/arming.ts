@@ -1,11 +1,12 @@
-import { isActivity, isContainer, scheduleTimer, TimeError } from '@millrace/bpmn';
+import { addDuration, isActivity, isContainer, scheduleTimer, TimeError } from '@millrace/bpmn';
 import type { CatchEvent, FlowNode, ReceiveTask, Schedule, Trigger } from '@millrace/bpmn';
 import type { Activation } from '../state/activation.ts';
-import { childrenOf, isIteration } from '../state/instance.ts';
+import { childrenOf, isIteration, waitsOf } from '../state/instance.ts';
 import { getOwn } from '../state/records.ts';
+import { testOnArrival } from './conditions.ts';
 import { Evaluator, type Overlay } from './expressions.ts';
 import { Fault } from './incidents.ts';
-import { evaluateOutputs } from './mappings.ts';
+import { outputsOfStart } from './mappings.ts';
 import type { Run } from './run.ts';
 
 export type Catcher = CatchEvent | ReceiveTask;
@@ -26,6 +27,11 @@ function schedule(
     typeof value === 'string' ? value : undefined,
   );
   try {
+    // `=deadline - now()` is negative once the deadline has passed, and is then as due as a date in the past.
+    if (trigger.form === 'duration' && typeof trigger.value !== 'string' && text.startsWith('-P')) {
+      addDuration(run.now, text.slice(1));
+      return { dueAt: run.now };
+    }
     return scheduleTimer(trigger.form, text, run.now);
   } catch (error) {
     if (!(error instanceof TimeError)) throw error;
@@ -66,10 +72,8 @@ function prepare(
       );
     }
     case 'conditional':
-      return () => {
+      return () =>
         run.emit({ type: 'ConditionWatched', ...run.newWait(host, node.id), index: node.triggers.indexOf(trigger) });
-        run.changed = 'all';
-      };
     // These are looked for when something is thrown, and need no arming.
     case 'error':
     case 'escalation':
@@ -79,13 +83,18 @@ function prepare(
   }
 }
 
-/** Makes `host` wait for all these events, or for none if one of them is at fault. */
+/**
+ * Makes `host` wait for all these events, or for none if one of them is at fault. A condition that already holds fires
+ * before this returns, so `host` may be gone by then.
+ */
 export function arm(run: Run, host: Activation, nodes: Catcher[], overlay?: Overlay): void {
   const evaluator = new Evaluator(run, host, overlay);
   const prepared = nodes.flatMap((node) =>
     node.triggers.map((trigger) => prepare(run, host, evaluator, node, trigger)),
   );
+  const before = host.waits.length;
   for (const open of prepared) open?.();
+  testOnArrival(run, waitsOf(run.state, host).slice(before));
 }
 
 /** A loop's boundary events belong to its body, not to each iteration. */
@@ -101,13 +110,12 @@ export function eventStartsOf(run: Run, activation: Activation): CatchEvent[] {
   return node.eventSubProcesses.flatMap(({ startEvents }) => startEvents);
 }
 
-/** Arms an activation's boundary events and event sub-processes, and says whether a condition is among them. */
-export function armSurroundings(run: Run, activation: Activation): boolean {
+/** Arms an activation's boundary events and event sub-processes. */
+export function armSurroundings(run: Run, activation: Activation): void {
   const nodes = [...boundaryEventsOf(run, activation), ...eventStartsOf(run, activation)];
-  if (nodes.length === 0) return false;
+  if (nodes.length === 0) return;
   // A correlation key may come from the message that starts this very scope, through its start event's mappings.
   const [start] = childrenOf(run.state, activation);
-  const mapped = start && evaluateOutputs(run, start, run.node(start.elementId));
-  arm(run, activation, nodes, (name) => getOwn(mapped, name));
-  return nodes.some(({ triggers }) => triggers.some(({ kind }) => kind === 'conditional'));
+  const brought = start && outputsOfStart(run, start);
+  arm(run, activation, nodes, (name) => getOwn(brought, name));
 }

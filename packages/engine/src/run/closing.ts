@@ -28,7 +28,7 @@ export function close(run: Run, activation: Activation, how: 'ElementCompleted' 
   const isElement = activation.role === 'step' || activation.role === 'scope';
   run.emit({ type: isElement ? how : 'ScopeClosed', ...at(activation) });
   for (const target of activation.compensation?.targets ?? []) {
-    const nextInTurn = run.activation(target).compensations?.[0];
+    const nextInTurn = run.state.activations[target]?.compensations?.[0];
     if (nextInTurn !== undefined) run.settleLater(nextInTurn);
   }
 }
@@ -44,6 +44,13 @@ export function terminate(run: Run, activation: Activation): void {
 
 export function disarmEventSubProcesses(run: Run, scope: Activation): void {
   cancelWaits(run, scope, (wait) => run.node(wait.elementId).kind === 'startEvent');
+}
+
+/** Once an element's result is in, nothing on its border or inside it can fire any more. */
+export function disarmEvents(run: Run, activation: Activation): void {
+  cancelWaits(run, activation, (wait) =>
+    wait.kind === 'incident' ? wait.retry.stage === 'conditions' : wait.elementId !== activation.elementId,
+  );
 }
 
 /** Empties a scope but leaves it open, with its boundary events still armed. */

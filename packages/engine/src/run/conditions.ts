@@ -1,6 +1,6 @@
 import type { Expression } from '@millrace/feel';
 import { openWaits, waitsOf } from '../state/instance.ts';
-import type { ConditionWait } from '../state/waits.ts';
+import type { ConditionWait, Wait } from '../state/waits.ts';
 import { isCatcher, repeats } from './arming.ts';
 import { Evaluator } from './expressions.ts';
 import { fire } from './firing.ts';
@@ -13,6 +13,8 @@ const mayRead = ({ source }: Expression, names: Set<string>): boolean =>
   [...names].some((name) => source.includes(/^\w*/.exec(name)?.[0] ?? ''));
 
 function test(run: Run, wait: ConditionWait, changed: Run['changed']): void {
+  // An earlier condition may have interrupted this one's element.
+  if (!run.state.waits[wait.serial]) return;
   const host = run.activation(wait.activation);
   const node = run.node(wait.elementId);
   if (!isCatcher(node)) return;
@@ -29,12 +31,18 @@ function test(run: Run, wait: ConditionWait, changed: Run['changed']): void {
   if (holds) fire(run, wait, {});
 }
 
-/** Fires the conditional events whose condition has turned true, and says whether it had any reason to look. */
+/** Tests conditions that have just been armed, and fires those that already hold. */
+export function testOnArrival(run: Run, waits: Wait[]): void {
+  for (const wait of waits) if (wait.kind === 'condition') test(run, wait, 'all');
+}
+
+/** Fires the conditional events whose condition has turned true, and says whether anything was recorded. */
 export function testConditions(run: Run): boolean {
-  const { changed } = run;
+  const { changed, state } = run;
   if (changed !== 'all' && changed.size === 0) return false;
   run.changed = new Set();
   if (!hasConditionalEvent(run.process)) return false;
-  for (const wait of openWaits(run.state, 'condition')) if (run.state.waits[wait.serial]) test(run, wait, changed);
-  return true;
+  const before = state.events;
+  for (const wait of openWaits(state, 'condition')) test(run, wait, changed);
+  return state.events > before;
 }

@@ -1,8 +1,8 @@
 import type { Dynamic } from '@millrace/bpmn';
 import type { Environment, Expression, Json } from '@millrace/feel';
 import type { Activation } from '../state/activation.ts';
-import { lookUp } from '../state/variables.ts';
 import { abridge, Fault } from './incidents.ts';
+import { readVariable } from './results.ts';
 import type { Run } from './run.ts';
 
 /** Values that an expression sees in front of its scope's variables. */
@@ -23,7 +23,7 @@ export class Evaluator {
     this.environment = {
       variable: (name): Json | undefined => {
         const value = overlay?.(name);
-        return value === undefined ? lookUp(state, scope, name) : value;
+        return value === undefined ? readVariable(run, scope, name) : value;
       },
       now: run.now,
       budget: context.limits.expressionSteps,

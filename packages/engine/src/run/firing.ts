@@ -2,12 +2,13 @@ import type { CatchEvent } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
 import type { Activation } from '../state/activation.ts';
 import { waitsOf } from '../state/instance.ts';
-import { must } from '../state/records.ts';
+import { must, partition } from '../state/records.ts';
 import type { Wait } from '../state/waits.ts';
 import { cancelWaits, close, interruptScope, terminate } from './closing.ts';
 import { advance, begin, open } from './lifecycle.ts';
+import { mapsInto } from './mappings.ts';
 import type { Run } from './run.ts';
-import { acceptResult, propagate } from './variables.ts';
+import { acceptResult, propagate, setLocal } from './variables.ts';
 
 /** Runs a boundary event on `host`, or an event sub-process in it. */
 export function fireEvent(run: Run, host: Activation, event: CatchEvent, variables: JsonObject): void {
@@ -19,7 +20,11 @@ export function fireEvent(run: Run, host: Activation, event: CatchEvent, variabl
   }
   if (event.interrupting) interruptScope(run, host);
   const subProcess = open(run, host, run.node(must(event.parentId, 'event sub-process')));
-  acceptResult(run, open(run, subProcess, event, { triggered: true }), variables);
+  const start = open(run, subProcess, event, { triggered: true });
+  // The start event keeps what belongs in the sub-process's own variables until those exist.
+  const [own, outer] = partition(variables, (name) => mapsInto(run.node(subProcess.elementId), name));
+  setLocal(run, start, own);
+  acceptResult(run, start, outer);
   begin(run, subProcess);
 }
 

@@ -1,10 +1,10 @@
 import { isActivity, isContainer, type FlowNode, type SequenceFlow } from '@millrace/bpmn';
 import type { Activation } from '../state/activation.ts';
 import { waitsOf } from '../state/instance.ts';
-import type { Position } from '../state/position.ts';
+import type { Position, Retry } from '../state/position.ts';
 import { armSurroundings } from './arming.ts';
 import type { Progression } from './behaviour.ts';
-import { close, disarmEventSubProcesses } from './closing.ts';
+import { close, disarmEvents, disarmEventSubProcesses } from './closing.ts';
 import { chooseFlows, takeFlow } from './flows.ts';
 import { guarded } from './incidents.ts';
 import { createJob } from './jobs.ts';
@@ -31,6 +31,8 @@ export function open(run: Run, scope: Activation, node: FlowNode, { from, trigge
   if (isActivity(node) && node.loop && scope.role !== 'loop') run.emit({ type: 'LoopEntered', ...opening });
   else if (isContainer(node)) run.emit({ type: 'ElementEntered', ...opening, role: 'scope' });
   else run.emit({ type: 'ElementEntered', ...opening, ...(triggered && { triggered }) });
+  if (scope.role === 'scope' && scope.children.length > run.context.limits.activeElements)
+    run.crowded = scope.elementId;
   return run.activation(id);
 }
 
@@ -53,14 +55,19 @@ export function advance(run: Run, activation: Activation, from: Position): void 
   }
 }
 
-/** Lets a scope see whether it can go on or end, unless it is busy with a listener or parked. */
+/** A limit and a faulty condition hold up no element in particular. */
+const holdsUp = ({ stage }: Retry): boolean => stage !== 'limit' && stage !== 'conditions';
+
+/** Whether a scope is at one of its listeners, or parked, rather than running what is inside it. */
+export const isBusy = (run: Run, scope: Activation): boolean =>
+  waitsOf(run.state, scope).some((wait) => {
+    if (wait.kind === 'incident') return holdsUp(wait.retry);
+    return wait.kind === 'question' ? holdsUp(wait.from) : wait.kind === 'job';
+  });
+
+/** Lets a scope see whether it can go on or end. */
 export function settle(run: Run, scope: Activation): void {
-  const isBusy = waitsOf(run.state, scope).some((wait) =>
-    wait.kind === 'incident'
-      ? wait.retry.stage !== 'limit' && wait.retry.stage !== 'conditions'
-      : wait.kind === 'job' || wait.kind === 'question',
-  );
-  if (isBusy) return;
+  if (isBusy(run, scope)) return;
   const progression = guarded(run, scope, { stage: 'settle' }, () =>
     run.behaviourOf(scope).settle?.(run, scope, run.node(scope.elementId)),
   );
@@ -83,14 +90,14 @@ function runStage(run: Run, activation: Activation, node: FlowNode, { stage, ind
     case 'endListeners': {
       const listener = node[stage][index ?? 0];
       if (!listener) return { stage: stage === 'startListeners' ? 'arm' : 'leave' };
+      if (stage === 'endListeners') disarmEvents(run, activation);
       createJob(run, activation, listener, { stage, index: index ?? 0 });
       return undefined;
     }
     case 'arm':
-      if (!armSurroundings(run, activation)) return { stage: 'work' };
-      // A condition that already holds gets to interrupt before the work starts.
-      run.agenda.push({ kind: 'advance', activation: activation.id, position: { stage: 'work' } });
-      return undefined;
+      armSurroundings(run, activation);
+      // A condition that already held may have interrupted it before its work starts.
+      return run.isOpen(activation) && !activation.interrupted ? { stage: 'work' } : undefined;
     case 'work':
       return positionAfter(activation, run.behaviourOf(activation).work?.(run, activation, node, index) ?? 'done');
     case 'output':
@@ -98,6 +105,7 @@ function runStage(run: Run, activation: Activation, node: FlowNode, { stage, ind
       applyOutputs(run, activation, node);
       return { stage: 'endListeners' };
     case 'leave': {
+      disarmEvents(run, activation);
       const behaviour = run.behaviourOf(activation);
       if (behaviour.leave?.(run, activation, node)) return undefined;
       const isIteration = run.activation(activation.parent).role === 'loop';

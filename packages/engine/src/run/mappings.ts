@@ -2,8 +2,8 @@ import { isActivity, type FlowNode, type Mapping } from '@millrace/bpmn';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Activation } from '../state/activation.ts';
 import { isIteration, parentOf } from '../state/instance.ts';
-import { getOwn, setOwn } from '../state/records.ts';
-import { lookUp } from '../state/variables.ts';
+import { getOwn, partition, setOwn } from '../state/records.ts';
+import { lookUp, valuesOf } from '../state/variables.ts';
 import { Evaluator, type Overlay } from './expressions.ts';
 import type { Run } from './run.ts';
 import { propagate, setLocal } from './variables.ts';
@@ -41,12 +41,15 @@ function iterationNames(run: Run, activation: Activation, node: FlowNode): (stri
   return loop?.kind === 'multiInstance' ? ['loopCounter', loop.inputElement, loop.output?.localName] : ['loopCounter'];
 }
 
+export const mapsInto = ({ inputs }: FlowNode, name: string): boolean =>
+  inputs.some(({ target }) => target[0] === name);
+
 /** With `again`, the sources do not see what the same mappings set the first time. */
 export function applyInputs(run: Run, activation: Activation, node: FlowNode, again = false): void {
   if (node.inputs.length === 0) return;
   const own = iterationNames(run, activation, node);
   const outer: Overlay = (name) =>
-    node.inputs.some(({ target }) => target[0] === name) && !own.includes(name)
+    mapsInto(node, name) && !own.includes(name)
       ? (lookUp(run.state, parentOf(run.state, activation), name) ?? null)
       : undefined;
   setLocal(
@@ -59,20 +62,30 @@ export function applyInputs(run: Run, activation: Activation, node: FlowNode, ag
 /** Whether an output stays in the iteration, where the loop can gather it, instead of racing with the others. */
 function staysLocal(run: Run, activation: Activation, node: FlowNode, name: string): boolean {
   if (!isIteration(run.state, activation) || !isActivity(node) || node.loop?.kind !== 'multiInstance') return false;
-  return iterationNames(run, activation, node).includes(name) || node.inputs.some(({ target }) => target[0] === name);
+  return iterationNames(run, activation, node).includes(name) || mapsInto(node, name);
 }
 
-export function evaluateOutputs(run: Run, activation: Activation, node: FlowNode): JsonObject {
+function evaluateOutputs(run: Run, activation: Activation, node: FlowNode): JsonObject {
   const scope = parentOf(run.state, activation);
   return evaluate(run, activation, node.outputs, (name) =>
     lookUp(run.state, staysLocal(run, activation, node, name) ? activation : scope, name),
   );
 }
 
+/** What a start event that has been triggered, but has not run yet, will hand to its scope. */
+export function outputsOfStart(run: Run, start: Activation): JsonObject {
+  const node = run.node(start.elementId);
+  return node.outputs.length > 0 ? evaluateOutputs(run, start, node) : valuesOf(run.state, start);
+}
+
+/** Hands variables to the scope around an element, as its output mappings do. */
+export function passOut(run: Run, activation: Activation, variables: JsonObject): void {
+  const node = run.node(activation.elementId);
+  const [local, outer] = partition(variables, (name) => staysLocal(run, activation, node, name));
+  setLocal(run, activation, local);
+  propagate(run, parentOf(run.state, activation) ?? activation, outer);
+}
+
 export function applyOutputs(run: Run, activation: Activation, node: FlowNode): void {
-  if (node.outputs.length === 0) return;
-  const outputs = Object.entries(evaluateOutputs(run, activation, node));
-  const isLocal = ([name]: [string, Json]): boolean => staysLocal(run, activation, node, name);
-  setLocal(run, activation, Object.fromEntries(outputs.filter(isLocal)));
-  propagate(run, run.activation(activation.parent), Object.fromEntries(outputs.filter((output) => !isLocal(output))));
+  if (node.outputs.length > 0) passOut(run, activation, evaluateOutputs(run, activation, node));
 }

@@ -10,14 +10,26 @@ import type { Wait, WaitOwner } from '../state/waits.ts';
 import type { Behaviour, Behaviours } from './behaviour.ts';
 import type { Context } from './context.ts';
 
+/** Few steps can record a great deal, so a command also yields once its events carry this much data. */
+const BYTES_PER_COMMAND = 4 * 1024 * 1024;
+
+function payloadOf(event: Event): unknown {
+  if ('variables' in event) return event.variables;
+  if ('value' in event) return event.value;
+  return 'trace' in event ? event.trace : undefined;
+}
+
 /** The work of one command: the events so far, the state with those applied, and the steps still to take. */
 export class Run {
   readonly events: Event[] = [];
   readonly agenda: Step[] = [];
-  /** Variables set since conditional events were last tested; `all` after a new one was armed. */
+  /** Variables set since conditional events were last tested; `all` if that is no longer known. */
   changed: Set<string> | 'all' = new Set();
   /** A person has resolved a limit's incident, which buys this one command. */
   pastLimits = false;
+  /** A scope in which this command has opened more elements than may be active at once. */
+  crowded: string | undefined;
+  private payloadBytes = 0;
 
   readonly process: Process;
   readonly state: InstanceState;
@@ -36,6 +48,12 @@ export class Run {
   emit(event: Event): void {
     evolve(this.state, event, this.now);
     this.events.push(event);
+    const payload = payloadOf(event);
+    if (payload !== undefined) this.payloadBytes += JSON.stringify(payload).length;
+  }
+
+  get isFull(): boolean {
+    return this.payloadBytes >= BYTES_PER_COMMAND;
   }
 
   /** The id that the activation opened by the next event will have. */

@@ -9,6 +9,16 @@ export function setOwn<Value>(record: Record<string, Value>, name: string, value
   else Object.defineProperty(record, name, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** The entries whose name matches, and the rest. */
+export function partition<Value>(
+  record: Record<string, Value>,
+  matches: (name: string) => boolean,
+): [Record<string, Value>, Record<string, Value>] {
+  const halves: [Record<string, Value>, Record<string, Value>] = [{}, {}];
+  for (const [name, value] of Object.entries(record)) setOwn(halves[matches(name) ? 0 : 1], name, value);
+  return halves;
+}
+
 export function isEmpty(record: object | undefined): boolean {
   for (const _ in record) return false;
   return true;
