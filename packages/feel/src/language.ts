@@ -2,7 +2,7 @@ import { builtInNames } from './builtins/index.ts';
 import { ExpressionCompiler } from './compiler/expressions.ts';
 import { compileTests, type Test } from './compiler/unary-tests.ts';
 import type { Code } from './scope.ts';
-import { costOf } from './syntax/ast.ts';
+import { costOf, definesExternalFunction } from './syntax/ast.ts';
 import { parseExpression, parseUnaryTests } from './syntax/parse.ts';
 import { FeelSyntaxError } from './syntax/syntax-error.ts';
 import { type KnownNames, Vocabulary } from './syntax/vocabulary.ts';
@@ -54,9 +54,10 @@ export class Language {
     }
   }
 
-  /** Throws `FeelSyntaxError`. */
-  expression(source: string): Code {
+  /** Throws `FeelSyntaxError`. Calls `onExternal` if it defines an external function, a call of which will fail. */
+  expression(source: string, onExternal?: () => void): Code {
     const node = parseExpression(source, this.known);
+    if (onExternal && definesExternalFunction(node)) onExternal();
     const code = this.compiler.compile(node);
     const { steps, depth } = costOf(node);
     return (scope, run) => {

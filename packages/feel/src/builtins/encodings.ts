@@ -5,10 +5,12 @@ import type { Value } from '../values/value.ts';
 import { anything, overload, type Overload, text } from './signature.ts';
 
 const BYTES_PER_CALL = 4096;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 function toBase64(run: Run, value: string): Value {
-  run.spend(20 + value.length / 4);
+  run.spendOnText(value.length);
   const bytes = new TextEncoder().encode(value);
+  run.spend(20 + bytes.length / 3);
   let binary = '';
   for (let at = 0; at < bytes.length; at += BYTES_PER_CALL) {
     binary += String.fromCharCode(...bytes.subarray(at, at + BYTES_PER_CALL));
@@ -27,30 +29,31 @@ function fromBase64(run: Run, value: string): Value {
 }
 
 function fromJson(run: Run, value: string): Value {
-  run.spend(10 + value.length / 2);
+  run.spend(10 + value.length);
   const parsed = parseJson(value);
-  if (parsed !== undefined) return parsed;
-  run.spend(200);
-  return run.warn(`${quote(value)} is not JSON, or holds a number that is too large.`);
+  if (parsed === undefined) {
+    run.spend(200);
+    return run.warn(`${quote(value)} is not JSON.`);
+  }
+  for (const [token] of value.matchAll(STRING_OR_NUMBER)) {
+    if (isTooLarge(token)) return run.warn(`${quote(token)} is too large to keep exactly. Write it as a string.`);
+  }
+  return parsed;
+}
+
+function isTooLarge(token: string): boolean {
+  if (token.startsWith('"')) return false;
+  return /^-?\d+$/.test(token) ? !Number.isSafeInteger(Number(token)) : !Number.isFinite(Number(token));
 }
 
 function parseJson(source: string): Json | undefined {
   try {
     const parsed: Json = JSON.parse(source);
-    return isFiniteThroughout(parsed) ? parsed : undefined;
+    return parsed;
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;
   }
-}
-
-function isFiniteThroughout(root: Json): boolean {
-  const pending = [root];
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    if (typeof next === 'number' && !Number.isFinite(next)) return false;
-    if (typeof next === 'object' && next !== null) for (const part of Object.values(next)) pending.push(part);
-  }
-  return true;
 }
 
 export const ENCODING_FUNCTIONS: Overload[] = [
@@ -59,7 +62,7 @@ export const ENCODING_FUNCTIONS: Overload[] = [
   overload('from json', [text('value')], fromJson),
   overload('to json', [anything('value')], (run, value) => {
     const json = JSON.stringify(toJson(value, run));
-    run.spendOnText(json.length + 80);
+    run.spend(5 + json.length / 2);
     return json;
   }),
 ];

@@ -4,7 +4,7 @@ import { toDouble } from '../values/number.ts';
 import { entriesOf, type FeelFunction, isContext, isNumber, kindOf, type Value } from '../values/value.ts';
 import { anything, callable, integer, list, omissible, overload, type Overload, rest, truncated } from './signature.ts';
 
-const STEPS_PER_COPIED_ITEM = 0.125;
+const STEPS_PER_COPIED_ITEM = 0.5;
 
 function copying(run: Run, items: Value[]): Value[] {
   run.spend(items.length * STEPS_PER_COPIED_ITEM);
@@ -30,7 +30,7 @@ function concatenate(run: Run, lists: Value[]): Value[] | null {
 }
 
 function flattenInto(target: Value[], items: Value[], run: Run): Value[] {
-  run.spend(1 + items.length / 4);
+  run.spend(1 + items.length * STEPS_PER_COPIED_ITEM);
   run.enter(2);
   for (const item of items) {
     if (Array.isArray(item)) flattenInto(target, item, run);
@@ -42,7 +42,7 @@ function flattenInto(target: Value[], items: Value[], run: Run): Value[] {
 
 /** Equal values share a fingerprint, so that finding duplicates does not compare every pair. */
 function fingerprint(value: Value, run: Run, levels: number): string {
-  run.spend(2);
+  run.spend(6);
   if (isNumber(value)) return String(toDouble(value));
   if (typeof value === 'string') {
     run.spendOnText(value.length);
@@ -127,6 +127,7 @@ export const LIST_FUNCTIONS: Overload[] = [
     [list('list'), integer('start position'), omissible(integer('length'))],
     (run, items, at, size) => {
       if (size !== undefined && size < 0) return run.warn('sublist() needs a length of at least 0.');
+      if (at === items.length + 1) return [];
       return atPosition(run, items, at, (index) => items.slice(index, size === undefined ? undefined : index + size));
     },
   ),

@@ -1,5 +1,5 @@
 import { builtInFunction } from '../builtins/index.ts';
-import type { Run } from '../run.ts';
+import { Abort, type Run } from '../run.ts';
 import { type Code, ContextScope, lookUp, type Scope, VARIABLES } from '../scope.ts';
 import { costOf, type Node, type NodeOf } from '../syntax/ast.ts';
 import { defineFunction } from '../values/functions.ts';
@@ -65,12 +65,15 @@ function withoutWarnings(code: Code): Code {
   };
 }
 
+/** Null would pass for an answer, and the decision would go on to be wrong. */
+function refuseExternal(): never {
+  throw new Abort('External functions (Java, PMML) cannot be called. Write the function in FEEL.');
+}
+
 export function compileFunction(node: NodeOf<'function'>, compiler: Compiler): Code {
   const parameters = node.parameters.map(({ name, type }) => ({ name, type: type && compiler.type(type) }));
   const cost = costOf(node.body);
-  const body: Code = node.external
-    ? (_scope, run) => run.warn('External functions (Java, PMML) cannot be called. Write the function in FEEL.')
-    : compiler.compile(node.body);
+  const body = node.external ? refuseExternal : compiler.compile(node.body);
   return (scope, outerRun) => {
     outerRun.spend(parameters.length);
     return defineFunction(parameters, cost, (bound, run) => body(new ContextScope(scope, bound), run));

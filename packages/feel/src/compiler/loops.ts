@@ -25,7 +25,7 @@ export class PartialScope implements Scope {
 
   own(name: string, run: Run): Value | undefined {
     if (name !== 'partial') return undefined;
-    run.spend(this.results.length / 32);
+    run.spend(this.results.length / 4);
     return this.results.slice();
   }
 }

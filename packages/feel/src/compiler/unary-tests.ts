@@ -1,7 +1,8 @@
 import type { Run } from '../run.ts';
 import { Binding, type Scope } from '../scope.ts';
 import { type Node, readsInput } from '../syntax/ast.ts';
-import { cannotCompare, either, equals, rangeIncludes, type Truth } from '../values/compare.ts';
+import { readBeside } from '../temporal/stored.ts';
+import { compare, either, equals, rangeIncludes, type Truth } from '../values/compare.ts';
 import { Range, type Value } from '../values/value.ts';
 import type { Compiler } from './compiler.ts';
 
@@ -39,11 +40,13 @@ function compileTest(node: Node, compiler: Compiler, inCell: boolean): Test {
 
 function satisfies(input: Value, test: Value, run: Run): Truth {
   if (test instanceof Range && !(input instanceof Range)) return rangeIncludes(test, input, run);
-  if (!Array.isArray(test)) return equals(input, test, run) ?? cannotCompare(input, test, run);
+  if (!Array.isArray(test)) return compare('=', input, test, run);
   for (const item of test) {
     run.spend(1);
     const holds =
-      item instanceof Range && !(input instanceof Range) ? rangeIncludes(item, input, run) : equals(input, item, run);
+      item instanceof Range && !(input instanceof Range)
+        ? rangeIncludes(item, input, run)
+        : equals(readBeside(input, item, run), readBeside(item, input, run), run);
     if (holds === true) return true;
   }
   return equals(input, test, run) === true;

@@ -8,7 +8,7 @@ export interface Match {
   group(index: number): string;
 }
 
-const STEPS_PER_INSTRUCTION = 0.2;
+const STEPS_PER_INSTRUCTION = 0.25;
 const MAX_MEMO_BYTES = 8_000_000;
 const FAILED = -1;
 

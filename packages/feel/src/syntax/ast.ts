@@ -104,6 +104,10 @@ export function costOf(node: Node): Cost {
   return cost;
 }
 
+export function definesExternalFunction(node: Node): boolean {
+  return (node.kind === 'function' && node.external) || childrenOf(node).some(definesExternalFunction);
+}
+
 /** Whether the node reads `?`, other than as the subject of an `in` of its own. */
 export function readsInput(node: Node): boolean {
   if (node.kind === 'name') return node.name === '?';

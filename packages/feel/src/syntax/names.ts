@@ -1,4 +1,4 @@
-import { unexpectedAt } from './syntax-error.ts';
+import { FOREIGN_OPERATORS, unexpectedAt } from './syntax-error.ts';
 import { type Token, tokenize, unquote } from './tokens.ts';
 import { type KnownNames, type NameMatch, Vocabulary } from './vocabulary.ts';
 
@@ -94,7 +94,8 @@ class NameMasker {
       this.write(token, token.text === 'range' ? 'list' : token.text);
     } else {
       // The grammar would read `a == 1` as a comparison of `a` with the range `= 1`, which is never what was meant.
-      if (token.text === '=' && this.source[token.from - 1] === '=') throw unexpectedAt(this.source, token.from);
+      const pair = this.source.slice(token.from, token.from + 2);
+      if (this.openTypes === 0 && FOREIGN_OPERATORS.has(pair)) throw unexpectedAt(this.source, token.from);
       if (token.kind === 'symbol') this.trackBrackets(token.text, index);
       this.write(token, token.text);
     }

@@ -1,9 +1,9 @@
 import { parser } from '@bpmn-io/lezer-feel';
-import type { SyntaxNode } from '@lezer/common';
+import type { SyntaxNode, Tree } from '@lezer/common';
 import { ContextTracker, type LRParser } from '@lezer/lr';
 import type { Node, UnaryTestsNode } from './ast.ts';
 import { maskNames } from './names.ts';
-import { FeelSyntaxError, unexpectedAt } from './syntax-error.ts';
+import { FeelSyntaxError, tooDeep, unexpectedAt } from './syntax-error.ts';
 import { TreeReader } from './tree-reader.ts';
 import type { KnownNames } from './vocabulary.ts';
 
@@ -33,9 +33,19 @@ function parse(grammar: LRParser, source: string, known: KnownNames): [TreeReade
   const { text, texts } = maskNames(source, known);
   if (text.trim() === '') throw new FeelSyntaxError('The expression is empty. Write a value or a name.', 0);
   try {
-    return [new TreeReader(source, text, texts), grammar.parse(text).topNode];
+    return [new TreeReader(source, text, texts), treeOf(grammar, text).topNode];
   } catch (error) {
+    // Lezer builds its tree by recursion, before the limit on nesting can be checked.
+    if (error instanceof RangeError) throw tooDeep(0);
     if (!(error instanceof SyntaxError)) throw error;
     throw unexpectedAt(source, Number(/\d+/.exec(error.message)?.[0] ?? 0));
+  }
+}
+
+/** Lezer breaks off a long chain of operators, at a length that depends on the text. `TreeReader` has the limit. */
+function treeOf(grammar: LRParser, text: string): Tree {
+  for (const parsing = grammar.startParse(text); ;) {
+    const tree = Object.assign(parsing, { bigReductionCount: 0 }).advance();
+    if (tree) return tree;
   }
 }

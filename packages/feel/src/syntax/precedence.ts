@@ -13,23 +13,25 @@ function precedenceOf(operator: BinaryOperator): number {
   return operator === '**' ? 6 : COMPARISON;
 }
 
-export function binary(operator: BinaryOperator, left: Node, right: Node): Node {
-  if (right.kind === 'binary' && precedenceOf(right.operator) <= precedenceOf(operator)) {
-    return { ...right, left: binary(operator, left, right.left) };
+/** Applies an operator of that precedence to as much of the start of `swallowed` as binds more tightly. */
+function attach(precedence: number, swallowed: Node, apply: (operand: Node) => Node): Node {
+  if (swallowed.kind === 'binary' && precedenceOf(swallowed.operator) <= precedence) {
+    return { ...swallowed, left: attach(precedence, swallowed.left, apply) };
   }
-  return { kind: 'binary', operator, left, right };
+  if (swallowed.kind === 'between' && COMPARISON <= precedence) {
+    return { ...swallowed, operand: attach(precedence, swallowed.operand, apply) };
+  }
+  return apply(swallowed);
 }
 
-export function unaryTest(operator: ComparisonOperator, operand: Node): Node {
-  if (operand.kind === 'binary' && precedenceOf(operand.operator) <= COMPARISON) {
-    return { ...operand, left: unaryTest(operator, operand.left) };
-  }
-  return { kind: 'unaryTest', operator, operand };
+export function binary(operator: BinaryOperator, left: Node, rest: Node): Node {
+  return attach(precedenceOf(operator), rest, (right) => ({ kind: 'binary', operator, left, right }));
 }
 
-export function between(operand: Node, low: Node, high: Node): Node {
-  if (high.kind === 'binary' && precedenceOf(high.operator) <= COMPARISON) {
-    return { ...high, left: between(operand, low, high.left) };
-  }
-  return { kind: 'between', operand, low, high };
+export function unaryTest(operator: ComparisonOperator, rest: Node): Node {
+  return attach(COMPARISON, rest, (operand) => ({ kind: 'unaryTest', operator, operand }));
+}
+
+export function between(operand: Node, low: Node, rest: Node): Node {
+  return attach(COMPARISON, rest, (high) => ({ kind: 'between', operand, low, high }));
 }

@@ -1,9 +1,7 @@
 import type { SyntaxNode } from '@lezer/common';
 import type { BinaryOperator, ComparisonOperator, Iteration, Node, TypeNode, UnaryTestsNode } from './ast.ts';
 import { between, binary, unaryTest } from './precedence.ts';
-import { FeelSyntaxError, unexpectedAt } from './syntax-error.ts';
-
-const MAX_NESTING = 400;
+import { MAX_NESTING, tooDeep, unexpectedAt } from './syntax-error.ts';
 
 /** Turns the parser's concrete tree into the nodes of `ast.ts`. */
 export class TreeReader {
@@ -151,7 +149,7 @@ export class TreeReader {
       case 'ForExpression':
       case 'QuantifiedExpression': {
         const iterations = childrenOf(this.child(node, 1)).map((iteration) => this.readIteration(iteration));
-        if (iterations.length > MAX_NESTING / 4) throw tooDeep(node.from);
+        if (iterations.length > MAX_NESTING) throw tooDeep(node.from);
         return { kind: this.child(node, 0).name as 'for' | 'some' | 'every', iterations, body: this.at(node, -1) };
       }
       case 'FunctionDefinition':
@@ -209,13 +207,6 @@ export class TreeReader {
       }
     }
   }
-}
-
-export function tooDeep(position: number): FeelSyntaxError {
-  return new FeelSyntaxError(
-    `The expression nests or chains too many operations (the limit is about ${MAX_NESTING}). Split it into parts.`,
-    position,
-  );
 }
 
 function childrenOf(node: SyntaxNode): SyntaxNode[] {

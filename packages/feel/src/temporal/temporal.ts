@@ -81,11 +81,12 @@ export class FeelDateTime extends Tagged {
     super();
   }
 
-  /** Joins the two, and finds the offset that the time's zone has on that date. */
+  /** Joins the two, and finds the offset that the time's zone has on that date. A skipped time moves on by the gap. */
   static of(date: FeelDate, time: FeelTime): FeelDateTime {
     if (time.zone === undefined) return new FeelDateTime(date, time);
     const offset = offsetAtLocalTime(time.zone, date.epochDay * 86_400 + Math.floor(time.nanoOfDay / 1e9));
-    return new FeelDateTime(date, new FeelTime(time.nanoOfDay, offset, time.zone));
+    const joined = new FeelDateTime(date, new FeelTime(time.nanoOfDay, offset, time.zone));
+    return FeelDateTime.ofInstant(joined.epochNanos, undefined, time.zone) ?? joined;
   }
 
   /** The instant on the clock of a zone or an offset. With neither, it is read as UTC and stays local. */

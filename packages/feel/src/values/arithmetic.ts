@@ -1,6 +1,7 @@
 import type { Run } from '../run.ts';
 import type { ArithmeticOperator } from '../syntax/ast.ts';
 import { calculateTemporal } from '../temporal/arithmetic.ts';
+import { readBeside } from '../temporal/stored.ts';
 import { DaysDuration, MonthsDuration } from '../temporal/temporal.ts';
 import { add, divide, multiply, negate, power, subtract } from './number.ts';
 import { describe, isNumber, type Value } from './value.ts';
@@ -13,7 +14,7 @@ export function calculate(operator: ArithmeticOperator, left: Value, right: Valu
     run.spendOnText(left.length + right.length);
     return left + right;
   }
-  const result = calculateTemporal(operator, left, right, run);
+  const result = calculateTemporal(operator, readBeside(left, right, run), readBeside(right, left, run), run);
   if (result !== undefined) return result;
   return run.warn(`Cannot apply ${operator} to ${describe(left)} and ${describe(right)}.`);
 }

@@ -1,6 +1,7 @@
 import type { Run } from '../run.ts';
 import type { ComparisonOperator } from '../syntax/ast.ts';
 import { compareTemporals } from '../temporal/compare.ts';
+import { readBeside } from '../temporal/stored.ts';
 import { isTemporal } from '../temporal/temporal.ts';
 import { compareNumbers } from './number.ts';
 import { type Context, describe, entriesOf, entryOf, isContext, isNumber, kindOf, Range, type Value } from './value.ts';
@@ -69,7 +70,9 @@ function contextsEqual(left: Context, right: Context, run: Run): Truth {
   return true;
 }
 
-export function compare(operator: ComparisonOperator, left: Value, right: Value, run: Run): Truth {
+export function compare(operator: ComparisonOperator, first: Value, second: Value, run: Run): Truth {
+  const left = readBeside(first, second, run);
+  const right = readBeside(second, first, run);
   if (operator === '=' || operator === '!=') {
     const same = equals(left, right, run);
     return same === null ? cannotCompare(left, right, run) : same === (operator === '=');
@@ -82,6 +85,9 @@ export function compare(operator: ComparisonOperator, left: Value, right: Value,
 }
 
 export function cannotCompare(left: Value, right: Value, run: Run): null {
+  if (isTemporal(left) && isTemporal(right) && left.kind === right.kind) {
+    return run.warn(`Cannot compare ${describe(left)} that has an offset or zone with one that has none.`);
+  }
   return run.warn(`Cannot compare ${describe(left)} with ${describe(right)}.`);
 }
 

@@ -19,7 +19,7 @@ function formatPart(value: Value, run: Run): string {
 function spell(value: Value, run: Run): string {
   if (value === null || typeof value === 'boolean') return String(value);
   if (typeof value === 'string') return `"${value.replace(/["\\]/g, '\\$&')}"`;
-  if (isNumber(value)) return formatNumber(value);
+  if (isNumber(value)) return formatNumber(value, run);
   if (isTemporal(value)) return value.toString();
   if (value instanceof FeelFunction) return `function(${value.parameterNames.join(', ')})`;
   if (value instanceof Range) return spellRange(value, run);

@@ -1,7 +1,7 @@
 import { Abort, type Run } from '../run.ts';
 import { isTemporal } from '../temporal/temporal.ts';
 import { formatValue } from './format.ts';
-import { toDouble } from './number.ts';
+import { toStorable } from './number.ts';
 import { FeelFunction, isNumber, Range, type Value } from './value.ts';
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
@@ -9,6 +9,7 @@ export type JsonObject = { [key: string]: Json };
 
 const MAX_NESTING = 100;
 const STEPS_PER_VALUE = 0.25;
+const STEPS_PER_STRUCTURE = 1;
 
 /** A fresh copy as JSON. Aborts on what cannot be stored, unless `standIn` says what to put in its place. */
 export function toJson(value: Value, run: Run, standIn?: (value: Value) => Json): Json {
@@ -23,10 +24,10 @@ export function toJson(value: Value, run: Run, standIn?: (value: Value) => Json)
       run.spendOnText(part.length);
       return part;
     }
+    if (typeof part === 'number') return part + 0;
     if (isNumber(part)) {
-      if (typeof part !== 'number') run.spend(5);
-      const double = toDouble(part) + 0;
-      return Number.isFinite(double) ? double : refuse(part, 'holds a number too large for JSON. Use string() on it.');
+      run.spend(8);
+      return toStorable(part) ?? refuse(part, 'holds a number too large for JSON to keep exactly. Use string() on it.');
     }
     if (part instanceof FeelFunction) return refuse(part, 'holds a function. Call the function, or leave it out.');
     if (part instanceof Range) return formatValue(part, run);
@@ -35,6 +36,7 @@ export function toJson(value: Value, run: Run, standIn?: (value: Value) => Json)
       return part.toIso();
     }
     if (level >= MAX_NESTING) return refuse(part, `nests more than ${MAX_NESTING} levels deep. Flatten it.`);
+    run.spend(STEPS_PER_STRUCTURE);
     if (Array.isArray(part)) return part.map((item) => convert(item, level + 1));
     const object: JsonObject = {};
     for (const key of Object.keys(part)) {

@@ -27,6 +27,16 @@ export function toDouble(value: FeelNumber): number {
   return typeof value === 'number' ? value : value.toNumber();
 }
 
+/** From here on a whole number may be the outcome of rounding to 34 digits, so its last digits mean nothing. */
+const FIRST_INEXACT_EXPONENT = 33;
+
+/** The nearest double. Undefined if there is none, or if it would change a whole number, such as an account's. */
+export function toStorable(value: Decimal): number | undefined {
+  const double = value.toNumber() + 0;
+  const isExactInteger = value.isInteger() && value.e < FIRST_INEXACT_EXPONENT;
+  return Number.isFinite(double) && (!isExactInteger || value.equals(double)) ? double : undefined;
+}
+
 export function isInteger(value: FeelNumber): boolean {
   return typeof value === 'number' ? Number.isInteger(value) : value.isInteger();
 }
@@ -45,8 +55,11 @@ export function parseNumber(text: string): FeelNumber | undefined {
   return value.precision() <= 15 && Math.abs(value.e) < 300 ? value.toNumber() + 0 : value;
 }
 
-export function formatNumber(value: FeelNumber): string {
-  return Number.isSafeInteger(value) ? value.toString() : toDecimal(value).toFixed();
+export function formatNumber(value: FeelNumber, run: Run): string {
+  if (Number.isSafeInteger(value)) return value.toString();
+  const decimal = toDecimal(value);
+  run.spend(DECIMAL_STEPS + Math.abs(decimal.e));
+  return decimal.toFixed();
 }
 
 export function compareNumbers(left: FeelNumber, right: FeelNumber, run: Run): number {

@@ -76,8 +76,11 @@ export function entryOf(context: Context, key: string): Value | undefined {
   return Object.hasOwn(context, key) ? context[key] : undefined;
 }
 
+/** An object with more keys than this is a hash table, which is slower to walk. */
+const MANY_ENTRIES = 1000;
+
 export function entriesOf(context: Context, run: Run): [string, Value][] {
   const entries = Object.entries(context);
-  run.spend(3 * entries.length);
+  run.spend(entries.length * (entries.length > MANY_ENTRIES ? 8 : 3));
   return entries;
 }
