@@ -23,4 +23,6 @@ export interface EvaluatedDecision {
   /** `number` counts the table's rules from 1. */
   matchedRules: { id?: string; number: number; outputs: JsonObject }[];
   result: Json;
+  /** Why values were null. Absent if there is nothing to say. */
+  warnings?: string[];
 }

@@ -3,8 +3,10 @@ import type { Problem, XmlElement } from '@millrace/xml';
 import type { Decision, DecisionEvaluation } from './decision.ts';
 import { buildGraph } from './graph/build-graph.ts';
 import type { GraphNode } from './graph/node.ts';
+import { checkElements } from './model/check-elements.ts';
 import { loadModels } from './model/imports.ts';
 import { CAMUNDA, isDmn, ZEEBE } from './model/namespaces.ts';
+import { sharedIds } from './model/shared-ids.ts';
 import { DecisionRun } from './trace.ts';
 
 /**
@@ -19,9 +21,15 @@ export function readDmn(root: XmlElement, siblings: XmlElement[] = []): { decisi
   }
   const models = loadModels(root, siblings);
   const [model] = models;
-  const decisions = buildGraph(models).flatMap((node) =>
-    node.model === model && node.kind !== 'input' ? [decisionOf(node, node.kind)] : [],
-  );
+  checkElements(root, model.reporter);
+  const taken = sharedIds(root, siblings);
+  const decisions = buildGraph(models).flatMap((node) => {
+    if (node.model !== model || node.kind === 'input') return [];
+    if (!taken.has(node.id)) return [decisionOf(node, node.kind)];
+    const message = `"${node.name}" has the id "${node.id}", as has an element of another file, so it can be used only through an import. To evaluate it by itself, change its id.`;
+    model.reporter.warn(node.element, 'SHARED_ID', message);
+    return [];
+  });
   return {
     decisions,
     problems: model.reporter.problems.toSorted((left, right) => (left.line ?? 0) - (right.line ?? 0)),

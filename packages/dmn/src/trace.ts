@@ -7,6 +7,7 @@ const MAX_TABLES_PER_ENTRY = 20;
 interface OpenEntry {
   entry: EvaluatedDecision;
   tableCount: number;
+  firstWarning: number;
 }
 
 /** A run that keeps the trace. A failure leaves its entries open, so they show where it happened. */
@@ -24,7 +25,8 @@ export class DecisionRun extends Run {
   }
 
   begin(decisionId: string, name: string): void {
-    this.open.push({ entry: { decisionId, name, inputs: [], matchedRules: [], result: null }, tableCount: 0 });
+    const entry = { decisionId, name, inputs: [], matchedRules: [], result: null };
+    this.open.push({ entry, tableCount: 0, firstWarning: this.warnings.length });
   }
 
   /** A knowledge model that is called in passing is kept only if it ran a table. */
@@ -33,6 +35,7 @@ export class DecisionRun extends Run {
     const isWanted = keep === 'always' || top?.tableCount !== 0;
     if (top && isWanted && (this.finished.length < MAX_TRACE_ENTRIES || this.open.length === 1)) {
       top.entry.result = this.snapshot(result);
+      if (this.warnings.length > top.firstWarning) top.entry.warnings = this.warnings.slice(top.firstWarning);
       this.finished.push(top.entry);
     }
     this.open.pop();

@@ -9,7 +9,7 @@ import {
 } from '@millrace/feel';
 import type { XmlElement } from '@millrace/xml';
 import { textOf } from '../model/compiler.ts';
-import { placeOf } from '../model/reporter.ts';
+import { failWith, placeOf } from '../model/reporter.ts';
 import { resultTypeOf } from '../model/types.ts';
 import type { Boxes } from './box.ts';
 
@@ -32,9 +32,9 @@ export function readFunction(element: XmlElement, boxes: Boxes): FunctionParts {
   // DMN 1.1 has no such attribute, so its tools put one in their own namespace.
   const kind = element.attributes.find(({ name }) => name === 'kind')?.value ?? 'FEEL';
   if (!/^F(?:EEL)?$/i.test(kind)) {
-    const message = `${placeOf(element)} has a function of the kind ${kind}, which cannot be called and gives null. Write it in FEEL.`;
+    const message = `${placeOf(element)} has a function of the kind ${kind}, so an evaluation that calls it fails. Write it in FEEL.`;
     reporter.warn(element, 'EXTERNAL_FUNCTION', message);
-    return { parameters, body: (_scope, run) => run.warn(message) };
+    return { parameters, body: failWith(message) };
   }
   const what = `The result of a function in ${placeOf(element)}`;
   return { parameters, body: compiler.typed(boxes.one(element), resultTypeOf(types.of(element)), what) };

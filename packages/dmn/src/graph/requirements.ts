@@ -22,6 +22,7 @@ export class Requirements {
     }
     const local = byImport.get('') ?? [];
     byImport.delete('');
+    if (owner.model.dialect === 'standard') warnOfNamesakes(owner, local);
     // Later names win, so the standard's come last.
     for (const node of local) if (node.kind === 'decision') this.addCamundaNames(node);
     if (owner.kind === 'knowledgeModel') this.add(owner.variableName, owner);
@@ -53,6 +54,17 @@ export class Requirements {
       else this.getters.set(name, (frame, run) => columnOf(node.valueIn(frame, run) ?? null, name, run));
     }
     this.add(node.id, node);
+  }
+}
+
+function warnOfNamesakes(owner: GraphNode, nodes: GraphNode[]): void {
+  const byName = new Map<string, GraphNode>();
+  for (const node of nodes) {
+    if ((byName.get(node.variableName) ?? node) !== node) {
+      const message = `"${owner.name}" requires two elements called "${node.variableName}", and sees only the later. Rename one.`;
+      owner.model.reporter.warn(owner.element, 'DUPLICATE_NAME', message);
+    }
+    byName.set(node.variableName, node);
   }
 }
 

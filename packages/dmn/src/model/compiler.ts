@@ -16,7 +16,12 @@ export class Compiler {
   /** An empty text is null. */
   expression(element: XmlElement): Code {
     const text = textOf(element);
-    return text === '' ? (): null => null : this.guarded(element, () => this.language.expression(text));
+    if (text === '') return () => null;
+    const warnOfExternal = (): void => {
+      const message = `${placeOf(element)} has an external function, so an evaluation that calls it fails. Write it in FEEL.`;
+      this.model.reporter.warn(element, 'EXTERNAL_FUNCTION', message);
+    };
+    return this.guarded(element, () => this.language.expression(text, warnOfExternal));
   }
 
   /** An empty text, like `-`, accepts everything. */

@@ -7,7 +7,7 @@ export const CAMUNDA = 'http://camunda.org/schema/1.0/dmn';
 export const ZEEBE = 'http://camunda.org/schema/zeebe/1.0';
 const MODELER = 'http://camunda.org/schema/modeler/1.0';
 
-/** Camunda takes types and lists of values as hints for its editor, where the standard enforces them. */
+/** Camunda's editor gives each column a type, right or not, so only in the standard's files are types enforced. */
 export type Dialect = 'standard' | 'camunda7' | 'camunda8';
 
 export function isDmnNamespace(namespace: string): boolean {

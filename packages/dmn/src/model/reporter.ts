@@ -12,9 +12,7 @@ export class Reporter {
   /** Returns code to stand where the fault is: the rest of the file stays usable, and only reaching it fails. */
   error(element: XmlElement, code: string, message: string): () => never {
     this.add('error', element, code, message);
-    return () => {
-      throw new Abort(message);
-    };
+    return failWith(message);
   }
 
   private add(severity: Problem['severity'], element: XmlElement, code: string, message: string): void {
@@ -29,6 +27,12 @@ export class Reporter {
       line: element.line,
     });
   }
+}
+
+export function failWith(message: string): () => never {
+  return () => {
+    throw new Abort(message);
+  };
 }
 
 /** For messages: the decision, or other top-level element, that holds this one. */

@@ -61,6 +61,7 @@ export function resultOf(table: Table, hits: Hit[], scope: Scope, run: Run): Val
   const [first] = hits;
   if (!first) return resultWithoutHits(table, scope, run);
   if (!GIVES_A_LIST.has(table.hitPolicy)) return rowOf(table, first.values);
+  if (table.aggregation === 'COUNT') return hits.length;
   const rows = hits.map(({ values }) => rowOf(table, values));
   if (!table.aggregation) return rows;
   // A rule whose output is left empty adds nothing.

@@ -11,7 +11,7 @@ export function compileTable(element: XmlElement, compiler: Compiler): Code {
   const place = placeOf(element);
   const outputElements = element.childrenNamed('output');
   const inputs = element.childrenNamed('input').map((input, index) => readInput(input, index, compiler));
-  const outputs = outputElements.map((output) => readOutput(output, compiler));
+  const outputs = outputElements.map((output) => readOutput(output, outputElements.length === 1, compiler));
   const outputTypes = outputElements.map((output) => model.types.of(output));
   const rules = element
     .childrenNamed('rule')
@@ -34,6 +34,10 @@ export function compileTable(element: XmlElement, compiler: Compiler): Code {
   if ((hitPolicy === 'PRIORITY' || hitPolicy === 'OUTPUT ORDER') && outputs.every(({ ranking }) => !ranking)) {
     const message = `The table of ${place} has no output values to rank by, so the order of its rules decides. List an output's values, the most important first.`;
     model.reporter.warn(element, 'NO_OUTPUT_VALUES', message);
+  }
+  if (hitPolicy !== 'COLLECT' && element.attribute('aggregation')) {
+    const message = `The table of ${place} has an aggregation, which its hit policy ${hitPolicy} ignores. Remove it, or use COLLECT.`;
+    model.reporter.warn(element, 'IGNORED_AGGREGATION', message);
   }
   const table: Table = {
     place,
@@ -66,10 +70,9 @@ function readInput(element: XmlElement, index: number, compiler: Compiler): Inpu
   };
 }
 
-function readOutput(element: XmlElement, compiler: Compiler): Output {
+function readOutput(element: XmlElement, isOnlyOutput: boolean, compiler: Compiler): Output {
   const values = element.child('outputValues');
   const fallback = element.child('defaultOutputEntry');
-  const isOnlyOutput = element.parent?.childrenNamed('output').length === 1;
   return {
     name: element.attribute('name') || element.attribute('label') || (isOnlyOutput ? 'result' : ''),
     ranking: values && textOf(values) !== '' ? compiler.separateTests(values) : undefined,
