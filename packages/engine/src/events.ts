@@ -99,7 +99,13 @@ export type WaitEvent =
   | ({ type: 'MessageReceived' | 'SignalReceived'; name: string; messageId?: string; variables: JsonObject } & About)
   | ({ type: 'ConditionWatched' } & Waits.WaitOwner & Waits.ConditionFacts)
   | ({ type: 'ConditionChanged'; holds: boolean; final?: true } & About)
-  | ({ type: 'ChildStarted'; definition: DefinitionRef; variables: JsonObject } & Waits.WaitOwner & Waits.ChildFacts)
+  | ({
+      type: 'ChildStarted';
+      definition: DefinitionRef;
+      variables: JsonObject;
+      wantsChangesOnly?: true;
+    } & Waits.WaitOwner &
+      Waits.ChildFacts)
   | ({ type: 'ChildEnded'; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject } & About)
   | ({ type: 'ChildCanceled'; workflowId: string } & About)
   | ({ type: 'CallersAsked'; variables: JsonObject } & Waits.WaitOwner & Waits.QuestionFacts)

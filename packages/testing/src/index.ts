@@ -1,3 +1,17 @@
+/**
+ * Millrace's engine in memory, on a virtual clock. This entry uses no Node API; `@millrace/testing/node` reads files.
+ *
+ * ```ts
+ * const engine = await engineWith(['order.bpmn']);
+ * await engine.work({ ...handlers, 'charge-card': () => ({ receipt: 'r-1' }) });
+ * const order = await engine.start('order', { total: 40 });
+ * await engine.advance('PT48H');
+ * order.expect({ active: ['chase'], completed: { charge: 1 } });
+ * ```
+ */
+export type { Job, JobHandler, JobHandlers } from './harness/job.ts';
+export { TestEngine, type TestEngineOptions, type TestMessage } from './harness/test-engine.ts';
+export { ExpectationError, type Resolution, type TestInstance, type Where } from './harness/test-instance.ts';
 export type { Deployment, DeploymentProblem } from './host/deployments.ts';
 export { MemoryHost, type HostOptions, type StartOptions } from './host/memory-host.ts';
 export { memoryScenarioHost } from './host/memory-scenario-host.ts';

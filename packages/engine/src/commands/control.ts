@@ -31,9 +31,10 @@ function adHocScopeFor(run: Run, elementId: string): Activation {
     const isOpen = role === 'scope' && progress && !progress.satisfied && !interrupted && !isBusy(run, scope);
     return isOpen && node.kind === 'adHocSubProcess' && canStart(node, elementId);
   });
-  if (scopes[0] && scopes.length === 1) return scopes[0];
-  const count = scopes.length === 0 ? 'no' : 'more than one';
-  const message = `"${elementId}" is a first step of ${count} running ad-hoc sub-process. Check its id, and where the instance stands.`;
+  // Of several, as in a multi-instance, the oldest that has nothing to do needs it most.
+  const chosen = scopes.find(({ children }) => children.length === 0) ?? scopes[0];
+  if (chosen) return chosen;
+  const message = `"${elementId}" is a first step of no running ad-hoc sub-process. Check its id, and where the instance stands.`;
   throw new Rejected('conflict', 'CANNOT_ACTIVATE', message);
 }
 

@@ -2,7 +2,7 @@ import { isActivity } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
 import { resume } from '../run/agenda.ts';
 import { cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
-import { guarded } from '../run/incidents.ts';
+import { abridge, guarded } from '../run/incidents.ts';
 import { advance, complete, settle } from '../run/lifecycle.ts';
 import { applyInputs, passOut } from '../run/mappings.ts';
 import { about, type Run } from '../run/run.ts';
@@ -107,12 +107,15 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
   const incident = requireWait(run.state, 'incident', serial);
   checkAction(run, incident, command);
   const activation = run.activation(incident.activation);
+  const thrown = { kind: 'error', code } as const;
+  const caught = action === 'throw' ? findCatch(run, activation, thrown) : undefined;
+  if (action === 'throw' && !caught && !run.state.identity.caller) {
+    const message = `Nothing would catch the error "${abridge(code, 200)}" at "${incident.elementId}". Check the code, or retry.`;
+    throw new Rejected('conflict', 'ERROR_NOT_CAUGHT', message);
+  }
   run.emit({ type: 'IncidentResolved', ...about(incident), action });
   if (action === 'retry') return retry(run, activation, incident, variables);
   if (action === 'complete') return completeByHand(run, activation, incident, variables);
-
-  const thrown = { kind: 'error', code } as const;
-  const caught = findCatch(run, activation, thrown);
   if (caught) handOver(run, activation, caught, thrown, variables);
   else passUp(run, activation, code, variables, incident.retry);
 }

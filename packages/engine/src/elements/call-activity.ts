@@ -3,6 +3,7 @@ import type { Behaviour, Progression } from '../run/behaviour.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { abridge, Fault } from '../run/incidents.ts';
 import { operationKeyOf } from '../run/operation-key.ts';
+import { lineage } from '../state/instance.ts';
 import { valuesOf, visibleVariables } from '../state/variables.ts';
 import { notDeployed } from './binding.ts';
 
@@ -21,6 +22,7 @@ export const callActivity: Behaviour<CallActivity> = {
     const definition = context.findProcess({ id, binding: node.binding, deploymentKey: own.deploymentKey });
     if (!definition) throw notDeployed(node.id, 'process', id, node.binding);
 
+    const compensates = caller?.wantsChangesOnly ?? lineage(state, activation).some(({ role }) => role === 'snapshot');
     run.emit({
       type: 'ChildStarted',
       ...run.newWait(activation),
@@ -29,6 +31,7 @@ export const callActivity: Behaviour<CallActivity> = {
       variables: node.propagateAllParentVariables
         ? visibleVariables(state, activation.id)
         : valuesOf(state, activation),
+      ...(compensates && { wantsChangesOnly: true }),
     });
     return 'waiting';
   },

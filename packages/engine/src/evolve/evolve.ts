@@ -21,6 +21,7 @@ function begin({ identity, variables }: EventOf<'InstanceStarted'>, at: number):
     compensated: false,
     activations: { [ROOT]: { id: ROOT, elementId, role: 'scope', children: [], waits: [], visit: 1 } },
     waits: {},
+    ...(identity.caller?.wantsChangesOnly && { unchanged: Object.keys(variables) }),
     deferred: [],
     parts: {},
   };
@@ -47,6 +48,9 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       state.deferred = [];
       return;
     case 'VariablesSet':
+      if (state.unchanged && event.activation === ROOT) {
+        state.unchanged = state.unchanged.filter((name) => !Object.hasOwn(event.variables, name));
+      }
       return storeVariables(state, activationOf(state, event.activation), event.variables);
     case 'ElementEntered': {
       const activation = open(state, event, event.role ?? 'step');

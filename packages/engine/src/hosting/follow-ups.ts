@@ -2,6 +2,7 @@ import type { JsonObject } from '@millrace/feel';
 import type { InstanceCommand } from '../commands/types.ts';
 import type { Event, EventOf, Origin } from '../events.ts';
 import type { Caller, DefinitionRef, InstanceState } from '../state/instance.ts';
+import { partition } from '../state/records.ts';
 import { rootVariables } from '../state/variables.ts';
 
 /** An instance by its key, or the latest run of a workflow. */
@@ -68,7 +69,8 @@ function endingActions(state: InstanceState, { status, byCaller }: EventOf<'Inst
   const { caller, startKey, definition } = state.identity;
   const actions: Action[] = [];
   if (caller && !byCaller) {
-    const variables = status === 'completed' ? rootVariables(state) : {};
+    const unchanged = new Set(state.unchanged);
+    const [, variables] = partition(status === 'completed' ? rootVariables(state) : {}, (name) => unchanged.has(name));
     actions.push(tell(caller.instanceKey, { type: 'EndChild', serial: caller.serial, status, variables }));
   }
   if (startKey !== undefined)
@@ -89,8 +91,14 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
     case 'Yielded':
       return event.continues ? [tell(instanceKey, { type: 'Continue' })] : [];
     case 'ChildStarted': {
-      const { serial, definition, variables } = event;
-      const self = { instanceKey, workflowId, serial, depth: (caller?.depth ?? 0) + 1 };
+      const { serial, definition, variables, wantsChangesOnly } = event;
+      const self = {
+        instanceKey,
+        workflowId,
+        serial,
+        depth: (caller?.depth ?? 0) + 1,
+        ...(wantsChangesOnly && { wantsChangesOnly }),
+      };
       return [{ kind: 'start', workflowId: event.workflowId, definition, taskQueue, variables, caller: self }];
     }
     case 'ChildCanceled':

@@ -12,28 +12,42 @@ import { hasConditionalEvent } from './traits.ts';
 const mayRead = ({ source }: Expression, names: Set<string>): boolean =>
   [...names].some((name) => source.includes(/^\w*/.exec(name)?.[0] ?? ''));
 
-function test(run: Run, wait: ConditionWait, changed: Run['changed']): void {
-  // An earlier condition may have interrupted this one's element.
-  if (!run.state.waits[wait.serial]) return;
+/** Whether the condition holds now; nothing if it cannot have changed, or is at fault. */
+function evaluate(run: Run, wait: ConditionWait, changed: Run['changed']): boolean | undefined {
   const host = run.activation(wait.activation);
   const node = run.node(wait.elementId);
-  if (!isCatcher(node)) return;
-  const trigger = node.triggers[wait.index];
-  if (trigger?.kind !== 'conditional' || (changed !== 'all' && !mayRead(trigger.condition, changed))) return;
-  if (waitsOf(run.state, host).some((other) => other.kind === 'incident' && other.retry.stage === 'conditions')) return;
+  const trigger = isCatcher(node) ? node.triggers[wait.index] : undefined;
+  if (trigger?.kind !== 'conditional' || (changed !== 'all' && !mayRead(trigger.condition, changed))) return undefined;
+  const isParked = waitsOf(run.state, host).some(
+    (other) => other.kind === 'incident' && other.retry.stage === 'conditions',
+  );
+  if (isParked) return undefined;
 
   // Null, as from a variable that is not there yet, simply means "not yet".
-  const holds = guarded(run, host, { stage: 'conditions' }, () => {
+  return guarded(run, host, { stage: 'conditions' }, () => {
     return new Evaluator(run, host).value(trigger.condition, `the condition of "${node.id}"`) === true;
   });
-  if (holds === undefined || holds === wait.holds) return;
-  run.emit({ type: 'ConditionChanged', ...about(wait), holds, ...(!repeats(node) && { final: true }) });
-  if (holds) fire(run, wait, {});
+}
+
+/** All are evaluated before any fires, so that what one sets cannot hide a change from another. */
+function test(run: Run, waits: ConditionWait[], changed: Run['changed']): void {
+  for (const wait of waits.filter((one) => evaluate(run, one, changed) === !one.holds)) {
+    const node = run.node(wait.elementId);
+    // One that fired earlier may have interrupted this one's element.
+    if (!run.state.waits[wait.serial] || !isCatcher(node)) continue;
+    const holds = !wait.holds;
+    run.emit({ type: 'ConditionChanged', ...about(wait), holds, ...(!repeats(node) && { final: true }) });
+    if (holds) fire(run, wait, {});
+  }
 }
 
 /** Tests conditions that have just been armed, and fires those that already hold. */
 export function testOnArrival(run: Run, waits: Wait[]): void {
-  for (const wait of waits) if (wait.kind === 'condition') test(run, wait, 'all');
+  test(
+    run,
+    waits.filter((wait) => wait.kind === 'condition'),
+    'all',
+  );
 }
 
 /** Fires the conditional events whose condition has turned true, and says whether anything was recorded. */
@@ -43,6 +57,6 @@ export function testConditions(run: Run): boolean {
   run.changed = new Set();
   if (!hasConditionalEvent(run.process)) return false;
   const before = state.events;
-  for (const wait of openWaits(state, 'condition')) test(run, wait, changed);
+  test(run, openWaits(state, 'condition'), changed);
   return state.events > before;
 }

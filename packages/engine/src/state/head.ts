@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from '@millrace/feel';
 import type { InstanceState } from './instance.ts';
-import { setOwn } from './records.ts';
 
 // A host reads and writes the whole head for every batch of commands, and a parallel multi-instance puts thousands of
 // nearly equal activations and waits in it. Stored as columns, each adds only the values in which it differs.
@@ -36,35 +35,33 @@ const isObject = (value: unknown): value is JsonObject =>
 const isWhole = (value: unknown): value is number =>
   typeof value === 'number' && Number.isInteger(value) && Math.abs(value) < 2 ** 50;
 
-function hasKeys(value: unknown, keys: string[]): value is JsonObject {
-  if (!isObject(value)) return false;
-  let count = 0;
-  for (const key in value) if (key !== keys[count++]) return false;
-  return count === keys.length;
+/** The values of each field, if all the objects have the same fields in the same order. */
+function transpose(values: Json[], keys: string[]): Json[][] | undefined {
+  const columns = keys.map((): Json[] => []);
+  for (const value of values) {
+    if (!isObject(value)) return undefined;
+    let count = 0;
+    for (const key in value) {
+      const field = value[key];
+      if (field === undefined || key !== keys[count]) return undefined;
+      columns[count++]?.push(field);
+    }
+    if (count !== keys.length) return undefined;
+  }
+  return columns;
 }
 
 function toColumn(values: Json[], depth = 0): Column {
   const [first = null] = values;
-  if ((typeof first !== 'object' || first === null) && values.every((value) => value === first)) return { same: first };
-  if (values.every(isWhole))
-    return { steps: values.map((value, at) => value - (at === 0 ? 0 : (values[at - 1] ?? 0))) };
-  if (depth >= MAX_DEPTH || values.length === 1) return { each: values };
-
-  const keys = isObject(first) ? Object.keys(first) : undefined;
-  if (keys && values.every((value): value is JsonObject => hasKeys(value, keys))) {
-    const present = keys.filter((key) => values.some((value) => value[key] !== undefined));
-    if (present.some((key) => values.some((value) => value[key] === undefined))) return { each: values };
-    const column = (key: string): Column =>
-      toColumn(
-        values.map((value) => value[key] ?? null),
-        depth + 1,
-      );
-    return { fields: present.map((key) => [key, column(key)]) };
+  if (typeof first !== 'object' || first === null) {
+    if (values.every((value) => value === first)) return { same: first };
+    if (!values.every(isWhole)) return { each: values };
+    return { steps: values.map((value, at) => (at === 0 ? value : value - (values[at - 1] ?? 0))) };
   }
-  if (
-    Array.isArray(first) &&
-    values.every((value): value is Json[] => Array.isArray(value) && value.length === first.length)
-  ) {
+  if (depth >= MAX_DEPTH || values.length === 1) return { each: values };
+  if (Array.isArray(first)) {
+    const isAlike = (value: Json): value is Json[] => Array.isArray(value) && value.length === first.length;
+    if (!values.every(isAlike)) return { each: values };
     return {
       items: first.map((_, at) =>
         toColumn(
@@ -74,7 +71,9 @@ function toColumn(values: Json[], depth = 0): Column {
       ),
     };
   }
-  return { each: values };
+  const keys = Object.keys(first);
+  const columns = transpose(values, keys);
+  return columns ? { fields: keys.map((key, at) => [key, toColumn(columns[at] ?? [], depth + 1)]) } : { each: values };
 }
 
 /** Gives a function that gives the column's values, one for each call. */
@@ -90,10 +89,12 @@ function reader(column: Column): () => Json {
     const items = column.items.map(reader);
     return () => items.map((next) => next());
   }
-  const fields = column.fields.map(([key, field]) => ({ key, next: reader(field) }));
+  // Copying an object that has all the fields is several times faster than adding them one by one.
+  const pattern = Object.fromEntries(column.fields.map(([key, field]) => [key, 'same' in field ? field.same : null]));
+  const varying = column.fields.flatMap(([key, field]) => ('same' in field ? [] : [{ key, next: reader(field) }]));
   return () => {
-    const object: JsonObject = {};
-    for (const { key, next } of fields) setOwn(object, key, next());
+    const object = { ...pattern };
+    for (const { key, next } of varying) object[key] = next();
     return object;
   };
 }

@@ -21,6 +21,8 @@ export interface Caller {
   workflowId: string;
   serial: number;
   depth: number;
+  /** It was called for a compensation, with old values. Giving those back would roll its caller's variables back. */
+  wantsChangesOnly?: true;
 }
 
 export interface Identity {
@@ -52,6 +54,8 @@ export interface InstanceState {
   compensated: boolean;
   activations: Record<number, Activation>;
   waits: Record<number, Wait>;
+  /** For a caller that wants changes only: the variables that came from it, and have not been set since. */
+  unchanged?: string[];
   /** Steps put off by a command that yielded. */
   deferred: Step[];
   /** Whatever can grow: see `parts.ts`. */

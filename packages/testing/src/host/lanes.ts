@@ -1,5 +1,5 @@
-/** Gives the index of the lane that goes next, out of `count` that have work. */
-export type PickLane = (count: number) => number;
+/** Gives the index of the lane that goes next, out of `count` that have work; or nothing, to leave them for later. */
+export type PickLane = (count: number) => number | undefined;
 
 interface Errand {
   lane: string;
@@ -28,8 +28,8 @@ export class Lanes {
 
   private takeFromAnyLane(pick: PickLane): Errand | undefined {
     const lanes = [...new Set(this.errands.map(({ lane }) => lane))];
-    if (lanes.length === 0) return undefined;
-    const picked = lanes[pick(lanes.length)];
+    const picked = lanes.length === 0 ? undefined : lanes[pick(lanes.length) ?? -1];
+    if (picked === undefined) return undefined;
     const first = this.errands.findIndex(({ lane }) => lane === picked);
     return this.errands.splice(first, 1)[0];
   }

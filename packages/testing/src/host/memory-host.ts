@@ -36,9 +36,9 @@ interface Alarm {
  * throws a `Refusal` if the server would refuse it. The host keeps the values that it is given: do not change them.
  */
 export class MemoryHost {
+  readonly maxCommands: number;
   private clock: number;
   private readonly board: Switchboard;
-  private readonly maxCommands: number;
 
   constructor(options: HostOptions = {}) {
     this.clock = parseInstant(options.clock ?? DEFAULT_CLOCK);
@@ -67,6 +67,10 @@ export class MemoryHost {
 
   wait<Kind extends Wait['kind']>(kind: Kind, key: string): OpenWait<Kind> | undefined {
     return this.board.instances.wait(kind, key);
+  }
+
+  isDeployed(processId: string): boolean {
+    return this.board.deployments.definition(processId) !== undefined;
   }
 
   deploy(resources: Resource[]): Deployment {
@@ -130,7 +134,11 @@ export class MemoryHost {
       if (!alarm || alarm.dueAt > this.clock) return;
       alarm.ring();
     }
-    throw new Refusal({
+    throw this.neverQuiet();
+  }
+
+  neverQuiet(): Refusal {
+    return new Refusal({
       code: 'NEVER_QUIET',
       message:
         `The engine was still busy after ${this.maxCommands} commands. Look for instances that start each other ` +

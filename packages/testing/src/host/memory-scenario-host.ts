@@ -3,7 +3,7 @@ import type { InstanceSummary, ScenarioHost } from '../scenario/scenario-host.ts
 import type { Instance, OpenWait } from './instances.ts';
 import { MemoryHost, type HostOptions } from './memory-host.ts';
 import { Refusal } from './refusal.ts';
-import { answerTo, summaryOf, viewOf, workOf } from './views.ts';
+import { answerTo, eventsOf, summaryOf, viewOf, workOf } from './views.ts';
 
 function found<Found>(value: Found | undefined, what: string, key: string): Found {
   if (value !== undefined) return value;
@@ -55,7 +55,7 @@ export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
 
     instances: async () => host.instances().map(summaryOf),
     read: async (instance) => viewOf(instanceOf(instance)),
-    history: async (instance) => instanceOf(instance).history.flatMap(({ events }) => events),
+    history: async (instance) => eventsOf(instanceOf(instance)),
     work: async (elementId) =>
       host
         .waits('job', 'task')

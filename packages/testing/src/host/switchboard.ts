@@ -13,7 +13,7 @@ export interface SwitchboardOptions {
   limits?: Partial<EngineLimits>;
   /** Stands in for the engine's `decide`, to watch every command or to store the state in another way. */
   decide?: typeof decide;
-  /** Shuffles the lanes of follow-ups, as a busy server does. By default the oldest follow-up goes first. */
+  /** Shuffles and delays the lanes of follow-ups, as a busy server does. By default the oldest follow-up goes first. */
   pickLane?: PickLane;
 }
 

@@ -1,4 +1,4 @@
-import { activeElements, openWaits, rootVariables, visibleVariables, type Attempt } from '@millrace/engine';
+import { activeElements, openWaits, rootVariables, visibleVariables, type Attempt, type Event } from '@millrace/engine';
 import type { InstanceSummary, InstanceView, OpenWork } from '../scenario/scenario-host.ts';
 import type { Instance, OpenWait } from './instances.ts';
 
@@ -14,6 +14,8 @@ export const viewOf = ({ state }: Instance): InstanceView => ({
   incidents: openWaits(state, 'incident').map(({ elementId, message }) => ({ elementId, message })),
 });
 
+export const eventsOf = ({ history }: Instance): Event[] => history.flatMap(({ events }) => events);
+
 export const workOf = ({ key, instance, wait }: OpenWait<'job' | 'task'>): OpenWork => ({
   kind: wait.kind,
   key,
@@ -24,7 +26,10 @@ export const workOf = ({ key, instance, wait }: OpenWait<'job' | 'task'>): OpenW
 });
 
 /** In memory, an attempt takes no time. */
-export const answerTo = ({ wait }: OpenWait<'job'>, now: number): { serial: number; attempt: Attempt } => ({
+export const answerTo = (
+  { wait }: Pick<OpenWait<'job'>, 'wait'>,
+  now: number,
+): { serial: number; attempt: Attempt } => ({
   serial: wait.serial,
   attempt: { attempt: wait.attempt, worker: 'test', leasedAt: now },
 });

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { findScenarioFiles, formatReport, runScenarioFiles } from './index.ts';
 
 const ROOT = join(import.meta.dirname, '../../../..');
-const files = await findScenarioFiles([join(ROOT, 'conformance')]);
+const files = await findScenarioFiles([join(ROOT, 'conformance'), join(ROOT, 'processes')]);
 
 describe('the scenarios of this repository', () => {
   it.for(files.map((file) => relative(ROOT, file)))('%s', async (file) => {

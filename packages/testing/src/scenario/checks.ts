@@ -67,6 +67,16 @@ function compareSeen(sees: Expectation['sees'], work: OpenWork[]): Difference[] 
   return [{ what: 'sees', expected, actual: candidates.length === 0 ? 'none' : `${candidates.length} other` }];
 }
 
+/** The ids whose misspelling would go unnoticed, since what does not exist has happened zero times. */
+export const countedIds = ({
+  completed,
+  terminated,
+  instances,
+}: Expectation): { elements: string[]; processes: string[] } => ({
+  elements: Object.keys({ ...completed, ...terminated }),
+  processes: Object.keys(instances ?? {}),
+});
+
 export const checkInstances = ({ instances }: Expectation, all: InstanceSummary[]): Difference[] =>
   compareCounts(
     'instances',

@@ -2,6 +2,7 @@ import { parseInstant } from '@millrace/bpmn';
 import { readResources, type Resource } from '@millrace/engine';
 import { describeErrors, type Deployment } from '../host/deployments.ts';
 import { memoryScenarioHost } from '../host/memory-scenario-host.ts';
+import { countedIds } from './checks.ts';
 import type { Coverage, DeployedProcess } from './coverage.ts';
 import { trailOf, type Explanation, type Trail } from './explanation.ts';
 import { performStep, Unmet } from './perform-step.ts';
@@ -28,13 +29,6 @@ export interface RunOptions {
 }
 
 const MAX_TRAILS = 5;
-
-/** The ids whose misspelling would go unnoticed, since what does not exist has happened zero times. */
-function idsCountedBy(step: Step): string[] {
-  if (step.kind !== 'expect') return [];
-  const { completed, terminated, instances } = step.expectation;
-  return Object.keys({ ...completed, ...terminated, ...instances });
-}
 
 class ScenarioRun {
   private readonly deployed = new Map<string, DeployedProcess>();
@@ -104,12 +98,15 @@ class ScenarioRun {
   }
 
   private unknownIds(): ScenarioOutcome['warnings'] {
-    const processes = [...this.deployed.values()];
-    return this.scenario.steps.flatMap((step) =>
-      idsCountedBy(step)
-        .filter((id) => !processes.some(({ process }) => process.nodes.has(id)))
-        .map((id) => ({ line: step.line, message: `No deployed diagram has "${id}". Check its spelling.` })),
-    );
+    const deployed = [...this.deployed.values()].map(({ process }) => process);
+    return this.scenario.steps.flatMap((step) => {
+      if (step.kind !== 'expect') return [];
+      const { elements, processes } = countedIds(step.expectation);
+      return [
+        ...elements.filter((id) => !deployed.some(({ nodes, root }) => id !== root.id && nodes.has(id))),
+        ...processes.filter((id) => !deployed.some((process) => process.id === id)),
+      ].map((id) => ({ line: step.line, message: `No deployed diagram has "${id}" to count. Check its spelling.` }));
+    });
   }
 
   private async addCoverage(): Promise<void> {
@@ -126,5 +123,9 @@ class ScenarioRun {
 /** Runs a scenario on a host of its own, up to its first failure. */
 export async function runScenario(scenario: Scenario, options: RunOptions): Promise<ScenarioOutcome> {
   const host = await (options.openHost ?? memoryScenarioHost)({ clock: scenario.clock });
-  return new ScenarioRun(host, scenario, options).run();
+  try {
+    return await new ScenarioRun(host, scenario, options).run();
+  } finally {
+    await host.close?.();
+  }
 }

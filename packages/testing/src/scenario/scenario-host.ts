@@ -21,6 +21,8 @@ export interface InstanceView {
 export interface HistoryEntry {
   type: string;
   elementId?: string;
+  /** Of a `JobFailed`. */
+  message?: unknown;
 }
 
 /** A job or a user task, with the variables that it sees now. */
@@ -71,6 +73,9 @@ export interface ScenarioHost {
   work(elementId: string): Promise<OpenWork[]>;
   /** The keys of the element's open incidents in all instances, oldest first. */
   incidents(elementId: string): Promise<string[]>;
+
+  /** Called once the scenario has ended, whether it passed or not. */
+  close?(): Promise<void>;
 }
 
 /** Makes the host for one scenario. `clock` is RFC 3339. */

@@ -3,7 +3,7 @@ import type { OpenWork } from './scenario-host.ts';
 import type { Selection } from './scenario.ts';
 
 /** The oldest job or task that fits, out of the element's open ones. If none does, it throws an error that says why. */
-export function select(open: OpenWork[], { element, where }: Selection, kind?: 'job'): OpenWork {
+export function select<Work extends OpenWork>(open: Work[], { element, where }: Selection, kind?: 'job'): Work {
   const matching = open.filter(({ variables }) => includes(variables, where));
   const chosen = matching.find((work) => work.onOffer && work.kind === (kind ?? work.kind));
   if (chosen) return chosen;
