@@ -11,6 +11,7 @@ const evaluatedDecision = z.object({
   inputs: z.array(z.object({ id: z.string().optional(), label: z.string(), value: json })),
   matchedRules: z.array(z.object({ id: z.string().optional(), number: z.int(), outputs: variables })),
   result: json,
+  warnings: z.array(z.string()).optional(),
 });
 
 const decisionResult = z.object({

@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import type { ApiKey, Page, ResponseOf } from '@millrace/api';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { Database } from '../database/database.ts';
+import { lockAll } from '../database/sql.ts';
+import { notFound } from '../http/api-error.ts';
+import type { Call } from '../http/endpoint.ts';
+import { Idempotency } from '../receipts/idempotency.ts';
+import { checksumOf, shortHashOf } from '../storage/hashes.ts';
+import { isKey } from '../storage/keys.ts';
+import { Clock } from '../time/clock.ts';
+import { ApiKeyEntity } from './entities.ts';
+import type { Principal } from './principal.ts';
+
+/** How long another node may go on accepting a revoked key. */
+const CACHE_MS = 4000;
+
+export const newSecret = (): string => `mr_${randomBytes(32).toString('base64url')}`;
+
+const viewOf = ({ id, name, role, createdAt }: ApiKeyEntity): ApiKey => ({
+  id,
+  name,
+  role,
+  createdAt: createdAt.toISOString(),
+});
+
+/** A key to all namespaces is seen only by another such key. */
+function visibleTo({ namespace, principal }: Call<'listApiKeys' | 'revokeApiKey'>): FindOptionsWhere<ApiKeyEntity>[] {
+  return [{ namespaceId: namespace.id }, ...(principal.namespaceId === null ? [{ namespaceId: IsNull() }] : [])];
+}
+
+/** Keys are 256 random bits, so a plain hash keeps them safe. */
+@Injectable()
+export class ApiKeys {
+  private readonly unstored = new Map<string, Principal>();
+  private readonly stored = new LRUCache<string, Principal>({
+    max: 10_000,
+    ttl: CACHE_MS,
+    ignoreFetchAbort: true,
+    fetchMethod: (hash) => this.load(hash),
+  });
+
+  constructor(
+    private readonly database: Database,
+    private readonly idempotency: Idempotency,
+    private readonly clock: Clock,
+  ) {}
+
+  async identify(secret: string): Promise<Principal | undefined> {
+    const hash = checksumOf(secret).toString('hex');
+    return this.unstored.get(hash) ?? this.stored.fetch(hash);
+  }
+
+  /** Makes `secret` an administrator's key to all namespaces, for as long as this process runs. */
+  trust(secret: string, name: string): void {
+    this.unstored.set(checksumOf(secret).toString('hex'), { name, role: 'admin', namespaceId: null });
+  }
+
+  /** Makes an administrator's key, unless one was ever made. */
+  createFirst(): Promise<string | undefined> {
+    return this.database.ormTransaction(async (manager, sql) => {
+      await lockAll(sql, [shortHashOf('first key')]);
+      if (await manager.existsBy(ApiKeyEntity, { namespaceId: IsNull() })) return undefined;
+      return (await this.insert(manager, { namespaceId: null, name: 'first administrator', role: 'admin' })).key;
+    });
+  }
+
+  create({ namespace, body }: Call<'createApiKey'>): Promise<ResponseOf<'createApiKey'>> {
+    return this.insert(this.database.orm.manager, { namespaceId: namespace.id, ...body });
+  }
+
+  async list(call: Call<'listApiKeys'>): Promise<Page<ApiKey>> {
+    const where = visibleTo(call).map((scope) => ({ ...scope, revokedAt: IsNull() }));
+    const keys = await this.database.orm.manager.find(ApiKeyEntity, { where, order: { id: 'ASC' } });
+    return { items: keys.map(viewOf), next: null };
+  }
+
+  async revoke(call: Call<'revokeApiKey'>): Promise<ResponseOf<'revokeApiKey'>> {
+    const { id } = call;
+    const where = visibleTo(call).map((scope) => ({ ...scope, id }));
+    await this.idempotency.once(call, async (manager) => {
+      if (!isKey(id) || !(await manager.existsBy(ApiKeyEntity, where))) {
+        throw notFound('API_KEY_NOT_FOUND', 'No API key of this namespace has that id. List the keys to find it.');
+      }
+      await manager.update(ApiKeyEntity, { id, revokedAt: IsNull() }, { revokedAt: new Date(this.clock.now()) });
+      return null;
+    });
+    this.stored.clear();
+    return {};
+  }
+
+  private async insert(
+    manager: EntityManager,
+    facts: Pick<ApiKeyEntity, 'namespaceId' | 'name' | 'role'>,
+  ): Promise<ResponseOf<'createApiKey'>> {
+    const key = newSecret();
+    const row = manager.create(ApiKeyEntity, {
+      ...facts,
+      hash: checksumOf(key),
+      createdAt: new Date(this.clock.now()),
+    });
+    return { ...viewOf(await manager.save(row)), key };
+  }
+
+  private async load(hash: string): Promise<Principal | undefined> {
+    const where = { hash: Buffer.from(hash, 'hex'), revokedAt: IsNull() };
+    const key = await this.database.orm.manager.findOneBy(ApiKeyEntity, where);
+    return key ? { name: `${key.name} (key ${key.id})`, role: key.role, namespaceId: key.namespaceId } : undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import { ApiKeyEntity, NamespaceEntity } from '../access/entities.ts';
+import {
+  DefinitionEntity,
+  DeploymentEntity,
+  DeploymentMemberEntity,
+  ResourceEntity,
+  StartTriggerEntity,
+} from '../deployments/entities.ts';
+import { InstanceEntity } from '../workflows/instance.entity.ts';
+
+export const entities = [
+  ApiKeyEntity,
+  DefinitionEntity,
+  DeploymentEntity,
+  DeploymentMemberEntity,
+  InstanceEntity,
+  NamespaceEntity,
+  ResourceEntity,
+  StartTriggerEntity,
+];

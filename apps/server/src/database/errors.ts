@@ -1,0 +1,22 @@
+import { QueryFailedError } from 'typeorm';
+
+export function errorCode(error: unknown): string {
+  const cause: unknown = error instanceof QueryFailedError ? error.driverError : error;
+  const code = (cause as { code?: unknown } | undefined)?.code;
+  return typeof code === 'string' ? code : '';
+}
+
+/** Another transaction got there first: a unique violation, a serialization failure or a deadlock. */
+export const isRace = (error: unknown): boolean => ['23505', '40001', '40P01'].includes(errorCode(error));
+
+export const isLockTimeout = (error: unknown): boolean => errorCode(error) === '55P03';
+
+/** Lost connections, exhausted resources, shutdowns, a server that has become a standby, and failures of the network. */
+const UNAVAILABLE_CODE = /^(?:08|53|57|58|25006|25P03|3D000|28|E(?:CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_))/;
+/** `pg` gives these errors no code. */
+const UNAVAILABLE_MESSAGE =
+  /Connection terminated|timeout exceeded when trying to connect|timeout expired|not queryable|after calling end on the pool/;
+
+export function isUnavailable(error: unknown): boolean {
+  return UNAVAILABLE_CODE.test(errorCode(error)) || (error instanceof Error && UNAVAILABLE_MESSAGE.test(error.message));
+}

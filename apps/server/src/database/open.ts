@@ -1,0 +1,113 @@
+import { Logger } from '@nestjs/common';
+import pg from 'pg';
+import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { migrations } from '../../../../migrations/index.ts';
+import { SetupError } from '../setup-error.ts';
+import { Database } from './database.ts';
+import { DataFolderError, openEmbedded, type EmbeddedDatabase } from './embedded/index.ts';
+import { entities } from './entities.ts';
+import { errorCode } from './errors.ts';
+
+export interface DatabaseOptions {
+  /** The folder of the embedded database, which is used unless there is a `databaseUrl`. */
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+/** Kept apart from the write path's connections, so that slow searches cannot hold it up. */
+const ORM_CONNECTIONS = 5;
+const MIGRATION_LOCK = 0x6d_69_6c_6c;
+
+function configOf(url: string): pg.PoolConfig {
+  if (!/^postgres(?:ql)?:\/\//.test(url)) {
+    throw new SetupError('DATABASE_URL must look like postgres://user:password@host:5432/database. Correct it.');
+  }
+  return { connectionString: url, application_name: 'millrace', connectionTimeoutMillis: 10_000, keepAlive: true };
+}
+
+async function checkServer(orm: DataSource): Promise<void> {
+  const [server] = await orm.query<{ version: number; encoding: string; durable: boolean }[]>(`
+    SELECT current_setting('server_version_num')::integer / 10000 AS version, current_setting('server_encoding') AS encoding,
+      current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off' AS durable`);
+  if (!server || server.version < 15)
+    throw new SetupError('Millrace needs PostgreSQL 15 or later. Upgrade the server.');
+  if (server.encoding !== 'UTF8') {
+    throw new SetupError(
+      `The database's encoding is ${server.encoding}. Create one with ENCODING 'UTF8', and use that.`,
+    );
+  }
+  if (!server.durable) {
+    new Logger('Database').warn(
+      'fsync or synchronous_commit is off: a crash of PostgreSQL can lose acknowledged work.',
+    );
+  }
+}
+
+async function checkSchema(runner: QueryRunner, isMigrating: boolean): Promise<void> {
+  const known = migrations.map((Migration) => new Migration().name);
+  const [table] = (await runner.query(`SELECT to_regclass('millrace_migration') AS name`)) as { name: string | null }[];
+  const applied = table?.name
+    ? ((await runner.query('SELECT name FROM millrace_migration')) as { name: string }[])
+    : [];
+  if (applied.some(({ name }) => !known.includes(name))) {
+    throw new SetupError('A newer version of Millrace has migrated this database. Upgrade Millrace.');
+  }
+  if (isMigrating || applied.length === known.length) return;
+  throw new SetupError(
+    applied.length === 0
+      ? 'This database holds no Millrace data. Check DATABASE_URL, or --data.'
+      : 'This database is from an older version of Millrace. Run `millrace serve` once to migrate it.',
+  );
+}
+
+/** The lock lets one of several starting nodes migrate. The others wait, and then find nothing left to do. */
+async function prepareSchema(orm: DataSource, isMigrating: boolean): Promise<void> {
+  await orm.transaction('READ COMMITTED', async ({ queryRunner: runner }) => {
+    if (!runner) throw new Error('Invariant broken: a transaction has no query runner');
+    if (isMigrating) await runner.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+    await checkSchema(runner, isMigrating);
+    if (isMigrating) await new MigrationExecutor(orm, runner).executePendingMigrations();
+  });
+}
+
+function explain(error: unknown): SetupError {
+  if (error instanceof SetupError) return error;
+  if (error instanceof DataFolderError) return new SetupError(error.message, { cause: error });
+  const cause = (error instanceof Error && error.message) || errorCode(error);
+  const mend =
+    errorCode(error) === '42P07'
+      ? 'Give Millrace a database, or a schema first in the search path, of its own.'
+      : 'Check DATABASE_URL, that the server is running, and that the user may create tables.';
+  return new SetupError(`The database cannot be used: ${cause}. ${mend}`, { cause: error });
+}
+
+const silent = (): void => undefined;
+
+export async function openDatabase(
+  { dataDir, databaseUrl }: DatabaseOptions,
+  { migrate, connections }: { migrate: boolean; connections: number },
+): Promise<Database> {
+  let embedded: EmbeddedDatabase | undefined;
+  let orm: DataSource | undefined;
+  try {
+    const config = databaseUrl ? configOf(databaseUrl) : (embedded = await openEmbedded(dataDir)).poolConfig;
+    orm = new DataSource({
+      type: 'postgres',
+      driver: pg,
+      extra: { ...config, max: ORM_CONNECTIONS },
+      entities,
+      migrations,
+      migrationsTableName: 'millrace_migration',
+      installExtensions: false,
+      poolErrorHandler: silent,
+    });
+    await orm.initialize();
+    if (!embedded) await checkServer(orm);
+    await prepareSchema(orm, migrate);
+    return new Database({ ...config, max: connections }, orm, embedded);
+  } catch (error) {
+    if (orm?.isInitialized) await orm.destroy();
+    await embedded?.close();
+    throw explain(error);
+  }
+}

@@ -1,0 +1,130 @@
+import type { Process } from '@millrace/bpmn';
+import { startTriggersOf, type ResourceReading } from '@millrace/engine';
+import { In, type EntityManager } from 'typeorm';
+import { NamespaceEntity } from '../access/entities.ts';
+import { encodeBytes } from '../storage/codec.ts';
+import { checksumOf } from '../storage/hashes.ts';
+import { compareKeys } from '../storage/keys.ts';
+import { chunksOf, distinct, must } from '../support/collections.ts';
+import {
+  DefinitionEntity,
+  DeploymentEntity,
+  DeploymentMemberEntity,
+  ResourceEntity,
+  StartTriggerEntity,
+  type DefinitionKind,
+} from './entities.ts';
+
+export interface CheckedFile extends ResourceReading {
+  content: Uint8Array;
+}
+
+type Draft = Omit<DefinitionEntity, 'key' | 'version' | 'deploymentKey'>;
+
+/** A statement takes at most 65,535 parameters. */
+const ROWS_PER_STATEMENT = 1000;
+
+const nameOf = ({ kind, id }: Draft): string => `${kind}/${id}`;
+const isDmn = ({ processes, forms }: CheckedFile): boolean => processes.length === 0 && forms.length === 0;
+const hasSameFiles = (one: Draft, other: Draft): boolean =>
+  one.resourceKey === other.resourceKey && String(one.importKeys) === String(other.importKeys);
+
+/** Stores one deployment, in the transaction of `manager`. */
+export class DeploymentRecord {
+  constructor(
+    private readonly manager: EntityManager,
+    private readonly namespaceId: number,
+    private readonly by: string,
+    private readonly now: number,
+  ) {}
+
+  async store(files: CheckedFile[]): Promise<{ key: string; definitions: DefinitionEntity[] }> {
+    const { manager, namespaceId } = this;
+    // Deployments to one namespace take turns, so versions count up without gaps.
+    await manager.findOne(NamespaceEntity, { where: { id: namespaceId }, lock: { mode: 'for_no_key_update' } });
+    const drafts = await this.draftsOf(files);
+    const latest = await this.latestVersionsOf(drafts);
+    const unchanged = drafts.flatMap((draft) => {
+      const version = latest.get(nameOf(draft));
+      return version && hasSameFiles(version, draft) ? [version] : [];
+    });
+    const earlier = unchanged.length === drafts.length ? await this.sameDeployment(unchanged) : undefined;
+    if (earlier !== undefined) return { key: earlier, definitions: unchanged };
+
+    const deployment = { namespaceId, createdBy: this.by, createdAt: new Date(this.now) };
+    const { key } = await manager.save(manager.create(DeploymentEntity, deployment));
+    const definitions = drafts.map((draft) => {
+      const before = latest.get(nameOf(draft));
+      const facts = before && hasSameFiles(before, draft) ? before : { ...draft, version: (before?.version ?? 0) + 1 };
+      return manager.create(DefinitionEntity, Object.assign({}, facts, { deploymentKey: key }));
+    });
+    const added = definitions.filter((definition) => definition.key === undefined);
+    await manager.save(definitions, { chunk: ROWS_PER_STATEMENT });
+    for (const some of chunksOf(definitions, ROWS_PER_STATEMENT)) {
+      const members = some.map((definition) => ({ deploymentKey: key, definitionKey: definition.key }));
+      await manager.insert(DeploymentMemberEntity, members);
+    }
+    for (const process of files.flatMap(({ processes }) => processes)) {
+      const definition = added.find(({ kind, id }) => kind === 'process' && id === process.id);
+      if (definition) await this.replaceStartTriggers(process, definition.key);
+    }
+    await manager.increment(NamespaceEntity, { id: namespaceId }, 'revision', 1);
+    return { key, definitions };
+  }
+
+  private async storeResource(content: Uint8Array): Promise<string> {
+    const identity = { namespaceId: this.namespaceId, checksum: checksumOf(content) };
+    const stored = await this.manager.findOneBy(ResourceEntity, identity);
+    if (stored) return stored.key;
+    const resource = this.manager.create(ResourceEntity, { ...identity, content: encodeBytes('resource', content) });
+    return (await this.manager.save(resource)).key;
+  }
+
+  private async draftsOf(files: CheckedFile[]): Promise<Draft[]> {
+    const stored: { file: CheckedFile; key: string }[] = [];
+    for (const file of files) stored.push({ file, key: await this.storeResource(file.content) });
+    const dmnKeys = distinct(stored.filter(({ file }) => isDmn(file)).map(({ key }) => key)).sort(compareKeys);
+
+    return stored.flatMap(({ file, key }) => {
+      const importKeys = file.imports ? dmnKeys.filter((other) => other !== key) : [];
+      const source = { namespaceId: this.namespaceId, resourceKey: key, resourceName: file.name, importKeys };
+      const draft = (kind: DefinitionKind, all: { id: string; name?: string; versionTag?: string }[]): Draft[] =>
+        all.map(({ id, name = null, versionTag = null }) => ({ ...source, kind, id, name, versionTag }));
+      return [...draft('process', file.processes), ...draft('decision', file.decisions), ...draft('form', file.forms)];
+    });
+  }
+
+  private async latestVersionsOf(drafts: Draft[]): Promise<Map<string, DefinitionEntity>> {
+    const rows = await this.manager
+      .createQueryBuilder(DefinitionEntity, 'definition')
+      .distinctOn(['definition.kind', 'definition.id'])
+      .where({ namespaceId: this.namespaceId })
+      .andWhere('definition.id = ANY(:ids)', { ids: drafts.map(({ id }) => id) })
+      .orderBy({ 'definition.kind': 'ASC', 'definition.id': 'ASC', 'definition.version': 'DESC' })
+      .getMany();
+    return new Map(rows.map((row) => [nameOf(row), row]));
+  }
+
+  /** The deployment that is the last one of each of these definitions, if it holds no others. */
+  private async sameDeployment(definitions: DefinitionEntity[]): Promise<string | undefined> {
+    const keys = distinct(definitions.map(({ deploymentKey }) => deploymentKey));
+    if (keys.length !== 1) return undefined;
+    const members = await this.manager.countBy(DeploymentMemberEntity, { deploymentKey: In(keys) });
+    return members === definitions.length ? must(keys[0], 'deployment') : undefined;
+  }
+
+  private async replaceStartTriggers(process: Process, definitionKey: string): Promise<void> {
+    const owner = { namespaceId: this.namespaceId, processId: process.id };
+    await this.manager.delete(StartTriggerEntity, owner);
+    const triggers = startTriggersOf(process, this.now).map((trigger) => ({
+      ...owner,
+      definitionKey,
+      elementId: trigger.elementId,
+      kind: trigger.kind,
+      ...(trigger.kind === 'timer'
+        ? { dueAt: new Date(trigger.schedule.dueAt), cycle: trigger.schedule.cycle ?? null }
+        : { name: trigger.name }),
+    }));
+    for (const some of chunksOf(triggers, ROWS_PER_STATEMENT)) await this.manager.insert(StartTriggerEntity, some);
+  }
+}

@@ -1,0 +1,93 @@
+import { afterRefusedStart, type CommandAction, type StartAction } from '@millrace/engine';
+import type { JsonObject } from '@millrace/feel';
+import { Injectable } from '@nestjs/common';
+import type { Namespace } from '../access/namespace.ts';
+import { Namespaces } from '../access/namespaces.service.ts';
+import type { Operation } from '../messages/operations.ts';
+import { PostOffice } from '../messages/post-office.ts';
+import { receiptForFollowUp } from '../receipts/receipt.ts';
+import { decode } from '../storage/codec.ts';
+import { splitKey } from '../storage/keys.ts';
+import { must } from '../support/collections.ts';
+import { ENGINE, type Order } from '../write-path/orders.ts';
+import { Writer } from '../write-path/writer.ts';
+import type { FollowUpRow } from './lanes.ts';
+import type { DeliverErrand, Envelope, Errand } from './outbox.ts';
+
+interface Trip {
+  key: string;
+  namespace: Namespace;
+  sender?: string;
+  messageKey: string | null;
+  variables?: JsonObject;
+}
+
+function deliveryTo(subscriptionKey: string, { variables }: Trip, messageId?: string): CommandAction {
+  const { instanceKey, serial } = splitKey(subscriptionKey);
+  const command = { type: 'Deliver', serial, messageId, variables: must(variables, 'message to deliver') } as const;
+  return { kind: 'command', to: { instanceKey }, command };
+}
+
+/** Carries out follow-ups. Each step has a receipt, so one that is repeated after a crash changes nothing. */
+@Injectable()
+export class Errands {
+  constructor(
+    private readonly namespaces: Namespaces,
+    private readonly writer: Writer,
+    private readonly postOffice: PostOffice,
+  ) {}
+
+  /** It gives the further follow-ups that must be done before the lane's next, so that signals keep their order. */
+  async carryOut(row: FollowUpRow): Promise<{ partition: number; lanes: string[] } | void> {
+    const { sender, errand } = decode<Envelope>('followUp', row.body);
+    const namespace = await this.namespaces.withId(row.namespace_id);
+    const variables = row.variables ? decode<JsonObject>('value', row.variables) : undefined;
+    return this.perform({ key: row.key, namespace, sender, messageKey: row.message_key, variables }, errand);
+  }
+
+  private async perform(trip: Trip, errand: Errand): Promise<{ partition: number; lanes: string[] } | void> {
+    switch (errand.kind) {
+      case 'start':
+        return this.start(trip, errand);
+      case 'command':
+        // A refusal means that the receiver has moved on, and no longer needs to hear this.
+        await this.tell(trip, 'command', errand);
+        return;
+      case 'deliver':
+        return this.deliver(trip, errand);
+      case 'signal':
+        await Promise.all(errand.subscriptionKeys.map((key) => this.tell(trip, key, deliveryTo(key, trip))));
+        return;
+      case 'unlock':
+        await this.post(trip, { ...errand, holder: must(trip.sender, 'holder of the lock') });
+        return;
+      case 'match':
+        await this.postOffice.submit({ namespace: trip.namespace, operation: errand });
+        return;
+      case 'broadcast':
+        return this.post(trip, errand);
+    }
+  }
+
+  private async start(trip: Trip, action: StartAction): Promise<void> {
+    const order = { ...action, variables: trip.variables ?? action.variables, idPolicy: 'allowAfterClose' } as const;
+    const amends = (await this.tell(trip, 'start', order)) ? undefined : afterRefusedStart(action);
+    if (amends) await this.perform({ ...trip, sender: action.workflowId }, amends);
+  }
+
+  private async deliver(trip: Trip, { subscriptionKey, messageId, ...errand }: DeliverErrand): Promise<void> {
+    if (await this.tell(trip, 'deliver', deliveryTo(subscriptionKey, trip, messageId))) return;
+    await this.post(trip, { ...errand, kind: 'release', messageKey: must(trip.messageKey, 'message') });
+  }
+
+  /** Whether the instance took it. */
+  private async tell({ key, namespace }: Trip, step: string, order: Order): Promise<boolean> {
+    return (
+      'value' in (await this.writer.attempt({ namespace, by: ENGINE, receipt: receiptForFollowUp(key, step), order }))
+    );
+  }
+
+  private post({ key, namespace }: Trip, operation: Operation): Promise<{ partition: number; lanes: string[] }> {
+    return this.postOffice.submit({ namespace, operation, receipt: receiptForFollowUp(key, operation.kind) });
+  }
+}

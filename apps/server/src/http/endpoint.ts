@@ -1,0 +1,74 @@
+import { fullPath, routes, type BodyOf, type QueryOf, type Route, type RouteName } from '@millrace/api';
+import { applyDecorators, createParamDecorator, Get, HttpCode, Post, type ExecutionContext } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Access } from '../access/gate.ts';
+import type { Namespace } from '../access/namespace.ts';
+import type { Principal } from '../access/principal.ts';
+import { receiptForRequest, type Receipt } from '../receipts/receipt.ts';
+import { must } from '../support/collections.ts';
+import { checkText } from './json-body.ts';
+import { validate } from './validation.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    route?: Route;
+    /** It touches no data, and needs no credential. */
+    open?: true;
+  }
+  interface FastifyRequest {
+    access: Access | null;
+  }
+}
+
+/** A request that has passed the gate and its schemas. */
+export interface Call<Name extends RouteName> {
+  /** For a global route, the namespace `default`. */
+  namespace: Namespace;
+  principal: Principal;
+  /** The id or key in the path. */
+  id: string;
+  body: BodyOf<Name>;
+  query: QueryOf<Name>;
+  receipt: Receipt | undefined;
+  /** Fires if the caller hangs up before the answer. */
+  hangUp(this: void): AbortSignal;
+}
+
+/** Gives a handler the method, path, roles and schemas of one route of the API. */
+export function Endpoint(name: RouteName): MethodDecorator {
+  const route: Route = routes[name];
+  const path = fullPath(route)
+    .replaceAll(':', '::')
+    .replaceAll(/\{(\w+)\}/g, (_, parameter) => (parameter === 'namespace' ? ':namespace' : ':id'));
+  return applyDecorators(
+    (route.method === 'GET' ? Get : Post)(path),
+    HttpCode(route.status ?? 200),
+    RouteConfig({ route }),
+  );
+}
+
+export const OpenEndpoint = (path: string): MethodDecorator => applyDecorators(Get(path), RouteConfig({ open: true }));
+
+function hangUpOf({ raw }: FastifyReply): AbortSignal {
+  const controller = new AbortController();
+  if (raw.destroyed || raw.socket?.destroyed) controller.abort();
+  else raw.once('close', () => raw.writableEnded || controller.abort());
+  return controller.signal;
+}
+
+function callOf(context: ExecutionContext): Call<RouteName> {
+  const [request, reply] = context.getArgs<[FastifyRequest<{ Params: { id?: string } }>, FastifyReply]>();
+  const route = must(request.routeOptions.config.route, 'route');
+  const { namespace, principal } = must(request.access, 'checked credential');
+  const { id = '' } = request.params;
+  checkText(id, 'The path');
+  const body = route.body && validate(route.body, request.body ?? {}, 'The body');
+  const query = route.query && validate(route.query, request.query, 'The query');
+  const key = route.idempotent ? request.headers['idempotency-key'] : undefined;
+  const receipt = key === undefined ? undefined : receiptForRequest([namespace.id, route.path, id], String(key), body);
+  return { namespace, principal, id, body, query, receipt, hangUp: () => hangUpOf(reply) } as Call<RouteName>;
+}
+
+/** The handler's one parameter, a `Call`. */
+export const Input = createParamDecorator((_: unknown, context: ExecutionContext) => callOf(context));

@@ -1,0 +1,81 @@
+import { invalid, type ApiError } from './api-error.ts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+const LARGEST_EXACT = 2n ** 53n;
+/** A bracket, the start of a string, or a number. */
+const TOKEN = /[[\]{}"]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+const abridge = (text: string): string => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
+
+/** Text that PostgreSQL cannot store, or would store as other text. */
+export function checkText(text: string, where: string): void {
+  const fault = text.includes('\0')
+    ? 'a NUL character (\\u0000)'
+    : LONE_SURROGATE.test(text) && 'half a surrogate pair';
+  if (!fault) return;
+  throw invalid('INVALID_TEXT', `${where} holds ${fault}. Remove it, or send binary data as base64.`);
+}
+
+function checkNumber(literal: string): void {
+  const digits = /^-?(\d+)(?:\.\d+)?$/.exec(literal)?.[1];
+  const isExact = digits ? digits.length <= 16 && BigInt(digits) <= LARGEST_EXACT : Number.isFinite(Number(literal));
+  if (isExact) return;
+  throw invalid(
+    'NUMBER_TOO_LARGE',
+    `The number ${abridge(literal)} is too large to keep exactly. Send it as a string.`,
+  );
+}
+
+/** The position after the quote that closes the string. */
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end + 1;
+  }
+  return text.length;
+}
+
+/** Finds what `JSON.parse` would round, let through or overflow the stack on, before it runs. */
+function scan(text: string, maxDepth: number): void {
+  const hasOddEscape = /\\u(?:0000|d[89a-f])/i.test(text);
+  let depth = 0;
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
+    const [token] = match;
+    if (token === '"') {
+      TOKEN.lastIndex = endOfString(text, TOKEN.lastIndex);
+      if (!hasOddEscape) continue;
+      const literal = text.slice(match.index, TOKEN.lastIndex);
+      checkText(JSON.parse(literal) as string, `The string ${abridge(literal)}`);
+    } else if (token === '}' || token === ']') depth--;
+    else if (token === '{' || token === '[') {
+      if (++depth <= maxDepth) continue;
+      throw invalid('JSON_TOO_DEEP', `The JSON is nested past the limit of ${maxDepth} levels. Flatten it.`);
+    } else if (token.length > 15 || /e/i.test(token)) checkNumber(token);
+  }
+}
+
+const malformed = (cause: string): ApiError =>
+  invalid('MALFORMED_JSON', `The body is not valid JSON: ${cause}. Correct it, and send it again.`);
+
+function decode(bytes: Buffer): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw malformed('it is not in UTF-8');
+  }
+}
+
+/** An empty body is an empty object. */
+export function parseJsonBody(bytes: Buffer, maxDepth: number): unknown {
+  const text = decode(bytes);
+  if (text.trim() === '') return {};
+  try {
+    scan(text, maxDepth);
+    return JSON.parse(text);
+  } catch (error) {
+    throw error instanceof SyntaxError ? malformed(error.message) : error;
+  }
+}

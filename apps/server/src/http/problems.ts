@@ -1,0 +1,55 @@
+import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { isLockTimeout, isRace, isUnavailable } from '../database/errors.ts';
+import { limitVariable } from '../limits.ts';
+import { report } from '../support/report.ts';
+import { ApiError } from './api-error.ts';
+
+export function tooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): ApiError {
+  const [variable, mend] = config.route?.multipart
+    ? [limitVariable('deploymentBytes'), 'Deploy fewer files at a time.']
+    : [limitVariable('bodyBytes'), 'Keep large data elsewhere, and send a reference to it.'];
+  return new ApiError(413, 'BODY_TOO_LARGE', `The body is past the limit of ${bodyLimit} bytes (${variable}). ${mend}`);
+}
+
+function fromFramework(status: number, message: string, request: FastifyRequest): ApiError {
+  if (status === 413) return tooLarge(request);
+  if (status !== 404) return new ApiError(status, 'INVALID_REQUEST', `${message}. Correct the request.`);
+  const path = request.url.split('?')[0]?.slice(0, 200);
+  return new ApiError(404, 'ROUTE_NOT_FOUND', `There is no ${request.method} ${path}. /openapi.json lists the calls.`);
+}
+
+function toApiError(error: unknown, request: FastifyRequest): ApiError {
+  if (error instanceof ApiError) return error;
+  const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  if (error instanceof Error && status && status < 500) return fromFramework(status, error.message, request);
+  report(`${request.method} ${request.routeOptions.url} failed`, error);
+  if (isUnavailable(error)) {
+    const detail =
+      'The database did not answer, so the request may or may not have taken effect. ' +
+      'Send it again, with the same Idempotency-Key.';
+    return new ApiError(503, 'DATABASE_UNAVAILABLE', detail);
+  }
+  if (isLockTimeout(error) || isRace(error)) {
+    return new ApiError(
+      503,
+      'BUSY',
+      'Other work holds what this request needs. Nothing was changed. Try again shortly.',
+    );
+  }
+  return new ApiError(500, 'INTERNAL_ERROR', "Millrace failed at this request. The server's log has the cause.");
+}
+
+export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const { status, document } = toApiError(error, request);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 429 || status === 503) reply.header('retry-after', '1');
+  void reply.status(status).type('application/problem+json').send(JSON.stringify(document));
+}
+
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  catch(error: unknown, host: ArgumentsHost): void {
+    sendProblem(error, ...host.getArgs<[FastifyRequest, FastifyReply]>());
+  }
+}

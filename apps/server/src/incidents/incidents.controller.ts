@@ -1,0 +1,19 @@
+import type { ResponseOf } from '@millrace/api';
+import { Controller } from '@nestjs/common';
+import { Endpoint, Input, type Call } from '../http/endpoint.ts';
+import { IncidentsService } from './incidents.service.ts';
+
+@Controller()
+export class IncidentsController {
+  constructor(private readonly incidents: IncidentsService) {}
+
+  @Endpoint('searchIncidents')
+  search(@Input() call: Call<'searchIncidents'>): Promise<ResponseOf<'searchIncidents'>> {
+    return this.incidents.search(call);
+  }
+
+  @Endpoint('resolveIncident')
+  resolve(@Input() call: Call<'resolveIncident'>): Promise<ResponseOf<'resolveIncident'>> {
+    return this.incidents.resolve(call);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Incident, Page, ResponseOf } from '@millrace/api';
+import { Injectable } from '@nestjs/common';
+import type { Call } from '../http/endpoint.ts';
+import { WaitSearch } from '../instances/wait-search.ts';
+import { waitView } from '../instances/wait-view.ts';
+import { orderForKey, requestOf } from '../write-path/requests.ts';
+import { Writer } from '../write-path/writer.ts';
+
+@Injectable()
+export class IncidentsService {
+  constructor(
+    private readonly waits: WaitSearch,
+    private readonly writer: Writer,
+  ) {}
+
+  search({ namespace, body }: Call<'searchIncidents'>): Promise<Page<Incident>> {
+    return this.waits.find('incident', namespace, body, ({ executionId, state, wait }) => {
+      const { code, message, owner } = wait;
+      return { ...waitView(executionId, state, wait), code, message, owner };
+    });
+  }
+
+  resolve(call: Call<'resolveIncident'>): Promise<ResponseOf<'resolveIncident'>> {
+    const { action, code, reason, variables = {} } = call.body;
+    const order = orderForKey(call, 'incident', (serial) => ({
+      type: 'ResolveIncident',
+      serial,
+      action,
+      code,
+      variables,
+    }));
+    return this.writer.submit(requestOf(call, order, reason));
+  }
+}

@@ -1,0 +1,12 @@
+/**
+ * The Millrace server.
+ *
+ *     const server = await startServer({ host: '127.0.0.1', port: 8080, dataDir: '.millrace' });
+ *     console.log(server.url, server.firstKey);
+ *     await server.close();
+ *
+ * To follow a request, start at a feature's controller, and go on to `write-path/writer.ts`.
+ */
+export { SetupError } from './setup-error.ts';
+export { startServer, type RunningServer, type ServerOptions } from './start-server.ts';
+export { verifyDatabase, type Difference, type Verification } from './verify/verify.ts';

@@ -1,0 +1,108 @@
+import { isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from '@millrace/engine';
+import type { Columns, RowOf } from '../database/table.ts';
+import { mailboxOf } from '../messages/mailbox-id.ts';
+import { waitKey } from '../storage/keys.ts';
+
+// The rows that follow from an instance's state. The write path stores them, and `verify` compares them.
+
+export interface InstanceRef {
+  key: string;
+  namespaceId: number;
+}
+
+export const INSTANCE_COLUMNS = {
+  key: 'bigint',
+  namespace_id: 'integer',
+  workflow_id: 'text',
+  run: 'integer',
+  workflow_type: 'text',
+  process_version: 'integer',
+  definition_key: 'bigint',
+  task_queue: 'text',
+  status: 'text',
+  outcome: 'text',
+  parked: 'boolean',
+  started_at: 'timestamptz',
+  closed_at: 'timestamptz',
+  version: 'integer',
+} as const;
+
+export function instanceRow({ key, namespaceId }: InstanceRef, state: InstanceState): RowOf<typeof INSTANCE_COLUMNS> {
+  const { workflowId, run, definition, taskQueue } = state.identity;
+  return {
+    key,
+    namespace_id: namespaceId,
+    workflow_id: workflowId,
+    run,
+    workflow_type: definition.processId,
+    process_version: definition.version,
+    definition_key: definition.key,
+    task_queue: taskQueue,
+    status: state.status,
+    outcome: outcomeOf(state),
+    parked: isParked(state),
+    started_at: state.startedAt,
+    closed_at: state.status === 'running' ? null : state.clock,
+    version: state.events,
+  };
+}
+
+export interface WaitTable {
+  /** Also the name of the table. */
+  kind: Wait['kind'];
+  columns: Columns;
+  /** Nothing for a wait of another kind. */
+  rowOf(instance: InstanceRef, state: InstanceState, wait: Wait): RowOf<Columns> | undefined;
+}
+
+function waitTable<Kind extends Wait['kind'], Own extends Columns>(
+  kind: Kind,
+  columns: Own,
+  ownValues: (wait: WaitOf<Kind>, state: InstanceState, instance: InstanceRef) => RowOf<Own>,
+): WaitTable {
+  return {
+    kind,
+    columns: { key: 'bigint', namespace_id: 'integer', element_id: 'text', created_at: 'timestamptz', ...columns },
+    rowOf(instance, state, wait) {
+      if (wait.kind !== kind) return undefined;
+      return {
+        key: waitKey(instance.key, wait.serial),
+        namespace_id: instance.namespaceId,
+        element_id: wait.elementId,
+        created_at: wait.since,
+        ...ownValues(wait as WaitOf<Kind>, state, instance),
+      };
+    },
+  };
+}
+
+export const WAIT_TABLES: WaitTable[] = [
+  waitTable('job', { task_queue: 'text', type: 'text', status: 'text', attempt: 'integer' }, (job, { identity }) => ({
+    task_queue: identity.taskQueue,
+    type: job.jobType,
+    status: job.status,
+    attempt: job.attempt,
+  })),
+  waitTable('task', { revision: 'integer' }, ({ revision }) => ({ revision })),
+  waitTable('incident', { code: 'text', owner: 'text' }, ({ code, owner }) => ({ code, owner })),
+  waitTable('timer', { due_at: 'timestamptz' }, ({ dueAt }) => ({ due_at: dueAt })),
+  waitTable(
+    'subscription',
+    {
+      mailbox: 'bigint',
+      channel: 'text',
+      name: 'text',
+      correlation_key: 'text',
+      process_id: 'text',
+      repeats: 'boolean',
+    },
+    (subscription, { identity }, { namespaceId }) => ({
+      mailbox: mailboxOf(namespaceId, subscription),
+      channel: subscription.channel,
+      name: subscription.name,
+      correlation_key: subscription.correlationKey,
+      process_id: identity.definition.processId,
+      repeats: subscription.repeats,
+    }),
+  ),
+];

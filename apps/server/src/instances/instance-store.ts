@@ -1,0 +1,126 @@
+import type { InstanceState } from '@millrace/engine';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { workflowName } from '../access/namespace.ts';
+import { binaryArray } from '../database/arrays.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { must } from '../support/collections.ts';
+import { HISTORY_BETWEEN } from './history.ts';
+import { InstanceCopy, StaleCopy } from './instance-copy.ts';
+
+interface InstanceRow {
+  key: string;
+  namespace_id: number;
+  workflow_id: string;
+  version: number;
+  history_bytes: string;
+  state_version: number;
+  state: Buffer | null;
+}
+
+export interface WorkflowRef {
+  namespaceId: number;
+  workflowId: string;
+}
+
+export interface LatestRun {
+  key: string;
+  run: number;
+  status: string;
+  version: number;
+}
+
+/** $3 names the states that the node has already. */
+const LOAD = statement<InstanceRow>(`
+  SELECT key, namespace_id, workflow_id, version, history_bytes, state_version,
+    CASE WHEN key || '@' || state_version <> ALL($3::text[]) THEN state END AS state
+  FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])`);
+
+const LATEST_RUNS = statement<LatestRun & WorkflowRef>(`
+  SELECT wanted.namespace_id AS "namespaceId", wanted.workflow_id AS "workflowId", latest.*
+  FROM unnest($2::integer[], $3::text[]) wanted (namespace_id, workflow_id), LATERAL (
+    SELECT key, run, status, version FROM instance
+    WHERE partition = $1 AND namespace_id = wanted.namespace_id AND workflow_id = wanted.workflow_id
+    ORDER BY run DESC LIMIT 1
+  ) latest`);
+
+const RELOADS = 5;
+
+/** By `workflowName`. */
+export async function latestRuns(sql: Sql, partition: number, wanted: WorkflowRef[]): Promise<Map<string, LatestRun>> {
+  const namespaceIds = wanted.map(({ namespaceId }) => namespaceId);
+  const workflowIds = wanted.map(({ workflowId }) => workflowId);
+  const arrays = [binaryArray('integer', namespaceIds), binaryArray('text', workflowIds)];
+  const rows = await sql.runFor(wanted, LATEST_RUNS, partition, ...arrays);
+  return new Map(rows.map((row) => [workflowName(row.namespaceId, row.workflowId), row]));
+}
+
+/** Loads instances. No node owns any: what is kept in memory is checked against the database at every use. */
+@Injectable()
+export class InstanceStore {
+  private readonly large = new LRUCache<string, InstanceCopy>({
+    maxSize: 32 * 1024 * 1024,
+    sizeCalculation: ({ bytes }) => bytes,
+    ttl: 60_000,
+    ttlAutopurge: true,
+  });
+
+  load(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
+    return this.loadBeyond(sql, partition, keys, new Map());
+  }
+
+  /** As `load`, but starts from the copies that were kept. They are the caller's until it has them kept again. */
+  take(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
+    const kept = new Map<string, InstanceCopy>();
+    for (const key of keys) {
+      const copy = this.large.get(key);
+      if (copy) kept.set(key, copy);
+      this.large.delete(key);
+    }
+    return this.loadBeyond(sql, partition, keys, kept);
+  }
+
+  /** For a copy that holds nothing but what is committed. */
+  keep(copy: InstanceCopy): void {
+    if (copy.isLarge) this.large.set(copy.key, copy);
+  }
+
+  /** Reads an instance that is not locked, and that may therefore have to be loaded again. */
+  async view<Result>(sql: Sql, first: InstanceCopy, view: (state: InstanceState) => Result): Promise<Result> {
+    for (let [copy, reloads] = [first, 0]; ; reloads++) {
+      try {
+        return await copy.read(sql, view);
+      } catch (error) {
+        if (!(error instanceof StaleCopy) || reloads === RELOADS) throw error;
+        copy = must((await this.load(sql, copy.partition, [copy.key])).get(copy.key), `instance ${copy.key}`);
+      }
+    }
+  }
+
+  private async loadBeyond(
+    sql: Sql,
+    partition: number,
+    keys: string[],
+    kept: Map<string, InstanceCopy>,
+  ): Promise<Map<string, InstanceCopy>> {
+    const known = [...kept.values()].map(({ key, snapshot }) => `${key}@${snapshot?.version}`);
+    const copies = new Map<string, InstanceCopy>();
+    for (const row of await sql.runFor(keys, LOAD, partition, binaryArray('bigint', keys), known)) {
+      const { key, version, state } = row;
+      const copy = state
+        ? new InstanceCopy(key, partition, row.namespace_id, row.workflow_id, {
+            version: row.state_version,
+            head: state,
+          })
+        : must(kept.get(key), 'kept copy');
+      if (copy.version < version) {
+        copy.catchUp(
+          await sql.run(HISTORY_BETWEEN, partition, key, copy.version, version, null, Number.MAX_SAFE_INTEGER),
+        );
+      }
+      copy.historyBytes = Number(row.history_bytes);
+      copies.set(key, copy);
+    }
+    return copies;
+  }
+}

@@ -1,0 +1,111 @@
+import type { Page } from '@millrace/api';
+import { findWait, type InstanceState, type WaitOf } from '@millrace/engine';
+import { Injectable } from '@nestjs/common';
+import { partitionOf, type Namespace } from '../access/namespace.ts';
+import { Database } from '../database/database.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { cursorAt, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES, readCursor } from '../http/paging.ts';
+import { lastKeyOf, splitKey } from '../storage/keys.ts';
+import { distinct, groupBy, must } from '../support/collections.ts';
+import type { InstanceCopy } from './instance-copy.ts';
+import { InstanceStore, latestRuns } from './instance-store.ts';
+
+type Listed = 'job' | 'task' | 'incident';
+
+export interface WaitQuery {
+  workflowId?: string;
+  elementId?: string;
+  /** For jobs only. */
+  type?: string;
+  limit?: number;
+  cursor?: string | null;
+}
+
+/** The wait's row, with any further columns of its table. */
+interface WaitRow {
+  key: string;
+  partition: number;
+  created_at: Date;
+}
+
+export interface Listing<Kind extends Listed, Row> {
+  executionId: string;
+  state: InstanceState;
+  wait: WaitOf<Kind>;
+  row: Row & WaitRow;
+}
+
+/** Lists open jobs, tasks or incidents, oldest first, each as its instance sees it now. */
+@Injectable()
+export class WaitSearch {
+  constructor(
+    private readonly database: Database,
+    private readonly store: InstanceStore,
+  ) {}
+
+  find<Kind extends Listed, Item, Row = object>(
+    kind: Kind,
+    namespace: Namespace,
+    query: WaitQuery,
+    itemOf: (listing: Listing<Kind, Row>) => Item,
+  ): Promise<Page<Item>> {
+    const limit = query.limit ?? DEFAULT_PAGE_SIZE;
+    return this.database.snapshot(async (sql) => {
+      const rows = await this.rowsOf<Row & WaitRow>(sql, kind, namespace, query, limit + 1);
+      const copies = await this.instancesOf(sql, rows.slice(0, limit));
+      const items: Item[] = [];
+      let bytes = 0;
+      for (const row of rows) {
+        const last = rows[items.length - 1];
+        if (last && (items.length === limit || bytes > MAX_PAGE_BYTES)) {
+          return { items, next: cursorAt({ time: last.created_at, key: last.key }) };
+        }
+        const { instanceKey: executionId, serial } = splitKey(row.key);
+        const item = await must(copies.get(executionId), `instance ${executionId}`).read(sql, (state) => {
+          const wait = must(findWait(state, kind, serial), `${kind} ${row.key} in its instance`);
+          return itemOf({ executionId, state, wait, row });
+        });
+        items.push(item);
+        bytes += JSON.stringify(item).length;
+      }
+      return { items, next: null };
+    });
+  }
+
+  private async rowsOf<Row>(
+    sql: Sql,
+    kind: Listed,
+    namespace: Namespace,
+    query: WaitQuery,
+    limit: number,
+  ): Promise<Row[]> {
+    const { workflowId, elementId, type, cursor } = query;
+    const values: unknown[] = [];
+    const bind = (value: unknown): string => `$${values.push(value)}`;
+    const conditions = [`namespace_id = ${bind(namespace.id)}`, `partition = ANY(${bind(namespace.partitions)})`];
+    if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
+    if (type !== undefined) conditions.push(`type = ${bind(type)}`);
+    if (cursor != null) {
+      const { time, key } = readCursor(cursor);
+      conditions.push(`(created_at, key) > (${bind(time)}, ${bind(key)})`);
+    }
+    if (workflowId !== undefined) {
+      const wanted = { namespaceId: namespace.id, workflowId };
+      const [run] = (await latestRuns(sql, partitionOf(namespace, workflowId), [wanted])).values();
+      if (!run) return [];
+      conditions.push(`key BETWEEN ${bind(run.key)} AND ${bind(lastKeyOf(run.key))}`);
+    }
+    const text = `SELECT * FROM ${kind} WHERE ${conditions.join(' AND ')} ORDER BY created_at, key LIMIT ${bind(limit)}`;
+    // With no name, it is planned for its values each time.
+    return sql.run({ ...statement<Row>(text), name: '' }, ...values);
+  }
+
+  private async instancesOf(sql: Sql, rows: WaitRow[]): Promise<Map<string, InstanceCopy>> {
+    const copies = new Map<string, InstanceCopy>();
+    for (const [partition, some] of groupBy(rows, (row) => row.partition)) {
+      const keys = distinct(some.map(({ key }) => splitKey(key).instanceKey));
+      for (const [key, copy] of await this.store.load(sql, partition, keys)) copies.set(key, copy);
+    }
+    return copies;
+  }
+}

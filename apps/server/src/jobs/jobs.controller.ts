@@ -1,0 +1,41 @@
+import type { ResponseOf } from '@millrace/api';
+import { Controller } from '@nestjs/common';
+import { Endpoint, Input, type Call } from '../http/endpoint.ts';
+import { JobsService } from './jobs.service.ts';
+
+@Controller()
+export class JobsController {
+  constructor(private readonly jobs: JobsService) {}
+
+  @Endpoint('activateJobs')
+  activate(@Input() call: Call<'activateJobs'>): Promise<ResponseOf<'activateJobs'>> {
+    return this.jobs.activate(call);
+  }
+
+  @Endpoint('completeJob')
+  complete(@Input() call: Call<'completeJob'>): Promise<ResponseOf<'completeJob'>> {
+    return this.jobs.answer(call, { type: 'CompleteJob', variables: call.body.variables ?? {} });
+  }
+
+  @Endpoint('failJob')
+  fail(@Input() call: Call<'failJob'>): Promise<ResponseOf<'failJob'>> {
+    const { leaseToken: _token, ...failure } = call.body;
+    return this.jobs.answer(call, { type: 'FailJob', failure });
+  }
+
+  @Endpoint('throwFromJob')
+  throw(@Input() call: Call<'throwFromJob'>): Promise<ResponseOf<'throwFromJob'>> {
+    const { code, message, variables = {} } = call.body;
+    return this.jobs.answer(call, { type: 'ThrowFromJob', code, message, variables });
+  }
+
+  @Endpoint('heartbeatJob')
+  heartbeat(@Input() call: Call<'heartbeatJob'>): Promise<ResponseOf<'heartbeatJob'>> {
+    return this.jobs.heartbeat(call);
+  }
+
+  @Endpoint('searchJobs')
+  search(@Input() call: Call<'searchJobs'>): Promise<ResponseOf<'searchJobs'>> {
+    return this.jobs.search(call);
+  }
+}

@@ -1,0 +1,150 @@
+import type { LeasedJob, OpenJob, Page, ResponseOf } from '@millrace/api';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '../database/database.ts';
+import { statement } from '../database/sql.ts';
+import { ApiError, conflict, invalid, unknownKey } from '../http/api-error.ts';
+import type { Call } from '../http/endpoint.ts';
+import { WaitSearch } from '../instances/wait-search.ts';
+import { Limits, limitVariable } from '../limits.ts';
+import { encode } from '../storage/codec.ts';
+import { splitKey } from '../storage/keys.ts';
+import { Routine } from '../support/routine.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock, toRfc3339 } from '../time/clock.ts';
+import { readDuration, readWait } from '../time/durations.ts';
+import { staleLease } from '../write-path/attempts.ts';
+import { Commits } from '../write-path/commits.ts';
+import type { JobAnswer } from '../write-path/orders.ts';
+import { keyInPath, requestOf } from '../write-path/requests.ts';
+import { Writer } from '../write-path/writer.ts';
+import { jobView } from './job-view.ts';
+import { Polls } from './polls.ts';
+
+const RENEW = statement<{ lease_until: Date }>(`
+  UPDATE job SET lease_until = to_timestamp(($5::bigint + lease_ms) / 1000.0), checkpoint = coalesce($6, checkpoint)
+  WHERE partition = $1 AND key = $2 AND namespace_id = $3 AND lease_token = $4 AND lease_until IS NOT NULL
+  RETURNING lease_until`);
+
+const WHAT_EXISTS = statement<{ is_open: boolean }>(`
+  SELECT EXISTS (SELECT FROM job WHERE partition = $1 AND key = $4) AS is_open
+  FROM instance WHERE partition = $1 AND key = $2 AND namespace_id = $3`);
+
+const GIVE_BACK = statement(`
+  UPDATE job SET lease_token = NULL, lease_until = NULL
+  WHERE partition = $1 AND key = ANY($2::bigint[]) AND lease_token = ANY($3::text[])`);
+
+/** The safety net for a hint from another node that was lost. */
+const LOOK_AGAIN_MS = 2000;
+const MAX_LEASE_MS = 100 * 365 * 86_400_000;
+
+@Injectable()
+export class JobsService implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly writer: Writer,
+    private readonly polls: Polls,
+    private readonly waits: WaitSearch,
+    private readonly clock: Clock,
+    private readonly limits: Limits,
+    private readonly commits: Commits,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    new Routine('Looking for jobs', LOOK_AGAIN_MS, this.shutdown, async () => this.polls.lookAgain()).runWithin(
+      LOOK_AGAIN_MS,
+    );
+  }
+
+  async activate(call: Call<'activateJobs'>): Promise<{ jobs: LeasedJob[] }> {
+    const { types, worker, max = 1, lease, wait, taskQueue = 'default' } = call.body;
+    const now = this.clock.now();
+    const leaseMs = lease === undefined ? this.limits.defaultLeaseMs : readDuration('lease', lease, now);
+    if (leaseMs < 1 || leaseMs > MAX_LEASE_MS) {
+      throw invalid(
+        'INVALID_REQUEST',
+        'lease: it must be from 1ms to 100 years. Give the time between two heartbeats, tripled.',
+      );
+    }
+    const waitMs = readWait(wait, now, this.limits);
+    const hangUp = call.hangUp();
+    const jobs = await this.polls.wait({
+      namespace: call.namespace,
+      taskQueue,
+      types,
+      worker,
+      max,
+      leaseMs,
+      waitMs,
+      hangUp,
+    });
+    if (!hangUp.aborted) return { jobs };
+    await this.giveBack(jobs);
+    return { jobs: [] };
+  }
+
+  answer(call: Call<'completeJob' | 'failJob' | 'throwFromJob'>, answer: JobAnswer): Promise<Record<string, never>> {
+    keyInPath(call, 'job');
+    return this.writer.submit(
+      requestOf(call, { kind: 'answer', jobKey: call.id, leaseToken: call.body.leaseToken, answer }),
+    );
+  }
+
+  heartbeat(call: Call<'heartbeatJob'>): Promise<ResponseOf<'heartbeatJob'>> {
+    const { namespace, id, body } = call;
+    const { partition, instanceKey } = keyInPath(call, 'job');
+    const checkpoint = body.checkpoint === undefined ? null : encode('value', body.checkpoint);
+    if (checkpoint && checkpoint.length > this.limits.checkpointBytes) {
+      const limit = `${this.limits.checkpointBytes} bytes (${limitVariable('checkpointBytes')})`;
+      throw new ApiError(
+        413,
+        'CHECKPOINT_TOO_LARGE',
+        `The checkpoint is past the limit of ${limit}. Keep only a position in it.`,
+      );
+    }
+    return this.database.transaction(async (sql) => {
+      const [renewed] = await sql.run(
+        RENEW,
+        partition,
+        id,
+        namespace.id,
+        body.leaseToken,
+        this.clock.now(),
+        checkpoint,
+      );
+      if (renewed) return { leaseUntil: renewed.lease_until.toISOString() };
+      const [known] = await sql.run(WHAT_EXISTS, partition, instanceKey, namespace.id, id);
+      if (!known) throw unknownKey('job');
+      if (known.is_open) throw staleLease();
+      throw conflict(
+        'JOB_GONE',
+        'The job is no longer open: it has ended, or its step was interrupted. Stop working on it.',
+      );
+    });
+  }
+
+  search({ namespace, body }: Call<'searchJobs'>): Promise<Page<OpenJob>> {
+    type LeaseColumns = { lease_until: Date | null; worker: string | null };
+    return this.waits.find<'job', OpenJob, LeaseColumns>(
+      'job',
+      namespace,
+      body,
+      ({ executionId, state, wait, row }) => ({
+        ...jobView(executionId, state, wait),
+        state: wait.status === 'ready' ? (row.lease_until ? 'leased' : 'available') : wait.status,
+        worker: row.lease_until && row.worker,
+        createdAt: toRfc3339(wait.since),
+      }),
+    );
+  }
+
+  /** No answer can reach the worker any more, so these attempts are not counted. */
+  private async giveBack(jobs: LeasedJob[]): Promise<void> {
+    if (!jobs[0]) return;
+    const { partition } = splitKey(jobs[0].key);
+    const [keys, tokens] = [jobs.map(({ key }) => key), jobs.map(({ leaseToken }) => leaseToken)];
+    await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
+    this.polls.lookAgain(partition);
+    this.commits.emit('jobs', partition);
+  }
+}

@@ -1,0 +1,118 @@
+import { EventEmitter } from 'node:events';
+import type { LeasedJob } from '@millrace/api';
+import { Injectable } from '@nestjs/common';
+import type { Namespace } from '../access/namespace.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import type { JobKind } from '../write-path/commits.ts';
+
+export interface PollRequest {
+  namespace: Namespace;
+  taskQueue: string;
+  types: string[];
+  worker: string;
+  max: number;
+  leaseMs: number;
+  waitMs: number;
+  hangUp: AbortSignal;
+}
+
+export interface Poll extends PollRequest {
+  /** The partitions that have not been looked in since it came. Even a poll that does not wait sees them all. */
+  unseen: Set<number>;
+  isOverdue: boolean;
+  /** A transaction is leasing jobs to it. */
+  isReserved: boolean;
+  end(this: void, result: LeasedJob[] | { error: unknown }): void;
+}
+
+/** Polls that ask for the same jobs, and can be served by one look. */
+export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' | 'types'> {
+  /** Oldest first. */
+  polls: Set<Poll>;
+  /** The partitions that may hold jobs for it. */
+  due: Set<number>;
+}
+
+/** The workers that wait on this node. `due` asks the write path to look for their jobs in its next commit. */
+@Injectable()
+export class Polls extends EventEmitter<{ due: [partition: number] }> {
+  private readonly groups = new Map<string, PollGroup>();
+
+  constructor(private readonly shutdown: Shutdown) {
+    super();
+    shutdown.signal.addEventListener('abort', () => {
+      for (const { polls } of this.groups.values()) for (const poll of polls) this.review(poll);
+    });
+  }
+
+  get size(): number {
+    return [...this.groups.values()].reduce((count, { polls }) => count + polls.size, 0);
+  }
+
+  wait(request: PollRequest): Promise<LeasedJob[]> {
+    const { namespace, taskQueue, waitMs, hangUp } = request;
+    const types = [...new Set(request.types)].sort();
+    const name = JSON.stringify([namespace.id, taskQueue, types]);
+    const group = this.groups.get(name) ?? { namespace, taskQueue, types, polls: new Set(), due: new Set() };
+    this.groups.set(name, group);
+
+    return new Promise((resolve, reject) => {
+      const poll: Poll = {
+        ...request,
+        unseen: new Set(namespace.partitions),
+        isOverdue: waitMs === 0,
+        isReserved: false,
+        end: (result) => {
+          if (!group.polls.delete(poll)) return;
+          clearTimeout(timer);
+          if (group.polls.size === 0) this.groups.delete(name);
+          if ('error' in result) reject(result.error);
+          else resolve(result);
+        },
+      };
+      const timer = setTimeout(() => this.review(Object.assign(poll, { isOverdue: true })), waitMs);
+      hangUp.addEventListener('abort', () => this.review(poll));
+      group.polls.add(poll);
+      this.review(poll);
+      for (const partition of namespace.partitions) this.markDue(group, partition);
+    });
+  }
+
+  /** Answers a poll with nothing, if it has no more to wait for. */
+  review(poll: Poll): void {
+    const isOver = (poll.isOverdue && poll.unseen.size === 0) || poll.hangUp.aborted || this.shutdown.signal.aborted;
+    if (isOver && !poll.isReserved) poll.end([]);
+  }
+
+  markDue(group: PollGroup, partition: number): void {
+    if (group.polls.size === 0) return;
+    group.due.add(partition);
+    this.emit('due', partition);
+  }
+
+  /** Has everyone look again: in one partition, or in all. */
+  lookAgain(only?: number): void {
+    for (const group of this.groups.values()) {
+      for (const partition of group.namespace.partitions)
+        if (partition === (only ?? partition)) this.markDue(group, partition);
+    }
+  }
+
+  /** The groups to look for in this partition, given the jobs that its transaction has just put on offer. */
+  takeDue(partition: number, offered: JobKind[]): PollGroup[] {
+    return [...this.groups.values()].filter(
+      ({ due, namespace, taskQueue, types }) =>
+        due.delete(partition) ||
+        offered.some(
+          (job) => job.namespaceId === namespace.id && job.taskQueue === taskQueue && types.includes(job.type),
+        ),
+    );
+  }
+
+  fail(partition: number, error: unknown): void {
+    for (const { namespace, polls } of this.groups.values()) {
+      if (!namespace.partitions.includes(partition)) continue;
+      for (const poll of polls) if (!poll.isReserved) poll.end({ error });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from '@millrace/engine';
+import { DEFAULT_BUDGET } from '@millrace/feel';
+import { SetupError } from './setup-error.ts';
+
+const MIB = 1024 * 1024;
+
+/** Each is set by an environment variable: `bodyBytes` by `MILLRACE_LIMIT_BODY_BYTES`, and so on. */
+export class Limits implements Required<EngineLimits> {
+  bodyBytes: number = 2 * MIB;
+  deploymentBytes: number = 20 * MIB;
+  jsonDepth: number = 100;
+  checkpointBytes: number = 64 * 1024;
+  pollMs: number = 60_000;
+  defaultLeaseMs: number = 30_000;
+  idempotencyMs: number = 24 * 3_600_000;
+  /** Requests that may wait for one partition's next commit. */
+  queuedRequests: number = 10_000;
+  connections: number = 20;
+  historyWarningEvents: number = 20_000;
+  historyWarningBytes: number = 10_000_000;
+  historyEvents: number = DEFAULT_LIMITS.historyEvents;
+  historyBytes: number = DEFAULT_LIMITS.historyBytes;
+  serials: number = DEFAULT_LIMITS.serials;
+  variableBytes: number = DEFAULT_LIMITS.variableBytes;
+  activeIterations: number = DEFAULT_LIMITS.activeIterations;
+  activeElements: number = DEFAULT_LIMITS.activeElements;
+  stepsPerCommand: number = DEFAULT_LIMITS.stepsPerCommand;
+  expressionSteps: number = DEFAULT_BUDGET;
+  callDepth: number = DEFAULT_LIMITS.callDepth;
+}
+
+const PREFIX = 'MILLRACE_LIMIT_';
+const HIGHEST: Partial<Limits> = { serials: MAX_SERIAL, jsonDepth: 1000, pollMs: 2 ** 31 - 1 };
+
+export const limitVariable = (name: keyof Limits): string => PREFIX + name.replaceAll(/[A-Z]/g, '_$&').toUpperCase();
+
+export function readLimits(env: NodeJS.ProcessEnv): Limits {
+  const limits = new Limits();
+  const names = new Map((Object.keys(limits) as (keyof Limits)[]).map((name) => [limitVariable(name), name]));
+  for (const [variable, text = ''] of Object.entries(env)) {
+    if (!variable.startsWith(PREFIX) || text === '') continue;
+    const name = names.get(variable);
+    if (!name) throw new SetupError(`${variable} is not a limit. The limits are: ${[...names.keys()].join(', ')}.`);
+    const highest = HIGHEST[name] ?? 2 ** 40;
+    if (!/^\d+$/.test(text.trim()) || Number(text) < 1 || Number(text) > highest) {
+      throw new SetupError(`${variable} is "${text}". Set it to a whole number from 1 to ${highest}.`);
+    }
+    limits[name] = Number(text);
+  }
+  return limits;
+}

@@ -1,0 +1,71 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '../database/database.ts';
+import { statement, type Statement } from '../database/sql.ts';
+import { Limits } from '../limits.ts';
+import { groupBy } from '../support/collections.ts';
+import { Routine } from '../support/routine.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock, toRfc3339 } from '../time/clock.ts';
+
+const OLDEST_FOLLOW_UP = statement<{ since: Date | null }>('SELECT min(created_at) AS since FROM follow_up');
+
+const OLD_RECEIPTS = statement<{ partition: number; id: Buffer }>(
+  'SELECT partition, id FROM receipt WHERE created_at < $1 ORDER BY created_at LIMIT $2',
+);
+const DELETE_RECEIPTS = statement('DELETE FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])');
+
+const OLD_MESSAGES = statement<{ partition: number; id: string }>(`
+  SELECT partition, key AS id FROM message WHERE expires_at < $1
+    AND key NOT IN (SELECT message_key FROM follow_up WHERE message_key IS NOT NULL) ORDER BY expires_at LIMIT $2`);
+const DELETE_MESSAGES = statement('DELETE FROM message WHERE partition = $1 AND key = ANY($2::bigint[])');
+
+const EVERY_MS = 60_000;
+const CLOCK_EVERY_MS = 5000;
+/** Covers the difference between two nodes' readings of the time, and transactions that are still open. */
+const MARGIN_MS = 60_000;
+const ROWS_PER_STATEMENT = 2000;
+
+/** Removes receipts and messages that have expired, and keeps the clock true. */
+@Injectable()
+export class Housekeeping implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly limits: Limits,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    new Routine('Removing what has expired', EVERY_MS, this.shutdown, () => this.removeExpired()).runWithin(0);
+    new Routine('Reading the time', CLOCK_EVERY_MS, this.shutdown, () => this.clock.sync()).runWithin(CLOCK_EVERY_MS);
+  }
+
+  /** A follow-up that is still waiting may need any receipt or message since it was made, however long ago that is. */
+  private async removeExpired(): Promise<void> {
+    const now = this.clock.now();
+    const [oldest] = await this.database.transaction((sql) => sql.run(OLDEST_FOLLOW_UP));
+    const horizon = Math.min(now, oldest?.since?.getTime() ?? now) - MARGIN_MS;
+    await this.remove(OLD_RECEIPTS, DELETE_RECEIPTS, Math.min(horizon, now - this.limits.idempotencyMs));
+    await this.remove(OLD_MESSAGES, DELETE_MESSAGES, horizon);
+  }
+
+  private async remove(
+    find: Statement<{ partition: number; id: unknown }>,
+    remove: Statement<never>,
+    before: number,
+  ): Promise<void> {
+    for (let found = ROWS_PER_STATEMENT; found === ROWS_PER_STATEMENT && !this.shutdown.signal.aborted;) {
+      found = await this.database.transaction(async (sql) => {
+        const rows = await sql.run(find, toRfc3339(Math.max(0, before)), ROWS_PER_STATEMENT);
+        for (const [partition, some] of groupBy(rows, (row) => row.partition)) {
+          await sql.run(
+            remove,
+            partition,
+            some.map(({ id }) => id),
+          );
+        }
+        return rows.length;
+      });
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import { Counter, Gauge, Registry } from 'prom-client';
+import { Polls } from '../jobs/polls.ts';
+
+/** This node's own counts. `/metrics` needs no credential, so nothing here names a tenant or a process. */
+@Injectable()
+export class Metrics {
+  readonly registry = new Registry();
+  readonly commits = this.counter('commits', 'Transactions of the write path');
+  readonly commands = this.counter('commands', 'Commands that were recorded in a history');
+  readonly versionConflicts = this.counter(
+    'version_conflicts',
+    'Commands that lost the version check, and were decided again',
+  );
+  readonly closedInstances = this.counter('closed_instances', 'Instances that ended');
+  readonly failedFollowUps = this.counter(
+    'failed_follow_ups',
+    'Tries of a follow-up that failed, and will be repeated',
+  );
+
+  constructor(polls: Polls) {
+    this.gauge('millrace_waiting_polls', 'Polls for jobs that are open now', () => polls.size);
+    this.gauge('process_resident_memory_bytes', 'Resident memory', () => process.memoryUsage.rss());
+  }
+
+  private counter(name: string, help: string): Counter {
+    return new Counter({ name: `millrace_${name}_total`, help, registers: [this.registry] });
+  }
+
+  private gauge(name: string, help: string, read: () => number): void {
+    const gauge: Gauge = new Gauge({ name, help, registers: [this.registry], collect: () => gauge.set(read()) });
+  }
+}

@@ -1,0 +1,72 @@
+import { binaryArray } from '../database/arrays.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { Insert } from '../database/table.ts';
+import { decode, encode } from '../storage/codec.ts';
+import type { Outcome, Receipt } from './receipt.ts';
+
+const FIND = statement<{ id: Buffer; fingerprint: string; outcome: Buffer }>(
+  'SELECT id, fingerprint, outcome FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])',
+);
+
+const INSERT = new Insert('receipt', {
+  id: 'bytea',
+  fingerprint: 'bigint',
+  created_at: 'timestamptz',
+  outcome: 'bytea',
+});
+
+const KEY_REUSED: Outcome = {
+  refusal: {
+    status: 422,
+    code: 'IDEMPOTENCY_KEY_REUSED',
+    detail: 'This Idempotency-Key was first sent with another body. Use a new key for a new request.',
+  },
+};
+
+/** The receipts that one transaction needs. */
+export class ReceiptBook {
+  private constructor(private readonly stored: Map<string, { fingerprint: string; outcome: Buffer }>) {}
+
+  static async open(sql: Sql, partition: number, receipts: (Receipt | undefined)[]): Promise<ReceiptBook> {
+    const ids = receipts.flatMap((receipt) => (receipt ? [Buffer.from(receipt.id, 'hex')] : []));
+    const rows = await sql.runFor(ids, FIND, partition, binaryArray('bytea', ids));
+    return new ReceiptBook(new Map(rows.map((row) => [row.id.toString('hex'), row])));
+  }
+
+  /** The answer to a repeat; nothing for a new request. */
+  firstAnswer(receipt: Receipt | undefined): Outcome | undefined {
+    const first = receipt && this.stored.get(receipt.id);
+    if (!first) return undefined;
+    return first.fingerprint === receipt.fingerprint ? decode<Outcome>('receipt', first.outcome) : KEY_REUSED;
+  }
+
+  /**
+   * Keeps the new answers, except to invalid requests. If another node is storing one of them, the transaction loses
+   * a race, and its next try finds that answer.
+   */
+  store(sql: Sql, partition: number, now: number, answers: { receipt?: Receipt; outcome: Outcome }[]): Promise<void> {
+    const rows = answers.flatMap(({ receipt, outcome }) => {
+      if (!receipt || this.stored.has(receipt.id) || ('refusal' in outcome && outcome.refusal.status === 400))
+        return [];
+      const { id, fingerprint } = receipt;
+      return [{ id: Buffer.from(id, 'hex'), fingerprint, created_at: now, outcome: encode('receipt', outcome) }];
+    });
+    rows.sort((one, other) => one.id.compare(other.id));
+    return INSERT.run(sql, partition, rows);
+  }
+}
+
+/** Splits off the entries that repeat an earlier one's receipt. They wait for the next batch, and get its answer. */
+export function holdBackRepeats<Entry>(
+  entries: Entry[],
+  receiptOf: (entry: Entry) => Receipt | undefined,
+): [Entry[], Entry[]] {
+  const seen = new Set<string>();
+  const [first, repeats]: [Entry[], Entry[]] = [[], []];
+  for (const entry of entries) {
+    const id = receiptOf(entry)?.id;
+    (id !== undefined && seen.has(id) ? repeats : first).push(entry);
+    if (id !== undefined) seen.add(id);
+  }
+  return [first, repeats];
+}

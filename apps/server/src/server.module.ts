@@ -1,0 +1,84 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { AccessController } from './access/access.controller.ts';
+import { ApiKeys } from './access/api-keys.service.ts';
+import { Gate } from './access/gate.ts';
+import { Namespaces } from './access/namespaces.service.ts';
+import { Database } from './database/database.ts';
+import { DecisionsController } from './decisions/decisions.controller.ts';
+import { DecisionsService } from './decisions/decisions.service.ts';
+import { Catalogs } from './deployments/catalog.ts';
+import { DeploymentsController } from './deployments/deployments.controller.ts';
+import { DeploymentsService } from './deployments/deployments.service.ts';
+import { Models } from './deployments/models.ts';
+import { Errands } from './follow-ups/errands.ts';
+import { Lanes } from './follow-ups/lanes.ts';
+import { Relay } from './follow-ups/relay.ts';
+import { IncidentsController } from './incidents/incidents.controller.ts';
+import { IncidentsService } from './incidents/incidents.service.ts';
+import { InstanceStore } from './instances/instance-store.ts';
+import { WaitSearch } from './instances/wait-search.ts';
+import { JobsController } from './jobs/jobs.controller.ts';
+import { JobsService } from './jobs/jobs.service.ts';
+import { Polls } from './jobs/polls.ts';
+import { Limits } from './limits.ts';
+import { MessagesController } from './messages/messages.controller.ts';
+import { MessagesService } from './messages/messages.service.ts';
+import { PostOffice } from './messages/post-office.ts';
+import { Hints } from './operations/hints.ts';
+import { Housekeeping } from './operations/housekeeping.ts';
+import { Metrics } from './operations/metrics.ts';
+import { OperationsController } from './operations/operations.controller.ts';
+import { Idempotency } from './receipts/idempotency.ts';
+import { KeySource } from './storage/key-source.ts';
+import { Shutdown } from './support/shutdown.ts';
+import { TasksController } from './tasks/tasks.controller.ts';
+import { TasksService } from './tasks/tasks.service.ts';
+import { Clock } from './time/clock.ts';
+import { Alarms } from './timers/alarms.ts';
+import { Scheduler } from './timers/scheduler.ts';
+import { TestClockController } from './timers/test-clock.controller.ts';
+import { TestClockService } from './timers/test-clock.service.ts';
+import { Closings } from './workflows/closings.ts';
+import { HistoryReader } from './workflows/history-reader.ts';
+import { WorkflowReader } from './workflows/workflow-reader.ts';
+import { WorkflowSearch } from './workflows/workflow-search.ts';
+import { WorkflowsController } from './workflows/workflows.controller.ts';
+import { WorkflowsService } from './workflows/workflows.service.ts';
+import { Commits } from './write-path/commits.ts';
+import { Writer } from './write-path/writer.ts';
+
+@Module({
+  controllers: [
+    AccessController,
+    DecisionsController,
+    DeploymentsController,
+    IncidentsController,
+    JobsController,
+    MessagesController,
+    OperationsController,
+    TasksController,
+    TestClockController,
+    WorkflowsController,
+  ],
+  providers: [
+    [ApiKeys, Gate, Namespaces],
+    [Catalogs, DecisionsService, DeploymentsService, Models],
+    [Commits, Idempotency, InstanceStore, KeySource, Writer],
+    [Errands, Lanes, Relay],
+    [IncidentsService, JobsService, Polls, TasksService, WaitSearch],
+    [MessagesService, PostOffice],
+    [Alarms, Scheduler, TestClockService],
+    [Closings, HistoryReader, WorkflowReader, WorkflowSearch, WorkflowsService],
+    [Hints, Housekeeping, Metrics, Shutdown],
+  ].flat(),
+})
+export class ServerModule {
+  static on(database: Database, clock: Clock, limits: Limits): DynamicModule {
+    const providers = [
+      { provide: Database, useValue: database },
+      { provide: Clock, useValue: clock },
+      { provide: Limits, useValue: limits },
+    ];
+    return { module: ServerModule, providers };
+  }
+}

@@ -1,0 +1,121 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import { parseInstant, TimeError } from '@millrace/bpmn';
+import { ConsoleLogger } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { ApiKeys, newSecret } from './access/api-keys.service.ts';
+import type { Database } from './database/database.ts';
+import { errorCode } from './database/errors.ts';
+import { openDatabase, type DatabaseOptions } from './database/open.ts';
+import { configureHttp, createAdapter } from './http/fastify.ts';
+import { readLimits } from './limits.ts';
+import { ServerModule } from './server.module.ts';
+import { SetupError } from './setup-error.ts';
+import { Shutdown } from './support/shutdown.ts';
+import { DatabaseClock, TestClock, type Clock } from './time/clock.ts';
+
+export interface ServerOptions extends DatabaseOptions {
+  host: string;
+  /** 0 takes any free one. */
+  port: number;
+  /** An administrator's key to all namespaces. It is never stored. */
+  apiKey?: string;
+  /** Stops the clock, so that only `clock:advance` moves it. */
+  testClock?: boolean;
+  /** Where limits and `MILLRACE_TEST_CLOCK_START` are read. Defaults to the environment. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface RunningServer {
+  url: string;
+  /** Set only by the start that made it. Only its hash is kept, so show it now. */
+  firstKey?: string;
+  /** An administrator's key that ends with this process. */
+  temporaryKey(): string;
+  /** Answers the requests in hand, ends long polls, and closes the database. */
+  close(): Promise<void>;
+}
+
+const IDLE_CHECK_MS = 20;
+const CLOSE_DEADLINE_MS = 10_000;
+
+function testClockStart(text: string): number {
+  try {
+    return Math.max(0, parseInstant(text));
+  } catch (error) {
+    throw error instanceof TimeError ? new SetupError(`MILLRACE_TEST_CLOCK_START: ${error.message}`) : error;
+  }
+}
+
+async function openClock(database: Database, { testClock, env = process.env }: ServerOptions): Promise<Clock> {
+  const clock = new DatabaseClock(database);
+  await clock.sync();
+  const start = env.MILLRACE_TEST_CLOCK_START;
+  return testClock ? TestClock.open(database, start ? testClockStart(start) : clock.now()) : clock;
+}
+
+async function listen(app: NestFastifyApplication, { host, port }: ServerOptions): Promise<string> {
+  await app.init();
+  try {
+    await app.getHttpAdapter().getInstance().listen({ host, port });
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === 'EADDRINUSE')
+      throw new SetupError(`Port ${port} is in use. Stop what uses it, or choose another with --port.`);
+    throw new SetupError(`Millrace cannot listen on ${host} port ${port} (${code}). Check --host and --port.`, {
+      cause: error,
+    });
+  }
+  const { port: taken } = app.getHttpServer().address() as AddressInfo;
+  const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${taken}`;
+}
+
+async function close(app: NestFastifyApplication): Promise<void> {
+  const [shutdown, server] = [app.get(Shutdown), app.getHttpServer()];
+  shutdown.begin();
+  // A connection that is kept alive would hold the server open long after its last answer.
+  const idle = setInterval(() => server.closeIdleConnections(), IDLE_CHECK_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), CLOSE_DEADLINE_MS);
+  await app.close();
+  clearInterval(idle);
+  clearTimeout(deadline);
+  await shutdown.finished();
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const limits = readLimits(options.env ?? process.env);
+  const database = await openDatabase(options, { migrate: true, connections: limits.connections });
+  let app: NestFastifyApplication | undefined;
+  let closed: Promise<void> | undefined;
+  const closeAll = (): Promise<void> => (closed ??= Promise.resolve(app && close(app)).finally(() => database.close()));
+  try {
+    const module = ServerModule.on(database, await openClock(database, options), limits);
+    const logger = new ConsoleLogger({
+      prefix: 'Millrace',
+      logLevels: ['warn', 'error', 'fatal'],
+      colors: process.stderr.isTTY === true,
+    });
+    app = await NestFactory.create<NestFastifyApplication>(module, createAdapter(limits), {
+      logger,
+      bodyParser: false,
+      abortOnError: false,
+    });
+    await configureHttp(app);
+    const keys = app.get(ApiKeys);
+    const apiKey = options.apiKey?.trim();
+    if (apiKey) keys.trust(apiKey, 'MILLRACE_API_KEY');
+    const url = await listen(app, options);
+    const temporaryKey = (): string => {
+      const secret = newSecret();
+      keys.trust(secret, 'temporary key');
+      return secret;
+    };
+    // Made last, so that a start that fails does not use up the one chance to show it.
+    return { url, firstKey: apiKey ? undefined : await keys.createFirst(), temporaryKey, close: closeAll };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}

@@ -1,0 +1,101 @@
+import { nextOccurrence, type Cycle } from '@millrace/bpmn';
+import { Injectable } from '@nestjs/common';
+import { Namespaces } from '../access/namespaces.service.ts';
+import { Database } from '../database/database.ts';
+import { statement, type Statement } from '../database/sql.ts';
+import { refOf, type Found } from '../deployments/catalog.ts';
+import { splitKey } from '../storage/keys.ts';
+import { Clock, toRfc3339 } from '../time/clock.ts';
+import { ENGINE, type Order } from '../write-path/orders.ts';
+import { Writer } from '../write-path/writer.ts';
+
+/** Something that falls due: a timer of an instance, the end of a lease, or a process's start timer. */
+export interface Alarm {
+  kind: 'timer' | 'lease' | 'start';
+  key: string;
+  namespaceId: number;
+  dueAt: number;
+}
+
+/** $1 are the keys to pass over. */
+const earliest = (table: string, column: string): Statement<Omit<Alarm, 'kind'>> =>
+  statement(`
+    SELECT key, namespace_id AS "namespaceId", (extract(epoch FROM ${column}) * 1000)::float8 AS "dueAt" FROM ${table}
+    WHERE ${column} <= $2 AND key <> ALL($1::bigint[]) ORDER BY ${column}${table === 'timer' ? ', key' : ''} LIMIT $3`);
+
+const EARLIEST = {
+  timer: earliest('timer', 'due_at'),
+  lease: earliest('job', 'lease_until'),
+  start: earliest('start_trigger', 'due_at'),
+};
+
+const START_TIMER = statement<Found & { elementId: string; cycle: Cycle | null }>(`
+  SELECT t.element_id AS "elementId", t.cycle, d.key, d.id, d.version, d.deployment_key AS "deploymentKey"
+  FROM start_trigger t JOIN definition d ON d.key = t.definition_key WHERE t.key = $1`);
+
+const IS_DUE_AT = `key = $1 AND extract(epoch FROM due_at) * 1000 = $2`;
+const REARM = statement(`UPDATE start_trigger SET due_at = $3 WHERE ${IS_DUE_AT}`);
+const DISARM = statement(`DELETE FROM start_trigger WHERE ${IS_DUE_AT}`);
+
+/** Finds alarms and rings them. Ringing one twice, or on two nodes, has the effect of once. */
+@Injectable()
+export class Alarms {
+  constructor(
+    private readonly database: Database,
+    private readonly namespaces: Namespaces,
+    private readonly writer: Writer,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The first `limit` that are due by `time`, earliest first. */
+  async until(time: number, limit: number, except: Alarm[]): Promise<Alarm[]> {
+    const found = await this.database.transaction((sql) =>
+      Promise.all(
+        (['timer', 'start', 'lease'] as const).map(async (kind) => {
+          const passedOver = except.filter((alarm) => alarm.kind === kind).map(({ key }) => key);
+          const rows = await sql.run(EARLIEST[kind], passedOver, toRfc3339(time), limit);
+          return rows.map((row) => ({ kind, ...row }));
+        }),
+      ),
+    );
+    return found
+      .flat()
+      .sort((one, other) => one.dueAt - other.dueAt)
+      .slice(0, limit);
+  }
+
+  /** Whether it took effect. */
+  async ring(alarm: Alarm): Promise<boolean> {
+    const { kind, key, dueAt } = alarm;
+    if (kind === 'start') return this.startProcess(alarm);
+    if (kind === 'lease') return this.submit(alarm, { kind: 'expire', jobKey: key });
+    const { instanceKey, serial } = splitKey(key);
+    return this.submit(alarm, { kind: 'command', to: { instanceKey }, command: { type: 'FireTimer', serial, dueAt } });
+  }
+
+  private async submit({ namespaceId }: Alarm, order: Order): Promise<boolean> {
+    const namespace = await this.namespaces.withId(namespaceId);
+    return 'value' in (await this.writer.attempt({ namespace, by: ENGINE, order }));
+  }
+
+  /** The workflow's id comes from the due time, so a second start for that time is refused. */
+  private async startProcess(alarm: Alarm): Promise<boolean> {
+    const { key, dueAt } = alarm;
+    const [trigger] = await this.database.transaction((sql) => sql.run(START_TIMER, key));
+    if (!trigger) return false;
+    await this.submit(alarm, {
+      kind: 'start',
+      workflowId: `timer-${key}-${toRfc3339(dueAt)}`,
+      idPolicy: 'rejectDuplicate',
+      definition: refOf(trigger),
+      taskQueue: 'default',
+      variables: {},
+      startEventId: trigger.elementId,
+    });
+    const next = trigger.cycle && nextOccurrence(trigger.cycle, dueAt, this.clock.now());
+    await this.database.transaction((sql) =>
+      next ? sql.run(REARM, key, dueAt, toRfc3339(next.dueAt)) : sql.run(DISARM, key, dueAt),
+    );
+    return true;
+  }
+}

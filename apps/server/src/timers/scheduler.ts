@@ -1,0 +1,94 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { isUnavailable } from '../database/errors.ts';
+import { report } from '../support/report.ts';
+import { Routine } from '../support/routine.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock } from '../time/clock.ts';
+import { Commits } from '../write-path/commits.ts';
+import { Alarms, type Alarm } from './alarms.ts';
+
+/** How often a node looks for what other nodes have armed, and how far ahead. */
+const LOOK_MS = 1000;
+const ALARMS_PER_ROUND = 1000;
+const SET_ASIDE_MS = 10_000;
+
+/** Rings alarms when they fall due. It holds none in memory beyond the round at hand. */
+@Injectable()
+export class Scheduler implements OnApplicationBootstrap {
+  private readonly routine: Routine;
+  /** Alarms that had no effect. If one is still there, it is passed over for a while, so that it holds up no other. */
+  private setAside: (Alarm & { until: number })[] = [];
+  private lastRound: Promise<unknown> = Promise.resolve();
+  private isPaused = false;
+
+  constructor(
+    private readonly alarms: Alarms,
+    private readonly clock: Clock,
+    private readonly commits: Commits,
+    shutdown: Shutdown,
+  ) {
+    this.routine = new Routine(
+      'Firing timers',
+      LOOK_MS,
+      shutdown,
+      async () => this.isPaused || (this.lastRound = this.round()),
+    );
+  }
+
+  onApplicationBootstrap(): void {
+    this.commits.on('due', (at) => this.wakeAt(at));
+    this.routine.runWithin(0);
+  }
+
+  /** Leaves all ringing to `work`, which can then tell when nothing more will happen. */
+  async paused(work: () => Promise<void>): Promise<void> {
+    this.isPaused = true;
+    await this.lastRound.catch(() => undefined);
+    await work().finally(() => {
+      this.isPaused = false;
+      this.routine.runWithin(0);
+    });
+  }
+
+  /** The earliest alarms that are due by `time`. */
+  upcoming(time: number, limit = ALARMS_PER_ROUND): Promise<Alarm[]> {
+    this.setAside = this.setAside.filter(({ until }) => until > performance.now());
+    return this.alarms.until(time, limit, this.setAside);
+  }
+
+  async ringAll(due: Alarm[]): Promise<void> {
+    const tookEffect = await Promise.all(due.map((alarm) => this.ring(alarm)));
+    const idle = due.filter((_, index) => !tookEffect[index]);
+    if (idle.length === 0) return;
+    // Most were rung by another node, or were cancelled meanwhile, and are gone by now.
+    const remaining = await this.upcoming(Math.max(...idle.map(({ dueAt }) => dueAt)));
+    const nameOf = ({ kind, key, dueAt }: Alarm): string => `${kind} ${key} ${dueAt}`;
+    const stuck = new Set(idle.map(nameOf));
+    const until = performance.now() + SET_ASIDE_MS;
+    for (const alarm of remaining) if (stuck.has(nameOf(alarm))) this.setAside.push({ ...alarm, until });
+  }
+
+  private async ring(alarm: Alarm): Promise<boolean> {
+    try {
+      return await this.alarms.ring(alarm);
+    } catch (error) {
+      if (isUnavailable(error)) throw error;
+      report(`The ${alarm.kind} alarm ${alarm.key} failed, and will be tried again`, error);
+      return false;
+    }
+  }
+
+  private wakeAt(time: number): void {
+    const delayMs = time - this.clock.now();
+    if (delayMs <= 0 || !this.clock.isStopped) this.routine.runWithin(delayMs);
+  }
+
+  private async round(): Promise<void> {
+    const upcoming = await this.upcoming(this.clock.now() + LOOK_MS);
+    const now = this.clock.now();
+    const due = upcoming.filter(({ dueAt }) => dueAt <= now);
+    await this.ringAll(due);
+    const next = upcoming[due.length];
+    if (next || due.length > 0) this.wakeAt(next?.dueAt ?? now);
+  }
+}

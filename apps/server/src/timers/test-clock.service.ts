@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { Relay } from '../follow-ups/relay.ts';
+import { ApiError, notFound } from '../http/api-error.ts';
+import type { Call } from '../http/endpoint.ts';
+import { Idempotency } from '../receipts/idempotency.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock, TestClock, toRfc3339 } from '../time/clock.ts';
+import { readDuration } from '../time/durations.ts';
+import { Scheduler } from './scheduler.ts';
+
+@Injectable()
+export class TestClockService {
+  /** Calls take turns, so that their durations add up. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly scheduler: Scheduler,
+    private readonly relay: Relay,
+    private readonly idempotency: Idempotency,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  advance(call: Call<'advanceClock'>): Promise<{ now: string }> {
+    const { clock } = this;
+    if (!(clock instanceof TestClock)) {
+      throw notFound('NO_TEST_CLOCK', 'This server runs on real time. Start it with --test-clock to move its clock.');
+    }
+    const advanced = this.turn.then(async () => {
+      const end = (): number => clock.now() + readDuration('duration', call.body.duration, clock.now());
+      const target = await this.idempotency.once(call, end);
+      await this.scheduler.paused(() => this.passTime(clock, target, call.hangUp()));
+      return { now: toRfc3339(target) };
+    });
+    this.turn = advanced.catch(() => undefined);
+    return advanced;
+  }
+
+  /** Stops at each due time on the way, and lets everything that follows from it happen before it goes on. */
+  private async passTime(clock: TestClock, target: number, hangUp: AbortSignal): Promise<void> {
+    while (!hangUp.aborted && !this.shutdown.signal.aborted && (await this.relay.settle())) {
+      const [first] = await this.scheduler.upcoming(target, 1);
+      await clock.moveTo(first ? Math.max(first.dueAt, clock.now()) : target);
+      if (!first) return;
+      await this.scheduler.ringAll(await this.scheduler.upcoming(first.dueAt));
+    }
+    throw new ApiError(
+      503,
+      'NOT_QUIET',
+      "The clock stopped short, because work could not be finished. The server's log says why.",
+    );
+  }
+}

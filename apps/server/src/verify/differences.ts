@@ -1,0 +1,122 @@
+import { isDeepStrictEqual } from 'node:util';
+import { fold, type InstanceState } from '@millrace/engine';
+import { statement, type Sql } from '../database/sql.ts';
+import { instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
+import { decodeEntry, HISTORY_BETWEEN } from '../instances/history.ts';
+import { decode } from '../storage/codec.ts';
+import { splitKey } from '../storage/keys.ts';
+
+export type StoredRow = Record<string, unknown> & { key: string; kind: string };
+
+export type StoredInstance = Record<string, unknown> & {
+  key: string;
+  partition: number;
+  namespace_id: number;
+  namespace: string;
+  workflow_id: string;
+  state_version: number;
+  state: Buffer;
+};
+
+const PARTS = statement<{ name: string; value: Buffer }>(
+  'SELECT name, value FROM instance_part WHERE partition = $1 AND instance_key = $2',
+);
+
+const ROWS_PER_READ = 1000;
+const BYTES_PER_READ = 16 * 1024 * 1024;
+const LAST_EVENT = 2 ** 31 - 1;
+
+const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const show = (value: unknown): string => (JSON.stringify(value) ?? 'nothing').slice(0, 80);
+
+/** The first place where the two differ. */
+function describe(path: string, stored: unknown, folded: unknown): string | undefined {
+  if (isDeepStrictEqual(stored, folded)) return undefined;
+  for (const name of isRecord(stored) && isRecord(folded) ? Object.keys({ ...stored, ...folded }) : []) {
+    const inner = describe(
+      `${path}.${name}`,
+      (stored as Record<string, unknown>)[name],
+      (folded as Record<string, unknown>)[name],
+    );
+    if (inner) return inner;
+  }
+  return `${path} is ${show(stored)}, but the history gives ${show(folded)}.`;
+}
+
+function compareRow(table: string, stored: Record<string, unknown>, expected: object): string[] {
+  return Object.entries(expected).flatMap(([column, value]) => {
+    const found = stored[column];
+    return describe(`${table}.${column}`, found instanceof Date ? found.getTime() : found, value) ?? [];
+  });
+}
+
+async function compareSnapshot(sql: Sql, instance: StoredInstance, folded: InstanceState): Promise<string[]> {
+  const rows = await sql.run(PARTS, instance.partition, instance.key);
+  const parts = Object.fromEntries(rows.map(({ name, value }) => [name, decode('part', value)]));
+  const stored = { ...decode<InstanceState>('state', instance.state), parts };
+  const difference = describe('state', stored, JSON.parse(JSON.stringify(folded)));
+  return difference ? [difference] : [];
+}
+
+function compareWaits(instance: StoredInstance, state: InstanceState, rows: StoredRow[]): string[] {
+  const ref = { key: instance.key, namespaceId: instance.namespace_id };
+  const unexplained = new Map(rows.map((row) => [`${row.kind} ${row.key}`, row]));
+  const differences = Object.values(state.waits).flatMap((wait) => {
+    const expected = WAIT_TABLES.find(({ kind }) => kind === wait.kind)?.rowOf(ref, state, wait);
+    if (!expected) return [];
+    const name = `${wait.kind} ${String(expected.key)}`;
+    const row = unexplained.get(name);
+    unexplained.delete(name);
+    return row
+      ? compareRow(name, row, { ...expected, partition: instance.partition })
+      : [`The row of ${name} is missing.`];
+  });
+  return [...differences, ...[...unexplained.keys()].map((name) => `There is a row for ${name}, which is not open.`)];
+}
+
+async function compare(sql: Sql, instance: StoredInstance, waitRows: StoredRow[], found: string[]): Promise<void> {
+  const { key, partition, namespace_id: namespaceId } = instance;
+  let state: InstanceState | undefined;
+  let [historyBytes, metSnapshot] = [0, false];
+  for (;;) {
+    const rows = await sql.run(
+      HISTORY_BETWEEN,
+      partition,
+      key,
+      state?.events ?? 0,
+      LAST_EVENT,
+      ROWS_PER_READ,
+      BYTES_PER_READ,
+    );
+    if (rows.length === 0) break;
+    for (const row of rows) {
+      const entry = decodeEntry(row);
+      const before = state?.events ?? 0;
+      if (before + entry.events.length !== row.last_event)
+        throw new Error(`the history has a gap after event ${before}`);
+      state = fold([entry], state);
+      historyBytes += row.body.length;
+      if (state?.events !== instance.state_version) continue;
+      metSnapshot = true;
+      found.push(...(await compareSnapshot(sql, instance, state)));
+    }
+  }
+  if (!state) throw new Error('it has no history');
+  if (!metSnapshot)
+    found.push(`The state is of event ${instance.state_version}, where no command of the history ends.`);
+  const place = { partition: splitKey(key).partition, namespace: state.identity.namespace };
+  const expected = { ...instanceRow({ key, namespaceId }, state), ...place, history_bytes: String(historyBytes) };
+  found.push(...compareRow('instance', instance, expected), ...compareWaits(instance, state, waitRows));
+}
+
+/** Each way in which what is stored of an instance is not the fold of its history. */
+export async function differencesOf(sql: Sql, instance: StoredInstance, waitRows: StoredRow[]): Promise<string[]> {
+  const found: string[] = [];
+  try {
+    await compare(sql, instance, waitRows, found);
+  } catch (error) {
+    if (sql.hasFailed || !(error instanceof Error)) throw error;
+    found.push(`It cannot be read: ${error.message}.`);
+  }
+  return found;
+}

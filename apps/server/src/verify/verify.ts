@@ -1,0 +1,73 @@
+import { openDatabase, type DatabaseOptions } from '../database/open.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { WAIT_TABLES } from '../instances/derived-rows.ts';
+import { lastKeyOf, splitKey } from '../storage/keys.ts';
+import { groupBy } from '../support/collections.ts';
+import { differencesOf, type StoredInstance, type StoredRow } from './differences.ts';
+
+export interface Difference {
+  namespace: string;
+  workflowId: string;
+  executionId: string;
+  what: string;
+}
+
+export interface Verification {
+  instances: number;
+  differences: Difference[];
+}
+
+const PAGE = 100;
+const LAST_KEY = String(2n ** 63n - 1n);
+
+const INSTANCES = statement<StoredInstance>(`
+  SELECT i.*, n.name AS namespace FROM instance i LEFT JOIN namespace n ON n.id = i.namespace_id
+  WHERE key > $1 ORDER BY key LIMIT ${PAGE}`);
+
+const WAIT_ROWS = WAIT_TABLES.map(({ kind }) =>
+  statement<StoredRow>(`SELECT '${kind}' AS kind, * FROM ${kind} WHERE key > $1 AND key <= $2`),
+);
+
+const OWNERS = statement<{ key: string }>(`
+  SELECT instance_key AS key FROM history WHERE instance_key > $1 AND instance_key <= $2
+  UNION SELECT instance_key FROM instance_part WHERE instance_key > $1 AND instance_key <= $2`);
+
+/** Checks the instances after the key `after`, and whatever else lies among their keys. It gives the last key. */
+async function verifyPage(sql: Sql, after: string, result: Verification): Promise<string> {
+  const instances = await sql.run(INSTANCES, after);
+  const last = instances[PAGE - 1];
+  const until = last ? lastKeyOf(last.key) : LAST_KEY;
+  const rows = (await Promise.all(WAIT_ROWS.map((waits) => sql.run(waits, after, until)))).flat();
+  const waitRows = groupBy(rows, ({ key }) => splitKey(key).instanceKey);
+  const strays = new Set([...waitRows.keys(), ...(await sql.run(OWNERS, after, until)).map(({ key }) => key)]);
+
+  for (const instance of instances) {
+    const { key: executionId, namespace, workflow_id: workflowId } = instance;
+    strays.delete(executionId);
+    for (const what of await differencesOf(sql, instance, waitRows.get(executionId) ?? [])) {
+      result.differences.push({ namespace, workflowId, executionId, what });
+    }
+  }
+  for (const executionId of strays) {
+    result.differences.push({
+      namespace: '',
+      workflowId: '',
+      executionId,
+      what: 'It has rows, but no row in "instance".',
+    });
+  }
+  result.instances += instances.length;
+  return until;
+}
+
+/** Folds every history, and compares the result with what is stored. It writes nothing, and servers may run meanwhile. */
+export async function verifyDatabase(options: DatabaseOptions): Promise<Verification> {
+  const database = await openDatabase(options, { migrate: false, connections: 1 });
+  try {
+    const result: Verification = { instances: 0, differences: [] };
+    for (let after = '0'; after !== LAST_KEY;) after = await database.snapshot((sql) => verifyPage(sql, after, result));
+    return result;
+  } finally {
+    await database.close();
+  }
+}

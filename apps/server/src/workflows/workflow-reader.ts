@@ -1,0 +1,92 @@
+import type { Workflow } from '@millrace/api';
+import { activeElements, openWaits, outcomeOf, rootVariables, type InstanceState } from '@millrace/engine';
+import { Injectable } from '@nestjs/common';
+import { partitionOf, workflowName, type Namespace } from '../access/namespace.ts';
+import { Database } from '../database/database.ts';
+import { unknownWorkflow } from '../http/api-error.ts';
+import { InstanceStore, latestRuns, type WorkflowRef } from '../instances/instance-store.ts';
+import { waitKey } from '../storage/keys.ts';
+import { Batcher, type Entry } from '../support/batcher.ts';
+import { distinct, must } from '../support/collections.ts';
+import { toRfc3339 } from '../time/clock.ts';
+
+interface Question extends WorkflowRef {
+  /** The asker has no use for a workflow that is still running. */
+  onlyIfClosed: boolean;
+}
+
+type Answer = Workflow | 'running' | 'unknown';
+
+const MAX_BATCH = 100;
+
+function workflowOf(executionId: string, state: InstanceState): Workflow {
+  const { workflowId, definition, taskQueue, caller } = state.identity;
+  const incidents = openWaits(state, 'incident').map(({ serial, elementId, code, message, owner }) => ({
+    key: waitKey(executionId, serial),
+    elementId,
+    code,
+    message,
+    owner,
+  }));
+  return {
+    workflowId,
+    executionId,
+    workflowType: definition.processId,
+    version: definition.version,
+    taskQueue,
+    status: state.status,
+    outcome: outcomeOf(state),
+    parked: incidents.length > 0,
+    startTime: toRfc3339(state.startedAt),
+    closeTime: state.status === 'running' ? null : toRfc3339(state.clock),
+    variables: rootVariables(state),
+    active: activeElements(state),
+    incidents,
+    parent: caller ? { workflowId: caller.workflowId, executionId: caller.instanceKey } : null,
+  };
+}
+
+/** Reads the latest runs of workflows, many to a transaction. */
+@Injectable()
+export class WorkflowReader {
+  private readonly batcher = new Batcher<Question, Answer>(MAX_BATCH, (partition, entries) =>
+    this.answer(partition, entries),
+  );
+
+  constructor(
+    private readonly database: Database,
+    private readonly store: InstanceStore,
+  ) {}
+
+  /** With `onlyIfClosed`, nothing for one that is running. */
+  async read(namespace: Namespace, workflowId: string, onlyIfClosed: boolean): Promise<Workflow | undefined> {
+    const question = { namespaceId: namespace.id, workflowId, onlyIfClosed };
+    const answer = await this.batcher.submit(partitionOf(namespace, workflowId), question);
+    if (answer === 'unknown') throw unknownWorkflow(workflowId);
+    return answer === 'running' ? undefined : answer;
+  }
+
+  private async answer(partition: number, entries: Entry<Question, Answer>[]): Promise<never[]> {
+    const questions = entries.map(({ item }) => item);
+    const answers = await this.database.transaction(async (sql) => {
+      const runs = await latestRuns(sql, partition, questions);
+      const found = questions.map(({ namespaceId, workflowId, onlyIfClosed }) => {
+        const run = runs.get(workflowName(namespaceId, workflowId));
+        return !run ? 'unknown' : onlyIfClosed && run.status === 'running' ? 'running' : run;
+      });
+      const keys = distinct(found.flatMap((run) => (typeof run === 'string' ? [] : [run.key])));
+      const copies = await this.store.load(sql, partition, keys);
+      const views: Answer[] = [];
+      for (const run of found) {
+        if (typeof run === 'string') views.push(run);
+        else
+          views.push(
+            await this.store.view(sql, must(copies.get(run.key), 'instance'), (state) => workflowOf(run.key, state)),
+          );
+      }
+      return views;
+    });
+    for (const [index, { resolve }] of entries.entries()) resolve(must(answers[index], 'answer'));
+    return [];
+  }
+}

@@ -1,0 +1,50 @@
+import type { ResponseOf } from '@millrace/api';
+import { Controller } from '@nestjs/common';
+import { Endpoint, Input, type Call } from '../http/endpoint.ts';
+import { HistoryReader } from './history-reader.ts';
+import { WorkflowSearch } from './workflow-search.ts';
+import { WorkflowsService } from './workflows.service.ts';
+
+@Controller()
+export class WorkflowsController {
+  constructor(
+    private readonly workflows: WorkflowsService,
+    private readonly histories: HistoryReader,
+    private readonly searches: WorkflowSearch,
+  ) {}
+
+  @Endpoint('startWorkflow')
+  start(@Input() call: Call<'startWorkflow'>): Promise<ResponseOf<'startWorkflow'>> {
+    return this.workflows.start(call);
+  }
+
+  @Endpoint('getWorkflow')
+  get(@Input() call: Call<'getWorkflow'>): Promise<ResponseOf<'getWorkflow'>> {
+    return this.workflows.get(call);
+  }
+
+  @Endpoint('getHistory')
+  history(@Input() call: Call<'getHistory'>): Promise<ResponseOf<'getHistory'>> {
+    return this.histories.read(call);
+  }
+
+  @Endpoint('terminateWorkflow')
+  terminate(@Input() call: Call<'terminateWorkflow'>): Promise<ResponseOf<'terminateWorkflow'>> {
+    return this.workflows.terminate(call);
+  }
+
+  @Endpoint('modifyWorkflow')
+  modify(@Input() call: Call<'modifyWorkflow'>): Promise<ResponseOf<'modifyWorkflow'>> {
+    return this.workflows.modify(call);
+  }
+
+  @Endpoint('searchWorkflows')
+  search(@Input() { namespace, body }: Call<'searchWorkflows'>): Promise<ResponseOf<'searchWorkflows'>> {
+    return this.searches.search(namespace, body);
+  }
+
+  @Endpoint('countWorkflows')
+  count(@Input() { namespace, body }: Call<'countWorkflows'>): Promise<ResponseOf<'countWorkflows'>> {
+    return this.searches.count(namespace, body);
+  }
+}

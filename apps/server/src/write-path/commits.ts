@@ -1,0 +1,24 @@
+import { EventEmitter } from 'node:events';
+import { Injectable } from '@nestjs/common';
+
+/** A kind of job that a poll can ask for. */
+export interface JobKind {
+  namespaceId: number;
+  taskQueue: string;
+  type: string;
+}
+
+interface News {
+  /** These lanes of a partition have new follow-ups. */
+  lanes: [partition: number, lanes: string[]];
+  /** Something falls due at this time. */
+  due: [at: number];
+  /** Jobs of a partition may be waiting for a worker. */
+  jobs: [partition: number];
+  /** These workflows have closed, by `workflowName`. */
+  closed: [names: string[]];
+}
+
+/** Tells this node's background work what has just been committed. It only saves time: sweeps find the same. */
+@Injectable()
+export class Commits extends EventEmitter<News> {}

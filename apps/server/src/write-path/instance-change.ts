@@ -1,0 +1,39 @@
+import type { Accepted, Event, FollowUp, Wait } from '@millrace/engine';
+import type { HistoryRow } from '../instances/history.ts';
+import type { InstanceCopy } from '../instances/instance-copy.ts';
+
+type NewHistoryRow = HistoryRow & { answer_id: string | null };
+
+const KIND_BY_PREFIX: [RegExp, Wait['kind']][] = [
+  [/^Job/, 'job'],
+  [/^Task/, 'task'],
+  [/^Timer/, 'timer'],
+  [/^Incident/, 'incident'],
+  [/^(?:Subscription|Message|Signal)/, 'subscription'],
+];
+
+const kindOf = ({ type }: Event): Wait['kind'] | undefined => KIND_BY_PREFIX.find(([prefix]) => prefix.test(type))?.[1];
+
+/** What a batch has done to one instance. */
+export class InstanceChange {
+  readonly history: NewHistoryRow[] = [];
+  readonly followUps: FollowUp[] = [];
+  /** The serials of the waits whose rows must be written or deleted. An event is named after the kind of its wait. */
+  readonly touched = new Map<number, Wait['kind']>();
+  /** The jobs whose attempts have ended, and whether that was by the lease running out. */
+  readonly endedLeases = new Map<string, boolean>();
+  readonly before: { version: number; historyBytes: number };
+
+  constructor(readonly copy: InstanceCopy) {
+    this.before = { version: copy.version, historyBytes: copy.historyBytes };
+  }
+
+  add({ events, followUps }: Accepted, row: NewHistoryRow): void {
+    this.history.push(row);
+    for (const followUp of followUps) this.followUps.push(followUp);
+    for (const event of events) {
+      const kind = 'serial' in event && kindOf(event);
+      if (kind) this.touched.set(event.serial, kind);
+    }
+  }
+}

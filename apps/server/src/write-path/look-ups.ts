@@ -1,0 +1,50 @@
+import type { Context, Lookup } from '@millrace/engine';
+import type { Sql } from '../database/sql.ts';
+import { refOf, type Catalog } from '../deployments/catalog.ts';
+import type { Models } from '../deployments/models.ts';
+
+type Answers = Pick<Context, 'findProcess' | 'findDecision'>;
+
+/** The engine cannot wait, so a look-up that has no answer yet throws this. Await `fetch`, and decide again. */
+export class LookUpNeeded extends Error {
+  constructor(readonly fetch: (sql: Sql) => Promise<unknown>) {
+    super('A definition must be loaded first');
+  }
+}
+
+const MAX_ANSWERS = 500;
+
+function remembering<Answer>(fetch: (sql: Sql, lookup: Lookup) => Promise<Answer>): (lookup: Lookup) => Answer {
+  const answers = new Map<string, { answer: Answer; at: number }>();
+  return (lookup) => {
+    const question = JSON.stringify(lookup);
+    const known = answers.get(question);
+    if (known) return known.answer;
+    throw new LookUpNeeded(async (sql) => {
+      const answer = await fetch(sql, lookup);
+      const at = performance.now();
+      // Ids can come from variables, so there is no end to them. A command still at work keeps its recent answers.
+      if (answers.size >= MAX_ANSWERS)
+        for (const [old, entry] of answers) if (at - entry.at > 60_000) answers.delete(old);
+      answers.set(question, { answer, at });
+    });
+  };
+}
+
+const byCatalog = new WeakMap<Catalog, Answers>();
+
+/** Answers the engine's questions about what is deployed, for as long as `catalog` is current. */
+export function lookUpsIn(catalog: Catalog, models: Models): Answers {
+  const answers = byCatalog.get(catalog) ?? {
+    findProcess: remembering(async (sql, lookup) => {
+      const found = await catalog.find(sql, 'process', lookup);
+      return found && refOf(found);
+    }),
+    findDecision: remembering(async (sql, lookup) => {
+      const found = await catalog.find(sql, 'decision', lookup);
+      return found && { decision: await models.decision(sql, found.key, found.id), version: found.version };
+    }),
+  };
+  byCatalog.set(catalog, answers);
+  return answers;
+}

@@ -1,0 +1,56 @@
+import type { StartRequest } from '@millrace/api';
+import type { CommandAction, CommandOf, StartAction } from '@millrace/engine';
+import { partitionOf, type Namespace } from '../access/namespace.ts';
+import type { Receipt } from '../receipts/receipt.ts';
+import { splitKey } from '../storage/keys.ts';
+
+export interface StartOrder extends Omit<StartAction, 'definition'> {
+  /** A version, or how to find it. */
+  definition: StartAction['definition'] | { id: string; version?: number };
+  idPolicy: NonNullable<StartRequest['idPolicy']>;
+}
+
+type Answer<Type extends 'CompleteJob' | 'FailJob' | 'ThrowFromJob'> = Omit<CommandOf<Type>, 'serial' | 'attempt'>;
+export type JobAnswer = Answer<'CompleteJob'> | Answer<'FailJob'> | Answer<'ThrowFromJob'>;
+
+export interface AnswerOrder {
+  kind: 'answer';
+  jobKey: string;
+  leaseToken: string;
+  answer: JobAnswer;
+}
+
+/** Ends the attempt whose lease has run out. */
+export interface ExpireOrder {
+  kind: 'expire';
+  jobKey: string;
+}
+
+export interface CommandOrder extends CommandAction {
+  /** What the caller's key names, for when there is no such thing. */
+  subject?: string;
+}
+
+export type Order = StartOrder | CommandOrder | AnswerOrder | ExpireOrder;
+
+/** What joins a partition's queue. */
+export interface Request<Kind extends Order = Order> {
+  namespace: Namespace;
+  by: string;
+  reason?: string;
+  receipt?: Receipt;
+  order: Kind;
+}
+
+/** The `by` of whatever Millrace does by itself. */
+export const ENGINE = 'millrace';
+
+export function addressOf(order: Order): CommandAction['to'] {
+  if (order.kind === 'start') return { workflowId: order.workflowId };
+  return order.kind === 'command' ? order.to : { instanceKey: splitKey(order.jobKey).instanceKey };
+}
+
+export function partitionFor({ namespace, order }: Request): number {
+  const address = addressOf(order);
+  return 'workflowId' in address ? partitionOf(namespace, address.workflowId) : splitKey(address.instanceKey).partition;
+}

@@ -1,0 +1,138 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { Database } from '../database/database.ts';
+import { Catalogs } from '../deployments/catalog.ts';
+import { Models } from '../deployments/models.ts';
+import { overloaded } from '../http/api-error.ts';
+import { InstanceStore } from '../instances/instance-store.ts';
+import { Handout } from '../jobs/handout.ts';
+import { Polls } from '../jobs/polls.ts';
+import { Limits } from '../limits.ts';
+import { Metrics } from '../operations/metrics.ts';
+import { holdBackRepeats } from '../receipts/receipt-book.ts';
+import { valueOf, type Outcome } from '../receipts/receipt.ts';
+import { KeySource } from '../storage/key-source.ts';
+import { Batcher, type Entry } from '../support/batcher.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock } from '../time/clock.ts';
+import { Batch, type BatchTools } from './batch.ts';
+import { Commits } from './commits.ts';
+import type { InstanceChange } from './instance-change.ts';
+import { ENGINE, partitionFor, type Request } from './orders.ts';
+
+/** Without a request, it asks only that waiting polls be served. */
+type Item = { request?: Request; hasMoved?: true };
+type Queued = Entry<Item, Outcome>;
+
+const MAX_BATCH = 500;
+const DONE = { value: {} };
+
+/** The write path. Every change to an instance joins its partition's queue here, and is answered after the commit. */
+@Injectable()
+export class Writer {
+  private readonly logger = new Logger('Instances');
+  private readonly batcher = new Batcher<Item, Outcome>(MAX_BATCH, (partition, entries) =>
+    this.commit(partition, entries),
+  );
+  private readonly tools: BatchTools;
+  /** The partitions whose queue holds a turn for the polls. */
+  private readonly serving = new Set<number>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly polls: Polls,
+    private readonly commits: Commits,
+    private readonly metrics: Metrics,
+    private readonly shutdown: Shutdown,
+    store: InstanceStore,
+    catalogs: Catalogs,
+    models: Models,
+    keys: KeySource,
+    limits: Limits,
+  ) {
+    this.tools = { store, catalogs, models, keys, limits };
+    polls.on('due', (partition) => this.servePolls(partition));
+  }
+
+  /** Resolves with the answer, or rejects with the refusal. */
+  async submit<Value = Record<string, never>>(request: Request): Promise<Value> {
+    return valueOf(await this.attempt(request)) as Value;
+  }
+
+  /** Resolves with the answer or the refusal. If it rejects, nothing is known, and it should be tried again. */
+  async attempt(request: Request): Promise<Outcome> {
+    const partition = partitionFor(request);
+    if (request.by !== ENGINE && this.batcher.waiting(partition) >= this.tools.limits.queuedRequests)
+      throw overloaded();
+    return this.batcher.submit(partition, { request });
+  }
+
+  private servePolls(partition: number): void {
+    if (this.serving.has(partition)) return;
+    this.serving.add(partition);
+    const turn = this.batcher.submit(partition, {});
+    this.shutdown.track(turn.catch((error: unknown) => this.polls.fail(partition, error)));
+  }
+
+  private async commit(partition: number, all: Queued[]): Promise<Queued[]> {
+    const [entries, repeats] = holdBackRepeats(all, ({ item }) => item.request?.receipt);
+    const requests = entries.flatMap(({ item }) => item.request ?? []);
+    if (requests.length < entries.length) this.serving.delete(partition);
+    const handout = new Handout(partition, this.polls, this.tools.store);
+    const batch = await this.database
+      .transaction(async (sql) => {
+        const hasLost = entries.some(({ item }) => item.hasMoved);
+        const work = new Batch(sql, partition, this.clock.now(), this.tools, hasLost);
+        await work.run(requests);
+        await handout.prepare(sql, this.clock.now(), work.writes.offered, work.set.copies);
+        return work;
+      })
+      .catch((error: unknown) => {
+        this.tools.keys.forget(partition);
+        handout.abandon();
+        throw error;
+      });
+
+    for (const copy of batch.set.copies.values()) this.tools.store.keep(copy);
+    handout.deliver();
+    this.announce(partition, batch, handout);
+    return [...entries.filter((entry) => !this.settle(entry, batch)), ...repeats];
+  }
+
+  /** False if the entry must join the next batch. */
+  private settle({ item, resolve, reject }: Queued, { verdicts }: Batch): boolean {
+    const verdict = item.request ? verdicts.get(item.request) : DONE;
+    if (verdict === undefined) return false;
+    if (verdict === 'moved') {
+      this.metrics.versionConflicts.inc();
+      item.hasMoved = true;
+      return false;
+    }
+    if ('failure' in verdict) reject(verdict.failure);
+    else resolve(verdict);
+    return true;
+  }
+
+  private announce(partition: number, { writes, changes }: Batch, handout: Handout): void {
+    const dueAt = Math.min(writes.firstDueAt, handout.firstExpiry);
+    if (dueAt < Infinity) this.commits.emit('due', dueAt);
+    if (writes.outbox.lanes.length > 0) this.commits.emit('lanes', partition, writes.outbox.lanes);
+    if (writes.offered.length > 0 || handout.hasLeftovers) this.commits.emit('jobs', partition);
+    if (writes.closed.length > 0) this.commits.emit('closed', writes.closed);
+    this.metrics.commits.inc();
+    this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
+    this.metrics.closedInstances.inc(writes.closed.length);
+    for (const change of changes) this.warnOfLongHistory(change);
+  }
+
+  private warnOfLongHistory({ copy, before }: InstanceChange): void {
+    const { historyWarningEvents, historyWarningBytes } = this.tools.limits;
+    const isLong = (events: number, bytes: number): boolean =>
+      events >= historyWarningEvents || bytes >= historyWarningBytes;
+    if (isLong(before.version, before.historyBytes) || !isLong(copy.version, copy.historyBytes)) return;
+    this.logger.warn(
+      `Workflow ${JSON.stringify(copy.workflowId)} has ${copy.version} events in ${copy.historyBytes} bytes. ` +
+        'It will park at the history limit: look for a loop that does not end, or split the work.',
+    );
+  }
+}

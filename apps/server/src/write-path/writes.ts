@@ -1,0 +1,136 @@
+import type { InstanceState } from '@millrace/engine';
+import { workflowName } from '../access/namespace.ts';
+import { binaryArray } from '../database/arrays.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '../database/table.ts';
+import type { Outbox } from '../follow-ups/outbox.ts';
+import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
+import type { InstanceCopy } from '../instances/instance-copy.ts';
+import { END_LEASES } from '../jobs/leases.ts';
+import { splitKey, waitKey } from '../storage/keys.ts';
+import { must } from '../support/collections.ts';
+import type { JobKind } from './commits.ts';
+import type { InstanceChange } from './instance-change.ts';
+
+const STORED_INSTANCE = {
+  ...INSTANCE_COLUMNS,
+  history_bytes: 'bigint',
+  state_version: 'integer',
+  state: 'bytea',
+} as const;
+const HISTORY = {
+  instance_key: 'bigint',
+  last_event: 'integer',
+  at: 'timestamptz',
+  answer_id: 'bigint',
+  body: 'bytea',
+} as const;
+const PART = { instance_key: 'bigint', name: 'text', state_version: 'integer', value: 'bytea' } as const;
+
+const CREATE_INSTANCES = new Insert('instance', STORED_INSTANCE);
+const UPDATE_INSTANCES = new Insert(
+  'instance',
+  STORED_INSTANCE,
+  `ON CONFLICT (key, partition) DO UPDATE SET
+    ${assignExcluded(['status', 'outcome', 'parked', 'closed_at', 'version', 'history_bytes', 'state_version'])},
+    state = CASE WHEN excluded.state_version = instance.state_version THEN instance.state ELSE excluded.state END`,
+);
+const APPEND_HISTORY = new Insert('history', HISTORY);
+const PUT_PARTS = new Insert(
+  'instance_part',
+  PART,
+  `ON CONFLICT (instance_key, name, partition) DO UPDATE SET ${assignExcluded(['state_version', 'value'])}`,
+);
+const DELETE_PARTS = statement(
+  'DELETE FROM instance_part WHERE partition = $1 AND instance_key = $2 AND name = ANY($3)',
+);
+
+const WAIT_WRITES = WAIT_TABLES.map((table) => {
+  const changing = Object.keys(table.columns).filter((name) => name !== 'key');
+  const onConflict = `ON CONFLICT (key, partition) DO UPDATE SET ${assignExcluded(changing)}`;
+  return { table, put: new Insert(table.kind, table.columns, onConflict), remove: deleteByKeys(table.kind) };
+});
+
+const UNCHANGED = Buffer.alloc(0);
+
+/** Turns a batch's changes into rows, and writes each table with one statement. */
+export class Writes {
+  /** The kinds of the jobs that these writes put on offer. */
+  readonly offered: JobKind[] = [];
+  readonly closed: string[] = [];
+  firstDueAt = Infinity;
+
+  private readonly created: RowOf<typeof STORED_INSTANCE>[] = [];
+  private readonly updated: RowOf<typeof STORED_INSTANCE>[] = [];
+  private readonly history: RowOf<typeof HISTORY>[] = [];
+  private readonly parts: RowOf<typeof PART>[] = [];
+  private readonly removedParts = new Map<string, string[]>();
+  private readonly waits = WAIT_WRITES.map((writes) => ({
+    ...writes,
+    rows: [] as RowOf<Columns>[],
+    gone: [] as string[],
+  }));
+  private readonly leases = { ranOut: [] as string[], answered: [] as string[] };
+
+  constructor(
+    private readonly partition: number,
+    readonly outbox: Outbox,
+  ) {}
+
+  add(change: InstanceChange, state: InstanceState): void {
+    const { copy } = change;
+    this.addInstance(copy, state);
+    this.addWaits(change, state);
+    for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
+    for (const [key, ranOut] of change.endedLeases) {
+      if (state.waits[splitKey(key).serial]) this.leases[ranOut ? 'ranOut' : 'answered'].push(key);
+    }
+    for (const { lane, position, action } of change.followUps) {
+      this.outbox.add({ namespaceId: copy.namespaceId, lane, position, sender: copy.workflowId, errand: action });
+    }
+    if (state.status !== 'running') this.closed.push(workflowName(copy.namespaceId, copy.workflowId));
+  }
+
+  async run(sql: Sql): Promise<void> {
+    const { partition, leases } = this;
+    await Promise.all([
+      UPDATE_INSTANCES.run(sql, partition, this.updated),
+      CREATE_INSTANCES.run(sql, partition, this.created),
+      APPEND_HISTORY.run(sql, partition, this.history),
+      PUT_PARTS.run(sql, partition, this.parts),
+      ...[...this.removedParts].map(([key, names]) => sql.run(DELETE_PARTS, partition, key, names)),
+      ...this.waits.flatMap(({ put, remove, rows, gone }) => [
+        sql.runFor(gone, remove, partition, binaryArray('bigint', gone)),
+        put.run(sql, partition, rows),
+      ]),
+      sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
+      sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
+      this.outbox.store(sql),
+    ]);
+  }
+
+  private addInstance(copy: InstanceCopy, state: InstanceState): void {
+    const parts = copy.takeSnapshot(state);
+    const { version: state_version, head } = must(copy.snapshot, 'snapshot');
+    const isNew = copy.storedVersion === 0;
+    const stored = { history_bytes: copy.historyBytes, state_version, state: parts ? head : UNCHANGED };
+    (isNew ? this.created : this.updated).push({ ...instanceRow(copy, state), ...stored });
+    for (const part of parts?.written ?? []) this.parts.push({ instance_key: copy.key, state_version, ...part });
+    if (!isNew && parts?.removed.length) this.removedParts.set(copy.key, parts.removed);
+    copy.storedVersion = copy.version;
+  }
+
+  private addWaits({ copy, touched }: InstanceChange, state: InstanceState): void {
+    for (const [serial, kind] of touched) {
+      const writes = this.waits.find(({ table }) => table.kind === kind);
+      const wait = state.waits[serial];
+      if (!wait) writes?.gone.push(waitKey(copy.key, serial));
+      else writes?.rows.push(must(writes.table.rowOf(copy, state, wait), `${kind} with the serial ${serial}`));
+
+      if (wait?.kind === 'timer') this.firstDueAt = Math.min(this.firstDueAt, wait.dueAt);
+      if (wait?.kind === 'job' && wait.status === 'ready') {
+        this.offered.push({ namespaceId: copy.namespaceId, taskQueue: state.identity.taskQueue, type: wait.jobType });
+      }
+    }
+  }
+}
