@@ -11,6 +11,7 @@ const activateRequest = z.strictObject({
   lease: duration.optional().meta({ description: 'How long the jobs are yours without a heartbeat. Defaults to 30s' }),
   wait: duration.optional().meta({ description: 'How long to wait for a job, up to 60s. Defaults to not waiting' }),
   taskQueue: name.optional(),
+  fetchVariables: z.array(z.string()).max(200).optional().meta({ description: 'Defaults to all that the job sees' }),
 });
 export type ActivateRequest = z.infer<typeof activateRequest>;
 

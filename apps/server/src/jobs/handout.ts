@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Json, LeasedJob } from '@millrace/api';
+import type { Json, LeasedJob, Variables } from '@millrace/api';
 import { findWait } from '@millrace/engine';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
@@ -50,6 +50,9 @@ const MAX_JOBS_PER_LOOK = 1000;
 /** A job whose instance cannot be read is leased to no one, so that it does not block the jobs behind it. */
 const SET_ASIDE = { worker: 'none: the instance could not be read', leaseMs: 60_000 };
 
+const only = (names: string[], variables: Variables): Variables =>
+  Object.fromEntries(Object.entries(variables).filter(([name]) => names.includes(name)));
+
 const newSecret = (): string => `${randomBytes(12).toString('base64url')}.`;
 
 /** Leases jobs to the waiting polls in a batch's transaction, so a worker gets a job in the commit that creates it. */
@@ -76,7 +79,7 @@ export class Handout {
       const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
       const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
       const candidates = await sql.run(CLAIM, this.partition, namespace.id, taskQueue, types, limit);
-      const offers = await this.offersOf(sql, now, candidates, copies);
+      const offers = await this.offersOf(sql, now, look.group, candidates, copies);
       const shared = await this.share(sql, now, look, offers);
       look.sawAll = candidates.length < limit && shared === candidates.length;
       this.hasLeftovers ||= candidates.length > 0 && !look.sawAll;
@@ -102,6 +105,7 @@ export class Handout {
   private async offersOf(
     sql: Sql,
     now: number,
+    { fetchVariables }: PollGroup,
     candidates: Candidate[],
     copies: Map<string, InstanceCopy>,
   ): Promise<Offer[]> {
@@ -116,8 +120,9 @@ export class Handout {
       try {
         const job = await this.store.view(sql, must(copies.get(instanceKey), `instance ${instanceKey}`), (state) => {
           const view = jobView(instanceKey, state, must(findWait(state, 'job', serial), `job ${key} in its instance`));
-          // All of an instance's variables are a ceiling for those that one job sees.
-          bytes += state.variableBytes;
+          if (fetchVariables) view.variables = only(fetchVariables, view.variables);
+          // Measuring is worth its cost only where the instance holds much.
+          bytes += state.variableBytes < 16_384 ? state.variableBytes : JSON.stringify(view.variables).length;
           return view;
         });
         offers.push({ ...job, checkpoint: checkpoint && decode<Json>('value', checkpoint) });

@@ -57,7 +57,7 @@ export class JobsService implements OnApplicationBootstrap {
   }
 
   async activate(call: Call<'activateJobs'>): Promise<{ jobs: LeasedJob[] }> {
-    const { types, worker, max = 1, lease, wait, taskQueue = 'default' } = call.body;
+    const { types, worker, max = 1, lease, wait, taskQueue = 'default', fetchVariables } = call.body;
     const now = this.clock.now();
     const leaseMs = lease === undefined ? this.limits.defaultLeaseMs : readDuration('lease', lease, now);
     if (leaseMs < 1 || leaseMs > MAX_LEASE_MS) {
@@ -72,6 +72,7 @@ export class JobsService implements OnApplicationBootstrap {
       namespace: call.namespace,
       taskQueue,
       types,
+      fetchVariables,
       worker,
       max,
       leaseMs,

@@ -9,6 +9,7 @@ export interface PollRequest {
   namespace: Namespace;
   taskQueue: string;
   types: string[];
+  fetchVariables: string[] | undefined;
   worker: string;
   max: number;
   leaseMs: number;
@@ -26,7 +27,7 @@ export interface Poll extends PollRequest {
 }
 
 /** Polls that ask for the same jobs, and can be served by one look. */
-export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' | 'types'> {
+export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' | 'types' | 'fetchVariables'> {
   /** Oldest first. */
   polls: Set<Poll>;
   /** The partitions that may hold jobs for it. */
@@ -50,10 +51,17 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
   }
 
   wait(request: PollRequest): Promise<LeasedJob[]> {
-    const { namespace, taskQueue, waitMs, hangUp } = request;
+    const { namespace, taskQueue, fetchVariables, waitMs, hangUp } = request;
     const types = [...new Set(request.types)].sort();
-    const name = JSON.stringify([namespace.id, taskQueue, types]);
-    const group = this.groups.get(name) ?? { namespace, taskQueue, types, polls: new Set(), due: new Set() };
+    const name = JSON.stringify([namespace.id, taskQueue, types, fetchVariables]);
+    const group = this.groups.get(name) ?? {
+      namespace,
+      taskQueue,
+      types,
+      fetchVariables,
+      polls: new Set(),
+      due: new Set(),
+    };
     this.groups.set(name, group);
 
     return new Promise((resolve, reject) => {

@@ -11,6 +11,8 @@ export interface WorkerOptions {
   leaseMs?: number;
   /** Defaults to `default`. */
   taskQueue?: string;
+  /** The variables that handlers get. Defaults to all that the job sees, which is slow beside a large collection. */
+  fetchVariables?: string[];
   /** Shown in the history. Defaults to the host's name and the process's id. */
   name?: string;
   /**
@@ -20,8 +22,9 @@ export interface WorkerOptions {
   onError?: (error: Error) => void;
 }
 
-export interface WorkerSettings extends Required<Omit<WorkerOptions, 'taskQueue' | 'onError'>> {
+export interface WorkerSettings extends Required<Omit<WorkerOptions, 'taskQueue' | 'fetchVariables' | 'onError'>> {
   taskQueue: string | undefined;
+  fetchVariables: string[] | undefined;
   /** Passes a trouble to `onError`, and never throws. */
   report(this: void, what: string, cause: unknown): void;
 }
@@ -34,6 +37,7 @@ export function readWorkerSettings(options: WorkerOptions): WorkerSettings {
     concurrency: wholeNumber('concurrency', options.concurrency ?? 32, 1, 100_000),
     leaseMs: wholeNumber('leaseMs', options.leaseMs ?? 30_000, 100),
     taskQueue: options.taskQueue,
+    fetchVariables: options.fetchVariables,
     name: options.name ?? `${hostname()}:${process.pid}`,
     report(what, cause) {
       const error = new Error(`${what}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
