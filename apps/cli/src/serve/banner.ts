@@ -24,9 +24,14 @@ function describeDatabase({ dataDir, databaseUrl }: Database): string {
   return url?.host ? `PostgreSQL at ${url.host}${url.pathname}` : 'PostgreSQL, as DATABASE_URL says';
 }
 
-export function describeServer(url: string, database: Database, testClock: boolean): string[] {
+export function describeServer(
+  url: string,
+  database: Database,
+  { host, testClock }: { host: string; testClock?: boolean },
+): string[] {
+  const elsewhere = host === '0.0.0.0' || host === '::' ? ' and every other address of this machine' : '';
   return [
-    `Millrace is listening on ${url}`,
+    `Millrace is listening on ${url}${elsewhere}`,
     `Database: ${describeDatabase(database)}`,
     ...(testClock ? ['The clock is stopped (--test-clock): no timer fires until you advance it.'] : []),
   ];

@@ -13,9 +13,6 @@ export interface ServeOptions {
   testClock?: boolean;
 }
 
-/** A server that listens on every address is called at the loopback one. */
-const callable = (url: string): string => url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
-
 async function startDemo(url: string, apiKey: string): Promise<Worker> {
   const { runDemo } = await import('../../../../processes/order-fulfilment/demo.ts');
   return runDemo(new Millrace({ url, apiKey, namespace: 'default' }));
@@ -29,10 +26,10 @@ export async function serve(options: ServeOptions): Promise<void> {
   const server = await withServerCode(({ startServer }) => startServer({ host, port, ...database, apiKey, testClock }));
   let worker: Worker | undefined;
   try {
-    const url = callable(server.url);
+    const { url } = server;
     const demoKey = demo ? server.temporaryKey() : undefined;
     // Printed before anything else can fail, since a first key cannot be shown again.
-    print(describeServer(server.url, database, testClock));
+    print(describeServer(url, database, options));
     print(describeAccess(url, { firstKey: server.firstKey, demoKey, hasOwnKey: apiKey !== undefined }));
     if (demoKey !== undefined && !stop.aborted) worker = await startDemo(url, demoKey);
     print(describeNextSteps(url, { demo, testClock }));
