@@ -72,6 +72,8 @@ const modifyRequest = z.strictObject({
 });
 export type ModifyRequest = z.infer<typeof modifyRequest>;
 
+const executionId = key.max(19).optional().meta({ description: 'An earlier run. Defaults to the latest' });
+
 export const workflowRoutes = {
   startWorkflow: {
     method: 'POST',
@@ -88,7 +90,7 @@ export const workflowRoutes = {
     path: '/workflows/{workflowId}',
     summary: 'Read the latest run. With `wait`, the answer is held until it closes or the time is up',
     roles: READERS,
-    query: z.strictObject({ wait: duration.optional() }),
+    query: z.strictObject({ wait: duration.optional(), executionId }),
     response: workflow,
   },
   getHistory: {
@@ -96,7 +98,11 @@ export const workflowRoutes = {
     path: '/workflows/{workflowId}/history',
     summary: 'Read the events of the latest run, oldest first',
     roles: READERS,
-    query: z.strictObject({ ...paging, limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).optional() }),
+    query: z.strictObject({
+      executionId,
+      ...paging,
+      limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).optional(),
+    }),
     response: page(historyEvent),
   },
   terminateWorkflow: {

@@ -34,11 +34,10 @@ export const fromRejection = ({ kind, code, message }: Rejection): ApiError =>
 export const unknownKey = (kind: string): ApiError =>
   notFound(`${kind.toUpperCase()}_NOT_FOUND`, `No ${kind} has this key. Check the key.`);
 
-export const unknownWorkflow = (workflowId: string): ApiError =>
-  notFound(
-    'WORKFLOW_NOT_FOUND',
-    `There is no workflow "${workflowId}" in this namespace. Check the id and the namespace.`,
-  );
+export function unknownWorkflow(workflowId: string, executionId?: string): ApiError {
+  const what = `${executionId === undefined ? '' : `instance ${executionId} of a `}workflow "${workflowId}"`;
+  return notFound('WORKFLOW_NOT_FOUND', `There is no ${what} in this namespace. Check the id and the namespace.`);
+}
 
 export const overloaded = (): ApiError =>
   new ApiError(503, 'OVERLOADED', 'The server has more requests waiting than it may hold. Try again shortly.');

@@ -1,7 +1,6 @@
 import type { InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { workflowName } from '../access/namespace.ts';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { must } from '../support/collections.ts';
@@ -18,42 +17,13 @@ interface InstanceRow {
   state: Buffer | null;
 }
 
-export interface WorkflowRef {
-  namespaceId: number;
-  workflowId: string;
-}
-
-export interface LatestRun {
-  key: string;
-  run: number;
-  status: string;
-  version: number;
-}
-
 /** $3 names the states that the node has already. */
 const LOAD = statement<InstanceRow>(`
   SELECT key, namespace_id, workflow_id, version, history_bytes, state_version,
     CASE WHEN key || '@' || state_version <> ALL($3::text[]) THEN state END AS state
   FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])`);
 
-const LATEST_RUNS = statement<LatestRun & WorkflowRef>(`
-  SELECT wanted.namespace_id AS "namespaceId", wanted.workflow_id AS "workflowId", latest.*
-  FROM unnest($2::integer[], $3::text[]) wanted (namespace_id, workflow_id), LATERAL (
-    SELECT key, run, status, version FROM instance
-    WHERE partition = $1 AND namespace_id = wanted.namespace_id AND workflow_id = wanted.workflow_id
-    ORDER BY run DESC LIMIT 1
-  ) latest`);
-
 const RELOADS = 5;
-
-/** By `workflowName`. */
-export async function latestRuns(sql: Sql, partition: number, wanted: WorkflowRef[]): Promise<Map<string, LatestRun>> {
-  const namespaceIds = wanted.map(({ namespaceId }) => namespaceId);
-  const workflowIds = wanted.map(({ workflowId }) => workflowId);
-  const arrays = [binaryArray('integer', namespaceIds), binaryArray('text', workflowIds)];
-  const rows = await sql.runFor(wanted, LATEST_RUNS, partition, ...arrays);
-  return new Map(rows.map((row) => [workflowName(row.namespaceId, row.workflowId), row]));
-}
 
 /** Loads instances. No node owns any: what is kept in memory is checked against the database at every use. */
 @Injectable()

@@ -8,7 +8,8 @@ import { cursorAt, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES, readCursor } from '../http
 import { lastKeyOf, splitKey } from '../storage/keys.ts';
 import { distinct, groupBy, must } from '../support/collections.ts';
 import type { InstanceCopy } from './instance-copy.ts';
-import { InstanceStore, latestRuns } from './instance-store.ts';
+import { InstanceStore } from './instance-store.ts';
+import { findRuns } from './runs.ts';
 
 type Listed = 'job' | 'task' | 'incident';
 
@@ -91,7 +92,7 @@ export class WaitSearch {
     }
     if (workflowId !== undefined) {
       const wanted = { namespaceId: namespace.id, workflowId };
-      const [run] = (await latestRuns(sql, partitionOf(namespace, workflowId), [wanted])).values();
+      const [run] = await findRuns(sql, partitionOf(namespace, workflowId), [wanted]);
       if (!run) return [];
       conditions.push(`key BETWEEN ${bind(run.key)} AND ${bind(lastKeyOf(run.key))}`);
     }

@@ -1,7 +1,7 @@
 import { partitionOf, workflowName } from '../access/namespace.ts';
 import { binaryArray } from '../database/arrays.ts';
 import type { Sql } from '../database/sql.ts';
-import { latestRuns } from '../instances/instance-store.ts';
+import { latestRuns } from '../instances/runs.ts';
 import { groupBy, must } from '../support/collections.ts';
 import { toRfc3339 } from '../time/clock.ts';
 import type { Mailbox } from './mailbox.ts';

@@ -1,16 +1,19 @@
 import type { Workflow } from '@millrace/api';
 import { activeElements, openWaits, outcomeOf, rootVariables, type InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
-import { partitionOf, workflowName, type Namespace } from '../access/namespace.ts';
+import { partitionOf } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
+import type { Sql } from '../database/sql.ts';
 import { unknownWorkflow } from '../http/api-error.ts';
-import { InstanceStore, latestRuns, type WorkflowRef } from '../instances/instance-store.ts';
+import type { Call } from '../http/endpoint.ts';
+import { InstanceStore } from '../instances/instance-store.ts';
+import { findRuns, type RunRef } from '../instances/runs.ts';
 import { waitKey } from '../storage/keys.ts';
 import { Batcher, type Entry } from '../support/batcher.ts';
 import { distinct, must } from '../support/collections.ts';
 import { toRfc3339 } from '../time/clock.ts';
 
-interface Question extends WorkflowRef {
+interface Question extends RunRef {
   /** The asker has no use for a workflow that is still running. */
   onlyIfClosed: boolean;
 }
@@ -46,7 +49,7 @@ function workflowOf(executionId: string, state: InstanceState): Workflow {
   };
 }
 
-/** Reads the latest runs of workflows, many to a transaction. */
+/** Reads workflows, many to a transaction. */
 @Injectable()
 export class WorkflowReader {
   private readonly batcher = new Batcher<Question, Answer>(MAX_BATCH, (partition, entries) =>
@@ -59,34 +62,31 @@ export class WorkflowReader {
   ) {}
 
   /** With `onlyIfClosed`, nothing for one that is running. */
-  async read(namespace: Namespace, workflowId: string, onlyIfClosed: boolean): Promise<Workflow | undefined> {
-    const question = { namespaceId: namespace.id, workflowId, onlyIfClosed };
-    const answer = await this.batcher.submit(partitionOf(namespace, workflowId), question);
-    if (answer === 'unknown') throw unknownWorkflow(workflowId);
+  async read({ namespace, id, query }: Call<'getWorkflow'>, onlyIfClosed: boolean): Promise<Workflow | undefined> {
+    const question = { namespaceId: namespace.id, workflowId: id, executionId: query.executionId, onlyIfClosed };
+    const answer = await this.batcher.submit(partitionOf(namespace, id), question);
+    if (answer === 'unknown') throw unknownWorkflow(id, query.executionId);
     return answer === 'running' ? undefined : answer;
   }
 
   private async answer(partition: number, entries: Entry<Question, Answer>[]): Promise<never[]> {
     const questions = entries.map(({ item }) => item);
-    const answers = await this.database.transaction(async (sql) => {
-      const runs = await latestRuns(sql, partition, questions);
-      const found = questions.map(({ namespaceId, workflowId, onlyIfClosed }) => {
-        const run = runs.get(workflowName(namespaceId, workflowId));
-        return !run ? 'unknown' : onlyIfClosed && run.status === 'running' ? 'running' : run;
-      });
-      const keys = distinct(found.flatMap((run) => (typeof run === 'string' ? [] : [run.key])));
-      const copies = await this.store.load(sql, partition, keys);
-      const views: Answer[] = [];
-      for (const run of found) {
-        if (typeof run === 'string') views.push(run);
-        else
-          views.push(
-            await this.store.view(sql, must(copies.get(run.key), 'instance'), (state) => workflowOf(run.key, state)),
-          );
-      }
-      return views;
-    });
+    const answers = await this.database.transaction((sql) => this.load(sql, partition, questions));
     for (const [index, { resolve }] of entries.entries()) resolve(must(answers[index], 'answer'));
     return [];
+  }
+
+  private async load(sql: Sql, partition: number, questions: Question[]): Promise<Answer[]> {
+    const found = (await findRuns(sql, partition, questions)).map((run, index) => {
+      if (!run) return 'unknown';
+      return questions[index]?.onlyIfClosed && run.status === 'running' ? 'running' : run;
+    });
+    const keys = distinct(found.flatMap((run) => (typeof run === 'string' ? [] : [run.key])));
+    const copies = await this.store.load(sql, partition, keys);
+    const view = (key: string): Promise<Workflow> =>
+      this.store.view(sql, must(copies.get(key), 'instance'), (state) => workflowOf(key, state));
+    const answers: Answer[] = [];
+    for (const run of found) answers.push(typeof run === 'string' ? run : await view(run.key));
+    return answers;
   }
 }

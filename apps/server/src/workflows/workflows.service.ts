@@ -40,7 +40,7 @@ export class WorkflowsService {
   async get(call: Call<'getWorkflow'>): Promise<Workflow> {
     const waitMs = readWait(call.query.wait, this.clock.now(), this.limits);
     const closed = waitMs > 0 ? await this.untilClosed(call, waitMs) : undefined;
-    return closed ?? must(await this.reader.read(call.namespace, call.id, false), 'workflow');
+    return closed ?? must(await this.reader.read(call, false), 'workflow');
   }
 
   terminate(call: Call<'terminateWorkflow'>): Promise<ResponseOf<'terminateWorkflow'>> {
@@ -61,18 +61,15 @@ export class WorkflowsService {
     );
   }
 
-  private async untilClosed(
-    { namespace, id, hangUp }: Call<'getWorkflow'>,
-    waitMs: number,
-  ): Promise<Workflow | undefined> {
+  private async untilClosed(call: Call<'getWorkflow'>, waitMs: number): Promise<Workflow | undefined> {
     const deadline = performance.now() + waitMs;
-    const gone = hangUp();
+    const gone = call.hangUp();
     const isOver = (): boolean => performance.now() >= deadline || gone.aborted || this.shutdown.signal.aborted;
     // Watching begins before reading, so that no close falls between the two.
-    const watch = this.closings.watch(workflowName(namespace.id, id), gone);
+    const watch = this.closings.watch(workflowName(call.namespace.id, call.id), gone);
     try {
       while (!isOver()) {
-        const closed = await this.reader.read(namespace, id, true);
+        const closed = await this.reader.read(call, true);
         if (closed) return closed;
         await watch.next(Math.min(LOOK_AGAIN_MS, Math.ceil(deadline - performance.now())));
       }
