@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -118,5 +119,6 @@ describe('serve', () => {
       expect(result.stderr).toContain(cause);
       expect(result.stderr).not.toContain('hunter2');
     }
+    expect(existsSync(join(elsewhere, 'missing'))).toBe(false);
   });
 });

@@ -32,6 +32,7 @@ it.each([
   [['show', 'a', 'b'], 'too many arguments'],
   [['show', 'a', '--wait', 'soon'], 'is not a duration'],
   [['serve', '--port', '70000'], 'from 0 to 65535'],
+  [['list', '--status', 'done'], 'running, completed'],
   [['terminate', 'a'], '--reason'],
   [['start', 'a', '--input', '{total: 1}'], 'It is not JSON'],
   [['start', 'a', '--input', '[1]'], 'Give an object'],

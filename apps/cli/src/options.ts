@@ -53,6 +53,9 @@ export async function durationMs(flag: string, text: string): Promise<number> {
   }
 }
 
+/** The compiler holds the choices to one of the API's types, without the command loading the API's schemas. */
+export const allOf = <Choice extends string>(choices: Record<Choice, true>): string[] => Object.keys(choices);
+
 export const jsonOption = (): Option => new Option('--json', 'print JSON');
 
 export const variablesOption = (what: string, flag = '--variables'): Option =>

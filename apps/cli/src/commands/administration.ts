@@ -2,12 +2,11 @@ import type { Role } from '@millrace/api';
 import type { MutationOptions } from '@millrace/sdk';
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
-import { idempotencyOption, jsonOption } from '../options.ts';
+import { allOf, idempotencyOption, jsonOption } from '../options.ts';
 import { printData, warn, type OutputOptions } from '../output.ts';
 import { printList } from '../paging.ts';
 
-/** The compiler holds this to the API's own list, without the command loading that and its schemas. */
-const ROLES = Object.keys({
+const ROLES = allOf<Role>({
   admin: true,
   operator: true,
   analyst: true,
@@ -15,7 +14,7 @@ const ROLES = Object.keys({
   requester: true,
   worker: true,
   viewer: true,
-} satisfies Record<Role, true>);
+});
 
 async function createKey(name: string, options: OutputOptions & { role: Role }): Promise<void> {
   const created = await connect().createApiKey({ name, role: options.role });

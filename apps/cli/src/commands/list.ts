@@ -1,12 +1,24 @@
-import type { Command } from 'commander';
+import type { Status } from '@millrace/sdk';
+import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
+import { allOf } from '../options.ts';
 import { printData } from '../output.ts';
 import { printList, withPaging, type PagingOptions } from '../paging.ts';
 import { describeStatus } from './describe-workflow.ts';
 
+const STATUSES = allOf<Status>({
+  running: true,
+  completed: true,
+  failed: true,
+  canceled: true,
+  terminated: true,
+  timedOut: true,
+  continued: true,
+});
+
 interface ListOptions extends PagingOptions {
   type?: string;
-  status?: string;
+  status?: Status;
   filter?: string;
   startedAfter?: string;
   oldest?: boolean;
@@ -45,7 +57,7 @@ export function addList(program: Command): void {
     .command('list')
     .description('list workflows, newest first')
     .option('--type <process>', 'only those of this process')
-    .option('--status <status>', 'only those with this status, such as running or completed')
+    .addOption(new Option('--status <status>', 'only those with this status').choices(STATUSES))
     .option('--filter <filter>', `only those that match, as in "workflowType = 'order' AND status = 'running'"`)
     .option('--started-after <time>', 'only those started after this time, as in 2030-01-31T09:00:00Z')
     .option('--oldest', 'oldest first')

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Millrace, type Worker } from '@millrace/sdk';
-import { print } from '../output.ts';
+import { print, warn } from '../output.ts';
 import { describeAccess, describeNextSteps, describeServer } from './banner.ts';
 import { databaseOf, withServerCode } from './server-code.ts';
 import { listenForStop } from './signals.ts';
@@ -23,6 +23,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const stop = listenForStop();
   const database = databaseOf(options);
   const apiKey = process.env.MILLRACE_API_KEY?.trim() || undefined;
+  if (process.stderr.isTTY && !database.databaseUrl) warn('Opening the embedded database, which takes some seconds…');
   const server = await withServerCode(({ startServer }) => startServer({ host, port, ...database, apiKey, testClock }));
   let worker: Worker | undefined;
   try {
