@@ -1,11 +1,13 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { mkdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { eventsOf, PATIENTLY } from '../sdk/support.ts';
 import { isolated } from '../support/child.ts';
-import { freePort } from '../support/command.ts';
+import { builtCommand, freePort } from '../support/command.ts';
+import { createDatabase } from '../support/postgres.ts';
 import { startServer, type ServerOptions, type TestServer } from '../support/server.ts';
 import { folderWith } from './files.ts';
 
@@ -98,6 +100,27 @@ describe('serve', () => {
     expect(await server.kill('SIGTERM')).toEqual({ code: 0, signal: null });
     expect(server.output).not.toContain(server.apiKey);
     expect(server.output).not.toMatch(/error|failed/i);
+  });
+
+  it('stops when the npm that runs it is told to, whatever shell lies between them', async () => {
+    const { url: DATABASE_URL, drop } = await createDatabase();
+    onTestFinished(drop);
+    const cwd = await folderWith({ name: 'package.json', content: '{"scripts":{"start":"millrace serve --port 0"}}' });
+    await mkdir(join(cwd, 'node_modules/.bin'), { recursive: true });
+    await symlink(await builtCommand(), join(cwd, 'node_modules/.bin/millrace'));
+    const env = isolated({ DATABASE_URL, npm_config_update_notifier: 'false' });
+    const npm = spawn('npm', ['start'], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    let output = '';
+    npm.stdout.on('data', (text) => (output += text));
+    onTestFinished(() => {
+      if (!npm.stdout.closed) process.kill(-npm.pid!, 'SIGKILL');
+    });
+    await expect.poll(() => output, PATIENTLY).toContain('Ready.');
+
+    npm.kill('SIGTERM');
+
+    // The server holds the pipe open for as long as it lives.
+    await expect.poll(() => npm.stdout.closed, PATIENTLY).toBe(true);
   });
 
   it('exits 1 with one line when the port, the folder or the database cannot be had', SLOW, async () => {
