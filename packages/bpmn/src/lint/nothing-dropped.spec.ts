@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DEFINITIONS, extensions, JOB, leadingTo, read } from '../spec-support/diagram.ts';
+import { boundary, DEFINITIONS, extensions, flows, JOB, leadingTo, read } from '../spec-support/diagram.ts';
 
 const service = (extension: string, attributes = '', content = ''): string =>
   leadingTo(`<serviceTask id="x" ${attributes}>${extensions(JOB + extension)}${content}</serviceTask>`);
@@ -23,6 +23,19 @@ describe('what the reader does not use', () => {
     '<camunda:inputOutput/>',
   ])('warns that %s has no effect', (extension) => {
     expect(problemsOf(service(extension))).toEqual(['warning NO_EFFECT x']);
+  });
+
+  it('warns of the listeners that are never run', () => {
+    const listener = extensions(
+      '<zeebe:executionListeners><zeebe:executionListener eventType="end" type="a"/></zeebe:executionListeners>',
+    );
+    const race = `<eventBasedGateway id="x">${listener}</eventBasedGateway><intermediateCatchEvent id="y">${DEFINITIONS.timer}</intermediateCatchEvent>`;
+    const handler = '<task id="undo" isForCompensation="true"/><association sourceRef="b" targetRef="undo"/>';
+
+    expect(problemsOf(leadingTo(race + flows('x y')))).toEqual(['warning NO_EFFECT x']);
+    expect(problemsOf(beside(boundary('b', 'x', listener + DEFINITIONS.compensation) + handler))).toEqual([
+      'warning NO_EFFECT b',
+    ]);
   });
 
   it("warns of millrace:update under its message's id", () => {

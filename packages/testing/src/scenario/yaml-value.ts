@@ -27,6 +27,12 @@ function resolveAliases(document: Document): Source['anchored'] {
   return anchored;
 }
 
+/** What pasting from a web page or a chat leaves behind, and the parser's own words would not reveal. */
+function hintFor(line: string): string {
+  if (line.startsWith('```')) return ' Remove the lines with ``` around it.';
+  return /[^\S \t]/.test(line) ? ' This line has a no-break space: type a plain one in its place.' : '';
+}
+
 /** Reads YAML 1.2's core types only, so a date stays text and `no` is a word. Throws `ScenarioError`. */
 export function parseYaml(text: string): YamlValue {
   const lines = new LineCounter();
@@ -39,7 +45,8 @@ export function parseYaml(text: string): YamlValue {
       return new YamlValue(source, document.contents, 'The file', 1);
     }
     const cause = fault.code === 'MULTIPLE_DOCS' ? 'It holds several documents, but may hold only one' : fault.message;
-    throw new ScenarioError(`The file is not valid YAML. ${cause}.`, lines.linePos(fault.pos[0]).line);
+    const { line } = lines.linePos(fault.pos[0]);
+    throw new ScenarioError(`The file is not valid YAML. ${cause}.${hintFor(text.split('\n')[line - 1] ?? '')}`, line);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new ScenarioError(`The file nests more than ${MAX_DEPTH} levels deep. Flatten it.`);
@@ -100,6 +107,8 @@ export class YamlValue {
     for (const { key, value } of this.node.items) {
       const place = this.child(key, 'A key', key);
       const name = (isScalar(key) ? key.source : undefined) || place.text();
+      // YAML reads `{ total:40 }` as the key "total:40" with no value.
+      if (value === null && name.includes(':')) place.fail(`needs a plain space after its colon: ${quote(name)}.`);
       if (entries.has(name)) place.fail(`is there twice: ${quote(name)}. Keep one.`);
       entries.set(name, this.child(value, quote(name), key));
     }
