@@ -14,7 +14,7 @@ export const decisionTask: Behaviour<DecisionTask> = {
     const found = run.context.findDecision({ id, binding: node.binding, deploymentKey });
     if (!found) throw notDeployed(node.id, 'decision', id, node.binding);
 
-    const evaluation = found.decision.evaluate(evaluator.environment);
+    const evaluation = evaluator.metered((environment) => found.decision.evaluate(environment));
     const { trace } = evaluation;
     run.emit({ type: 'DecisionEvaluated', ...at(activation), decisionId: id, version: found.version, trace });
     if (!evaluation.ok) {

@@ -1,5 +1,5 @@
 import type { Dynamic } from '@millrace/bpmn';
-import type { Environment, Expression, Json } from '@millrace/feel';
+import { DEFAULT_BUDGET, type Environment, type Expression, type Json } from '@millrace/feel';
 import type { Activation } from '../state/activation.ts';
 import { abridge, Fault } from './incidents.ts';
 import { readVariable } from './results.ts';
@@ -12,21 +12,25 @@ export type Overlay = (name: string) => Json | undefined;
 export const MAX_NAME_LENGTH = 255;
 const MAX_KEY_LENGTH = 1000;
 
+/** FEEL steps that are worth about a millisecond. */
+const CHEAP_BUDGET = 10_000;
+
 export const isStorable = (text: string, length: number): boolean => text.length <= length && !/[\0\p{Cs}]/u.test(text);
 
 /** Evaluates expressions in one scope, and turns a result of the wrong type into a fault that says why. */
 export class Evaluator {
   readonly environment: Environment;
+  private readonly run: Run;
 
   constructor(run: Run, scope: Activation, overlay?: Overlay) {
-    const { state, context } = run;
+    const { state } = run;
+    this.run = run;
     this.environment = {
       variable: (name): Json | undefined => {
         const value = overlay?.(name);
         return value === undefined ? readVariable(run, scope, name) : value;
       },
       now: run.now,
-      budget: context.limits.expressionSteps,
     };
     let evaluations = 0;
     Object.defineProperty(this.environment, 'seed', {
@@ -86,8 +90,25 @@ export class Evaluator {
     });
   }
 
+  /**
+   * FEEL does not say what an evaluation cost. So each is tried on a small budget first, and one that needs more counts
+   * towards the command's yielding: a loop around a costly expression would otherwise hold its host for minutes.
+   */
+  metered<Result extends { ok: true } | { ok: false; message: string }>(
+    evaluate: (environment: Environment) => Result,
+  ): Result {
+    const budget = this.run.context.limits.expressionSteps ?? DEFAULT_BUDGET;
+    this.environment.budget = Math.min(budget, CHEAP_BUDGET);
+    const cheap = evaluate(this.environment);
+    if (cheap.ok || budget <= CHEAP_BUDGET) return cheap;
+    this.environment.budget = budget;
+    const full = evaluate(this.environment);
+    if (full.ok || full.message !== cheap.message) this.run.costlyEvaluations++;
+    return full;
+  }
+
   private evaluate(expression: Expression, what: string): { value: Json; warnings: string[] } {
-    const evaluation = expression.evaluate(this.environment);
+    const evaluation = this.metered((environment) => expression.evaluate(environment));
     if (evaluation.ok) return evaluation;
     throw new Fault(
       'EXPRESSION_FAILED',

@@ -1,5 +1,6 @@
 import { MemoryHost } from '@millrace/testing';
 import { describe, expect, it } from 'vitest';
+import { rootVariables } from '../index.ts';
 import * as draw from '../spec-support/diagram.ts';
 import { element, flow, job, on, script, sequence, start } from '../spec-support/diagram.ts';
 import { engineFor, inLine, started } from '../spec-support/engine.ts';
@@ -61,6 +62,16 @@ describe('an endless loop with no wait', () => {
     const instance = host.start('main', { text: 'x'.repeat(500_000) });
     expect(host.waits('incident')[0].wait.message).toContain('10000000 bytes of history');
     expect(instance.historyBytes).toBeLessThan(15_000_000);
+  });
+
+  it('yields early if its expressions are costly, and still gets their results', () => {
+    const host = hostFor(spinning(script('spin', 'total', 'sum(for i in 1..10000 return i)')), {
+      limits: { historyEvents: 100 },
+    });
+    const { history, state } = host.start('main');
+    const rounds = history.map(({ events }) => events.filter(({ type }) => type === 'VariablesSet').length);
+    expect(rounds).toEqual([10, 10, 3]);
+    expect(rootVariables(state).total).toBe(50_005_000);
   });
 });
 

@@ -10,8 +10,9 @@ import type { Wait, WaitOwner } from '../state/waits.ts';
 import type { Behaviour, Behaviours } from './behaviour.ts';
 import type { Context } from './context.ts';
 
-/** Few steps can record a great deal, so a command also yields once its events carry this much data. */
+// A few steps can record or compute a great deal, so a command also yields after this much of either.
 const BYTES_PER_COMMAND = 4 * 1024 * 1024;
+const COSTLY_EVALUATIONS_PER_COMMAND = 10;
 
 function payloadOf(event: Event): unknown {
   if ('variables' in event) return event.variables;
@@ -29,6 +30,7 @@ export class Run {
   pastLimits = false;
   /** A scope in which this command has opened more elements than may be active at once. */
   crowded: string | undefined;
+  costlyEvaluations = 0;
   private payloadBytes = 0;
 
   readonly process: Process;
@@ -53,7 +55,7 @@ export class Run {
   }
 
   get isFull(): boolean {
-    return this.payloadBytes >= BYTES_PER_COMMAND;
+    return this.payloadBytes >= BYTES_PER_COMMAND || this.costlyEvaluations >= COSTLY_EVALUATIONS_PER_COMMAND;
   }
 
   /** The id that the activation opened by the next event will have. */
