@@ -102,14 +102,17 @@ describe('serve', () => {
     expect(server.output).not.toMatch(/error|failed/i);
   });
 
-  it('stops when the npm that runs it is told to, whatever shell lies between them', async () => {
+  it.each([
+    ['npm', ['start']],
+    ['npx', ['--no', '--offline', '--', 'millrace', 'serve', '--port', '0']],
+  ])('stops with the %s that runs it, whatever shell lies between', async (runner, args) => {
     const { url: DATABASE_URL, drop } = await createDatabase();
     onTestFinished(drop);
     const cwd = await folderWith({ name: 'package.json', content: '{"scripts":{"start":"millrace serve --port 0"}}' });
     await mkdir(join(cwd, 'node_modules/.bin'), { recursive: true });
     await symlink(await builtCommand(), join(cwd, 'node_modules/.bin/millrace'));
     const env = isolated({ DATABASE_URL, npm_config_update_notifier: 'false' });
-    const npm = spawn('npm', ['start'], { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    const npm = spawn(runner, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
     let output = '';
     npm.stdout.on('data', (text) => (output += text));
     onTestFinished(() => {

@@ -5,7 +5,7 @@ import { warn } from '../output.ts';
 const ECHO_MS = 1000;
 const PARENT_CHECK_MS = 250;
 /** A script of npm or npx that does nothing but run this command in the foreground. */
-const OWN_SCRIPT = /^(?:"?millrace"?(?: [^&]*)?|node scripts\/start\.mjs)$/;
+const OWN_SCRIPT = /^(?:['"]?millrace['"]?(?: [^&]*)?|node scripts\/start\.mjs)$/;
 
 /** npm passes a signal only to the shell that it put in between, and some shells then end without passing it on. */
 function whenLeftByNpm(act: () => void): void {
