@@ -113,7 +113,11 @@ export class RandomProcess {
   }
 
   private branches(kind: 'parallel' | 'exclusive' | 'inclusive', place: Place): Block {
-    const [other, ...paths] = [this.path(place), ...this.dice.several(1, 2, () => this.path(place))];
+    // An inclusive join must notice when a token that it waits for ends on the way.
+    const leaky = (): Block => chain(this.path(place), this.exit(place, ''));
+    const make = (): Block =>
+      kind === 'inclusive' && !place.joined && this.dice.oneIn(2) ? leaky() : this.path(place);
+    const [other, ...paths] = [make(), ...this.dice.several(1, 3, make)];
     const byTask = kind === 'inclusive' && this.dice.oneIn(3);
     const split = this.node('split', (id) => {
       const attributes = { id, default: kind === 'parallel' ? undefined : `${id}-${other.first}` };
@@ -146,15 +150,16 @@ export class RandomProcess {
   }
 
   /** A choice between going on and an end event. */
-  private exit({ joined, inTransaction }: Place): Block {
+  private exit({ joined, inTransaction }: Place, definition?: string): Block {
     const { dice } = this;
     const losingTheToken = ['', on.error(dice.pick(ERRORS)), on.escalation(dice.pick(ESCALATIONS)), on.compensation()];
     const end = this.end(
-      dice.pick([
-        on.terminate,
-        ...(inTransaction ? [on.cancel, on.cancel, on.cancel] : []),
-        ...(joined ? [] : losingTheToken),
-      ]),
+      definition ??
+        dice.pick([
+          on.terminate,
+          ...(inTransaction ? [on.cancel, on.cancel, on.cancel] : []),
+          ...(joined ? [] : losingTheToken),
+        ]),
     );
     const onward = this.node('onward', (id) => element('manualTask', id));
     const choice = this.node('exit', (id) => draw.gateway('exclusive', id, onward.first));
