@@ -1,7 +1,7 @@
 import type { MigrationInterface, QueryRunner } from 'typeorm';
 
-// Every runtime table has `partition` in its unique keys, as Citus needs. It comes last in them: when it came first, a
-// plan made on a small table would read the whole partition to find a few keys, and keep doing so as the table grew.
+// Every runtime table has `partition` in its unique keys, as Citus needs. It comes last in them: with it first, a
+// plan made on a small table can read the whole partition to find a few keys, and keep doing so as the table grew.
 
 const ACCESS = `
   CREATE TABLE namespace (

@@ -1,8 +1,11 @@
 import { QueryFailedError } from 'typeorm';
 
+function detailsOf(error: unknown): { code?: unknown; severity?: unknown } {
+  return (error instanceof QueryFailedError ? error.driverError : error) ?? {};
+}
+
 export function errorCode(error: unknown): string {
-  const cause: unknown = error instanceof QueryFailedError ? error.driverError : error;
-  const code = (cause as { code?: unknown } | undefined)?.code;
+  const { code } = detailsOf(error);
   return typeof code === 'string' ? code : '';
 }
 
@@ -18,5 +21,7 @@ const UNAVAILABLE_MESSAGE =
   /Connection terminated|timeout exceeded when trying to connect|timeout expired|not queryable|after calling end on the pool/;
 
 export function isUnavailable(error: unknown): boolean {
+  // A fatal error ends the connection, or refuses to make it.
+  if (detailsOf(error).severity === 'FATAL') return true;
   return UNAVAILABLE_CODE.test(errorCode(error)) || (error instanceof Error && UNAVAILABLE_MESSAGE.test(error.message));
 }

@@ -4,6 +4,7 @@ import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import { migrations } from '../../../../migrations/index.ts';
 import { SetupError } from '../setup-error.ts';
 import { Database } from './database.ts';
+import { requireDataFolder } from './embedded/data-folder.ts';
 import { DataFolderError, openEmbedded, type EmbeddedDatabase } from './embedded/index.ts';
 import { entities } from './entities.ts';
 import { errorCode } from './errors.ts';
@@ -90,6 +91,7 @@ export async function openDatabase(
   let embedded: EmbeddedDatabase | undefined;
   let orm: DataSource | undefined;
   try {
+    if (!migrate && !databaseUrl) requireDataFolder(dataDir);
     const config = databaseUrl ? configOf(databaseUrl) : (embedded = await openEmbedded(dataDir)).poolConfig;
     orm = new DataSource({
       type: 'postgres',
@@ -99,6 +101,8 @@ export async function openDatabase(
       migrations,
       migrationsTableName: 'millrace_migration',
       installExtensions: false,
+      // The default logger prints a failed migration, which `explain` says better.
+      logger: 'debug',
       poolErrorHandler: silent,
     });
     await orm.initialize();

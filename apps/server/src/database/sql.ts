@@ -14,10 +14,14 @@ export function statement<Row = never>(text: string): Statement<Row> {
 
 /** One open transaction. Statements that are started together travel together, and run in the order of starting. */
 export class Sql {
-  /** A statement has failed, so the transaction can only be rolled back. */
-  hasFailed = false;
+  private failure: unknown;
 
   constructor(private client: pg.ClientBase | undefined) {}
+
+  /** A statement has failed, so the transaction can only be rolled back. */
+  get hasFailed(): boolean {
+    return this.failure !== undefined;
+  }
 
   /** Work that was started beside a failing statement must not go on outside the transaction. */
   end(): void {
@@ -29,8 +33,9 @@ export class Sql {
     try {
       return (await this.client.query({ name, text, values })).rows as Row[];
     } catch (error) {
-      this.hasFailed = true;
-      throw error;
+      // The statements behind a failed one fail too, with an error that hides whether it was a race.
+      this.failure ??= error;
+      throw this.failure;
     }
   }
 

@@ -17,10 +17,21 @@ export function checkText(text: string, where: string): void {
   throw invalid('INVALID_TEXT', `${where} holds ${fault}. Remove it, or send binary data as base64.`);
 }
 
+const significantDigits = (literal: string): string => literal.replaceAll(/e.*|\D/gi, '').replaceAll(/^0+|0+$/g, '');
+
+function isKeptExactly(literal: string): boolean {
+  const whole = /^-?(\d+)(?:\.\d+)?$/.exec(literal)?.[1];
+  if (whole !== undefined) return whole.length <= 16 && BigInt(whole) <= LARGEST_EXACT;
+  // An exponent says that it is a floating-point number, which may be large as long as none of its digits is lost.
+  const size = Math.abs(Number(literal));
+  return (
+    size < 2 ** 53 ||
+    (literal.length < 400 && size < Infinity && significantDigits(literal) === significantDigits(String(size)))
+  );
+}
+
 function checkNumber(literal: string): void {
-  const digits = /^-?(\d+)(?:\.\d+)?$/.exec(literal)?.[1];
-  const isExact = digits ? digits.length <= 16 && BigInt(digits) <= LARGEST_EXACT : Number.isFinite(Number(literal));
-  if (isExact) return;
+  if (isKeptExactly(literal)) return;
   throw invalid(
     'NUMBER_TOO_LARGE',
     `The number ${abridge(literal)} is too large to keep exactly. Send it as a string.`,

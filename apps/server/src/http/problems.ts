@@ -5,6 +5,8 @@ import { limitVariable } from '../limits.ts';
 import { report } from '../support/report.ts';
 import { ApiError } from './api-error.ts';
 
+const DISCARD_MS = 2000;
+
 export function tooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): ApiError {
   const [variable, mend] = config.route?.multipart
     ? [limitVariable('deploymentBytes'), 'Deploy fewer files at a time.']
@@ -40,11 +42,28 @@ function toApiError(error: unknown, request: FastifyRequest): ApiError {
   return new ApiError(500, 'INTERNAL_ERROR', "Millrace failed at this request. The server's log has the cause.");
 }
 
+/**
+ * Closing a connection with some of the request unread resets it, and the client then loses the answer. So the rest is
+ * read and dropped first, for a limited time.
+ */
+function afterBody({ raw }: FastifyRequest, reply: FastifyReply, send: () => void): void {
+  if (raw.complete || raw.destroyed) return send();
+  const finish = (): void => {
+    clearTimeout(timer);
+    raw.off('end', finish).off('close', finish);
+    if (!raw.complete) reply.header('connection', 'close');
+    send();
+  };
+  const timer = setTimeout(finish, DISCARD_MS);
+  raw.once('end', finish).once('close', finish).unpipe().resume();
+}
+
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const { status, document } = toApiError(error, request);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 429 || status === 503) reply.header('retry-after', '1');
-  void reply.status(status).type('application/problem+json').send(JSON.stringify(document));
+  reply.status(status).type('application/problem+json');
+  afterBody(request, reply, () => void reply.send(JSON.stringify(document)));
 }
 
 @Catch()

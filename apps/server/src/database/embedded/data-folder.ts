@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { chmod, mkdir, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { DataFolderError } from './errors.ts';
 
 /** The major version of the PostgreSQL inside PGlite. */
@@ -29,6 +29,13 @@ async function syncTree(folder: string): Promise<void> {
   await Promise.all(Array.from({ length: 8 }, syncRest));
   for (const entry of entries) if (entry.isDirectory()) await syncTree(join(folder, entry.name));
   await sync(folder, true);
+}
+
+/** For those who only read, and must not make a database where a path was mistyped. */
+export function requireDataFolder(dataDir: string): void {
+  if (existsSync(join(dataDir, MARKER))) return;
+  const message = `${resolve(dataDir)} is not a Millrace data folder. Name the server's with --data, or set DATABASE_URL.`;
+  throw new DataFolderError(dataDir, message);
 }
 
 /** Makes the folder private and marks it as Millrace's. One that holds something else is left untouched. */

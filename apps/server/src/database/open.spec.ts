@@ -1,0 +1,40 @@
+import pg from 'pg';
+import { expect, it, onTestFinished } from 'vitest';
+import { createDatabase } from '../../../../e2e/support/postgres.ts';
+import { SetupError, verifyDatabase } from '../index.ts';
+import { nodeOn } from '../spec-support/nodes.ts';
+
+async function databaseAfter(prepare: (url: string) => Promise<unknown>, sql: string): Promise<string> {
+  const { url, drop } = await createDatabase();
+  onTestFinished(drop);
+  await prepare(url);
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+  return url;
+}
+
+const nothing = async () => undefined;
+const refusedWith = (words: string) =>
+  expect.objectContaining({ name: SetupError.name, message: expect.stringContaining(words) });
+
+it('refuses a database that a newer version has migrated', async () => {
+  const served = async (url: string) => (await nodeOn(url)).close();
+  const url = await databaseAfter(served, `INSERT INTO millrace_migration (timestamp, name) VALUES (1, 'Later1')`);
+  await expect(nodeOn(url)).rejects.toEqual(refusedWith('newer version'));
+});
+
+it('leaves alone a database that has a table of the same name', async () => {
+  const url = await databaseAfter(nothing, 'CREATE TABLE job (id integer)');
+  await expect(nodeOn(url)).rejects.toEqual(refusedWith('of its own'));
+  await expect(verifyDatabase({ dataDir: '', databaseUrl: url })).rejects.toEqual(refusedWith('no Millrace data'));
+});
+
+it.each([
+  [{ MILLRACE_LIMIT_BODY_BYTES: '2MB' }, 'whole number'],
+  [{ MILLRACE_LIMIT_BODY: '1' }, 'MILLRACE_LIMIT_BODY_BYTES'],
+  [{ MILLRACE_TEST_CLOCK_START: 'soon' }, 'MILLRACE_TEST_CLOCK_START'],
+])('refuses to start with %j', async (env, words) => {
+  const url = await databaseAfter(nothing, 'SELECT');
+  await expect(nodeOn(url, { env, testClock: true })).rejects.toEqual(refusedWith(words));
+});
