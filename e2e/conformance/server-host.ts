@@ -58,7 +58,9 @@ export function serverHost(client: Millrace): ScenarioHost {
         }),
       ),
     broadcast: (name, variables) => settled(client.broadcast({ name, variables })),
-    advance: async (duration) => void (await client.advanceClock({ duration })),
+    async advance(duration) {
+      await client.advanceClock({ duration });
+    },
     setVariables: ({ workflowId }, variables) => settled(client.modify(workflowId, { variables, reason })),
     terminate: ({ workflowId }) => settled(client.terminate(workflowId, { reason })),
 

@@ -138,9 +138,9 @@ it('refuses a command for a damaged instance alone, and hands out the jobs behin
   await times(10, (index) => tenant.start(`sound-${index}`));
   const [{ state }] = await cluster.query('SELECT state FROM instance WHERE key = $1', [executionId]);
   await cluster.query(`UPDATE instance SET state = 'rubbish' WHERE key = $1`, [executionId]);
-  onTestFinished(
-    async () => void (await cluster.query('UPDATE instance SET state = $2 WHERE key = $1', [executionId, state])),
-  );
+  onTestFinished(async () => {
+    await cluster.query('UPDATE instance SET state = $2 WHERE key = $1', [executionId, state]);
+  });
 
   expect((await tenant.job('work')).workflowId).toMatch(/^sound/);
   const ids = ['damaged', ...Array.from({ length: 10 }, (_, index) => `sound-${index}`)];
@@ -151,7 +151,9 @@ it('refuses a command for a damaged instance alone, and hands out the jobs behin
 it('refuses alone a command whose rows the database refuses', async () => {
   const [tenant] = await onBothNodes(inLine());
   await cluster.query(`ALTER TABLE instance ADD CONSTRAINT no_poison CHECK (workflow_id <> 'start-7')`);
-  onTestFinished(async () => void (await cluster.query('ALTER TABLE instance DROP CONSTRAINT no_poison')));
+  onTestFinished(async () => {
+    await cluster.query('ALTER TABLE instance DROP CONSTRAINT no_poison');
+  });
   const answers = await times(20, (index) =>
     tenant.post('/workflows', { workflowType: 'main', workflowId: `start-${index}` }),
   );
