@@ -66,7 +66,7 @@ describe('serve --demo', () => {
     expect(await server.client({ apiKey: firstKey }).count()).toEqual({ count: 6 });
   });
 
-  it('hands an order to a person after 48 hours of --test-clock, and parks one that is not valid', async () => {
+  it('hands an order to a person after 48 hours of --test-clock, and parks an invalid one until it is mended', async () => {
     const server = await serve({ demo: true, testClock: true });
     const millrace = server.client();
     await expect.poll(() => ordersOf(server), PATIENTLY).toContain('order-1005 v1 await-dispatch');
@@ -79,6 +79,10 @@ describe('serve --demo', () => {
     ]);
     const incidents = async () => (await millrace.get('empty')).incidents;
     await expect.poll(incidents, PATIENTLY).toMatchObject([{ message: expect.stringContaining('needs an orderId') }]);
+    const variables = { orderId: 'mended', total: 5 };
+    await millrace.resolveIncident((await incidents())[0].key, { action: 'retry', reason: 'Filled in', variables });
+    await millrace.publish({ name: 'order-dispatched', correlationKey: 'mended', ttl: '1h' });
+    expect((await millrace.result('empty', { timeoutMs: PATIENTLY.timeout })).outcome).toBe('completed');
   });
 });
 

@@ -17,7 +17,7 @@ function ignoreDuplicate(error: unknown): void {
 /** Plays the warehouse. The message may come before the order waits for it, so it is kept for a while. */
 async function dispatch(millrace: Millrace, orderId: string): Promise<void> {
   if ((await millrace.get(orderId)).status !== 'running') return;
-  const message = { name: 'order-dispatched', correlationKey: orderId, messageId: orderId, ttl: '48h' };
+  const message = { name: 'order-dispatched', correlationKey: orderId, messageId: orderId, ttl: '30d' };
   await millrace.publish(message).catch(ignoreDuplicate);
 }
 

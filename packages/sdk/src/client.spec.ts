@@ -1,5 +1,5 @@
 // What a real server cannot be made to say. The rest of the SDK is tested against one, in e2e/sdk.
-import { once } from 'node:events';
+import { getEventListeners, once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -90,6 +90,18 @@ describe('a call', () => {
     for (let count = 0; count < 5; count++) await millrace.count();
 
     expect(new Set(requests.map(({ socket }) => socket)).size).toBe(1);
+  });
+
+  it('may share its signal with many others, with no warning and nothing left on it', async () => {
+    const { millrace } = await answering(COUNT);
+    const { signal } = new AbortController();
+    const emitWarning = vi.spyOn(process, 'emitWarning');
+    onTestFinished(() => emitWarning.mockRestore());
+
+    await Promise.all(Array.from({ length: 30 }, () => millrace.count({}, { signal })));
+
+    expect(emitWarning).not.toHaveBeenCalled();
+    await expect.poll(() => getEventListeners(signal, 'abort')).toEqual([]);
   });
 
   it('is not sent with a file that cannot be read, or an id that would change its path', async () => {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { urlToHttpOptions } from 'node:url';
@@ -36,6 +37,8 @@ function halfClose(request: http.ClientRequest): void {
 
 function whileOpen(request: http.ClientRequest, signal: AbortSignal | undefined, onAbort: () => void): void {
   if (!signal) return;
+  // One signal may stand for any number of calls at once, which Node would report as a leak.
+  setMaxListeners(0, signal);
   signal.addEventListener('abort', onAbort);
   request.once('close', () => signal.removeEventListener('abort', onAbort));
 }
