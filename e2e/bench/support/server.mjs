@@ -34,6 +34,8 @@ export async function withServer(database, use) {
   const serve = async () => {
     await ready;
     const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(output);
+    // From here on, whatever it prints is news.
+    output = '';
     const connect = (apiKey) => new Millrace({ url, apiKey, namespace: 'default', retryForMs: RETRY_FOR_MS });
     const admin = connect(adminKey);
     await admin.deploy(DIAGRAMS);
@@ -43,7 +45,7 @@ export async function withServer(database, use) {
   try {
     return await Promise.race([serve(), ended.then(() => Promise.reject(new Error('The server ended.')))]);
   } catch (cause) {
-    throw new Error(`${cause.message}\nThe server printed:\n${output}`, { cause });
+    throw output ? new Error(`${cause.message}\nThe server printed:\n${output}`, { cause }) : cause;
   } finally {
     await kill();
   }

@@ -3,7 +3,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { measure } from '../support/load.mjs';
 import { query } from '../support/postgres.mjs';
-import { count, figure, progress } from '../support/report.mjs';
+import { count, figure, hundredths, progress } from '../support/report.mjs';
 import { STEPS } from './workload.mjs';
 
 const LAST_WRITE_MS = 5000;
@@ -38,7 +38,8 @@ async function sweep({ run, levels: ownLevels, pids }) {
   const results = [];
   for (const concurrency of [...levels, 1]) {
     const result = await measureAt(concurrency, settings.seconds);
-    progress(`${name}: ${figure(result.perSecond)} a second with ${count(concurrency)} in flight`);
+    const rate = `${figure(result.perSecond)} a second with ${count(concurrency)} in flight`;
+    progress(`${name}: ${rate}; other cores ${hundredths(result.otherCores)}`);
     results.push(result);
   }
   await checkStored(instances);

@@ -55,15 +55,15 @@ export async function threeJobs(context) {
   }
 
   const results = table([
-    ['', 'instances/s', 'in flight', 'Millrace ÷ this', 'CPU ms each', 'alone, median ms', 'other cores'],
+    ['', 'instances/s', 'in flight', 'Millrace ÷ this', 'CPU ms each', 'other cores', 'alone, median ms'],
     ...rows.map(({ name, best, oneAtATime }) => [
       name,
       figure(best.perSecond),
       count(best.concurrency),
       hundredths(fastest(ours) / best.perSecond),
       figure(best.cpuMs / best.instances),
+      hundredths(best.otherCores),
       figure(oneAtATime.medianMs),
-      hundredths(Math.max(best.otherCores, oneAtATime.otherCores)),
     ]),
   ]);
   return { text: `${results}\n\n${rows.map(describeCpu).join('\n')}`, goals };
