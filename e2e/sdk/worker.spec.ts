@@ -27,7 +27,7 @@ async function incidentOf(id: string) {
   return (await millrace.get(id)).incidents[0];
 }
 
-const jobsOf = async (type: string) => (await millrace.searchJobs({ type })).items;
+const jobsOf = async (type: string) => (await millrace.searchJobs({ type, limit: 1000 })).items;
 
 describe("a handler's outcome", () => {
   it('is recorded as variables, if it is a result', async () => {
@@ -249,7 +249,7 @@ describe('stop', () => {
   it('leaves no job leased, however it falls among arriving jobs', async () => {
     await millrace.deploy([oneJob('raced')]);
 
-    for (let round = 0; round < 30; round++) {
+    for (let round = 0; round < 150; round++) {
       const worker = work(millrace, { raced: () => undefined }, { leaseMs: 600_000 });
       const starts = Array.from({ length: 4 }, () => millrace.start({ workflowType: 'raced' }));
       await (round % 2 ? Promise.race(starts) : millrace.count());
