@@ -123,6 +123,16 @@ it('refuses to throw an error that nothing would catch, and keeps the incident',
   expect(instance.incidents).toEqual([{ elementId: 'x', message: '"x" failed once: The bank is down.' }]);
 });
 
+it("mends the variables of a start message, whose mapping the scope's own events read", async () => {
+  const first = start('ordered', on.message('ordered'), { outputs: { key: 'assert(id, id != null)' } });
+  const engine = await engineFor(sequence(first, next) + draw.eventSubProcess('onStop', on.message('stop'), true));
+  await engine.publish({ name: 'ordered', variables: { id: null } });
+  const [instance] = engine.instances();
+  await instance.resolve('main', { variables: { id: 7 } });
+  await engine.publish({ name: 'stop', correlationKey: 7 });
+  instance.expect({ status: 'completed', completed: { onStop: 1 }, absent: ['id'] });
+});
+
 it('gives an incident to the nearest owner', async () => {
   const owned = (group) => ({ extensions: draw.tag('millrace:owner', { group }) });
   const inside = job('inherits') + job('own', owned('cards'));

@@ -9,7 +9,7 @@ import { about, type Run } from '../run/run.ts';
 import { findCatch, handOver, passUp } from '../run/throwing.ts';
 import { acceptResult, propagate, setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
-import { isKind, ROOT, waitsOf } from '../state/instance.ts';
+import { childrenOf, isKind, ROOT, waitsOf } from '../state/instance.ts';
 import type { Position } from '../state/position.ts';
 import { must, partition } from '../state/records.ts';
 import type { IncidentWait, JobWait } from '../state/waits.ts';
@@ -39,7 +39,9 @@ function retryStage(run: Run, activation: Activation, position: Position, variab
 }
 
 function retry(run: Run, activation: Activation, { retry: from }: IncidentWait, variables: JsonObject): void {
-  propagate(run, activation, variables);
+  // Arming a scope reads the mappings of the start event that triggered it, so the mend may belong there.
+  const [start] = from.stage === 'arm' ? childrenOf(run.state, activation) : [];
+  propagate(run, start ?? activation, variables);
   switch (from.stage) {
     case 'job':
       return run.emit({ type: 'JobOffered', ...about(jobOf(run, activation)), freshBudget: true });

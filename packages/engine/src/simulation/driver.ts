@@ -113,9 +113,10 @@ export class Driver {
           () => (channel === 'signal' ? host.broadcast(name) : host.publish({ name, correlationKey, variables: {} })),
         ];
       });
-    const adHoc = Object.values(state.activations).flatMap(({ elementId, role, children }) => {
+    const adHoc = Object.values(state.activations).flatMap(({ elementId, role, children, waits }) => {
       const node = process.nodes.get(elementId);
       if (role !== 'scope' || children.length > 0 || node?.kind !== 'adHocSubProcess') return [];
+      if (waits.some((serial) => state.waits[serial]?.kind === 'job')) return [];
       const activate = node.children.slice(0, 1).map(({ id }) => id);
       return [() => host.send(instance, { type: 'Modify', variables: { go: true }, activate })];
     });
