@@ -1,6 +1,6 @@
 import type { XmlElement } from '@millrace/xml';
 import { quote } from '../quote.ts';
-import { BPMN, displayName, MILLRACE, ZEEBE } from '../read/namespaces.ts';
+import { BPMN, displayName, ZEEBE } from '../read/namespaces.ts';
 import type { Source } from '../read/source.ts';
 import { textOf } from '../read/values.ts';
 import type { Rule } from './rule.ts';
@@ -12,10 +12,6 @@ export const unusedAttributes: Rule = ({ file }) => {
     const source = file.ownerOf(element);
     checkNames(source, element);
     if (element.namespace === BPMN) checkUnsupported(source, element);
-    if (element.namespace === MILLRACE && element.name === 'owner' && textOf(element, 'remindEvery') !== undefined) {
-      const cause = 'has remindEvery on millrace:owner, which has no effect in this version of Millrace.';
-      source.report('NO_EFFECT', `${cause} Do not rely on it, or remove it.`, element);
-    }
   }
 };
 

@@ -33,6 +33,7 @@ export const STANDARD_ATTRIBUTES = wordSet(`
 /** The `zeebe:` elements that the reader uses, with their attributes. */
 export const ZEEBE_USED = table({
   taskDefinition: 'type retries',
+  jobPriorityDefinition: 'priority',
   taskHeaders: '',
   header: 'id key value',
   ioMapping: '',
@@ -69,7 +70,7 @@ export const MILLRACE_ELEMENTS = table({
 });
 
 /** The `millrace:` elements that the reader uses. */
-export const MILLRACE_USED = wordSet('retry owner concurrency');
+export const MILLRACE_USED = wordSet('retry owner concurrency timeouts effect child update continueAsNew');
 
 export const OTHER_ENGINES = wordSet(
   'http://camunda.org/schema/1.0/bpmn http://operaton.org/schema/1.0/bpmn http://activiti.org/bpmn http://flowable.org/bpmn',

@@ -1,12 +1,12 @@
 import type { Expression } from '@millrace/feel';
-import type { Dynamic, JobDefinition } from './values.ts';
+import type { Dynamic, JobDefinition, UpdateDefinition } from './values.ts';
 
 export type TimerForm = 'date' | 'duration' | 'cycle';
 
 /** What a start, catch or boundary event, or a receive task, waits for. */
 export type Trigger =
-  /** Only the start event of a process has no `correlationKey`. */
-  | { kind: 'message'; name: Dynamic; correlationKey?: Dynamic }
+  /** Without a `correlationKey`, the key is empty. */
+  | { kind: 'message'; name: Dynamic; correlationKey?: Dynamic; update?: UpdateDefinition }
   | { kind: 'signal'; name: Dynamic }
   | { kind: 'timer'; form: TimerForm; value: Dynamic }
   | { kind: 'conditional'; condition: Expression }
@@ -25,4 +25,5 @@ export type Result =
   | { kind: 'link'; catchId: string }
   | { kind: 'error'; code: Dynamic }
   | { kind: 'cancel' }
-  | { kind: 'terminate' };
+  | { kind: 'terminate' }
+  | { kind: 'continueAsNew'; input?: Expression };

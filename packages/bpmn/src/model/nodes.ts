@@ -1,6 +1,6 @@
 import type { Expression } from '@millrace/feel';
 import type { Result, Trigger } from './events.ts';
-import type { Binding, Dynamic, Gathering, JobDefinition, Mapping } from './values.ts';
+import type { Binding, Dynamic, EffectRole, Gathering, JobDefinition, Mapping } from './values.ts';
 
 export interface SequenceFlow {
   id: string;
@@ -31,6 +31,8 @@ interface NodeBase {
   endListeners: JobDefinition[];
   /** The `group` of `millrace:owner`. */
   owner?: string;
+  /** The `remindEvery` of `millrace:owner`. */
+  remindEveryMs?: number;
 }
 
 export interface MultiInstance {
@@ -102,12 +104,16 @@ export interface DecisionTask extends ActivityBase {
   resultVariable: string;
 }
 
+export type ParentClose = 'terminate' | 'cancel' | 'detach';
+
 export interface CallActivity extends ActivityBase {
   kind: 'callActivity';
   processId: Dynamic;
   binding: Binding;
   propagateAllParentVariables: boolean;
   propagateAllChildVariables: boolean;
+  /** What becomes of the called instance if the activity is interrupted. */
+  parentClose: ParentClose;
 }
 
 /** An embedded one without a start event starts every child activity and gateway that has no incoming flow. */
@@ -139,7 +145,7 @@ export interface CatchEvent extends NodeBase {
 
 export interface ThrowEvent extends NodeBase {
   kind: 'throwEvent' | 'endEvent';
-  /** Empty for a none event. A link, error, cancel or terminate result comes last, and there is at most one such. */
+  /** Empty for a none event. A link, error, cancel, terminate or continue-as-new result comes last, and there is at most one such. */
   results: Result[];
 }
 
@@ -150,6 +156,8 @@ export interface Gateway extends NodeBase {
 /** The process as the outermost scope. It has no flows and no mappings. */
 export interface ProcessNode extends NodeBase, Contents {
   kind: 'process';
+  /** Of the jobs that have none of their own. */
+  priority?: number | Expression;
 }
 
 export type Activity =
@@ -167,3 +175,9 @@ export type FlowNode = Activity | CatchEvent | ThrowEvent | Gateway | ProcessNod
 
 export const isActivity = (node: FlowNode): node is Activity => 'boundaryEvents' in node;
 export const isContainer = (node: FlowNode): node is Container => 'children' in node;
+
+/** The role of a task with `millrace:effect`. Unless one is written, a task with a compensation handler is compensable. */
+export function effectRoleOf(node: FlowNode): EffectRole | undefined {
+  if (node.kind !== 'jobTask' || !node.job.effect) return undefined;
+  return node.job.effect.role ?? (node.compensationHandlerId === undefined ? 'retryable' : 'compensable');
+}

@@ -21,10 +21,39 @@ export interface RetryPolicy {
   nonRetryable: string[];
 }
 
+/** `millrace:timeouts`. The two that start with `schedule` are final; the others end one attempt. */
+export interface Timeouts {
+  scheduleToStartMs?: number;
+  startToCloseMs?: number;
+  scheduleToCloseMs?: number;
+  heartbeatMs?: number;
+}
+
+export type EffectRole = 'compensable' | 'pivot' | 'retryable';
+
+/** `millrace:effect`. */
+export interface EffectDefinition {
+  /** As written. `effectRoleOf` fills in the default. */
+  role?: EffectRole;
+  statusJobType?: Dynamic;
+  /** How long the receiver remembers an operation key. */
+  keyRetentionMs?: number;
+}
+
+/** `millrace:update`. */
+export interface UpdateDefinition {
+  validate?: Expression;
+  result?: Expression;
+}
+
 export interface JobDefinition {
   type: Dynamic;
   headers: Record<string, string>;
   retry: RetryPolicy;
+  timeouts: Timeouts;
+  effect?: EffectDefinition;
+  /** Higher goes first. */
+  priority?: number | Expression;
 }
 
 /** Which version of a called process or decision to use. */

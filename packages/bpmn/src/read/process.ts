@@ -5,6 +5,7 @@ import type { Draft } from './draft.ts';
 import { readContents } from './elements/contents.ts';
 import { NODE_READERS } from './elements/index.ts';
 import { readNode, type Scope } from './elements/node.ts';
+import { readPriority } from './extensions/priority.ts';
 import { BPMN, ZEEBE } from './namespaces.ts';
 import { textOf } from './values.ts';
 
@@ -37,7 +38,12 @@ export function readProcess(draft: Draft, element: XmlElement): UnwiredProcess {
 
   const source = file.sourceOf(element);
   const scope: Scope = { readChildren };
-  const root: ProcessNode = { kind: 'process', ...readNode(source, scope), ...readContents(source, scope) };
+  const root: ProcessNode = {
+    kind: 'process',
+    ...readNode(source, scope),
+    ...readContents(source, scope),
+    priority: readPriority(source),
+  };
   file.used.add(element);
   draft.add(root, source);
   return {

@@ -74,6 +74,14 @@ export function readMilliseconds(source: Source, at: XmlElement, attribute: stri
   }
 }
 
+/** A duration after which something happens, so it must be longer than nothing. */
+export function readPeriod(source: Source, at: XmlElement, attribute: string): number | undefined {
+  const period = readMilliseconds(source, at, attribute);
+  if (period !== 0) return period;
+  reportInvalid(source, at, attribute, 'a duration above zero, or leave it out');
+  return undefined;
+}
+
 /** A name that the file's author may have qualified, as in `tns:order`. */
 export function withoutPrefix(at: XmlElement, value: string): string {
   const { name, namespace } = at.resolveName(value);

@@ -3,14 +3,15 @@ import type { CallActivity } from '../../model/nodes.ts';
 import type { Dynamic } from '../../model/values.ts';
 import { nothing, readDynamic } from '../expressions.ts';
 import { readBinding } from '../extensions/binding.ts';
-import { ZEEBE } from '../namespaces.ts';
+import { MILLRACE, ZEEBE } from '../namespaces.ts';
 import type { Source } from '../source.ts';
-import { readFlag, withoutPrefix } from '../values.ts';
+import { readChoice, readFlag, withoutPrefix } from '../values.ts';
 import { readActivity } from './activity.ts';
 import type { Scope } from './node.ts';
 
 export function readCallActivity(source: Source, scope: Scope): CallActivity {
   const called = source.extension(ZEEBE, 'calledElement');
+  const child = source.extension(MILLRACE, 'child');
   return {
     kind: 'callActivity',
     ...readActivity(source, scope),
@@ -18,6 +19,7 @@ export function readCallActivity(source: Source, scope: Scope): CallActivity {
     binding: called ? readBinding(source, called) : { kind: 'latest' },
     propagateAllParentVariables: !called || readFlag(source, called, 'propagateAllParentVariables', true),
     propagateAllChildVariables: !called || readFlag(source, called, 'propagateAllChildVariables', true),
+    parentClose: (child && readChoice(source, child, 'parentClose', ['terminate', 'cancel', 'detach'])) ?? 'terminate',
   };
 }
 

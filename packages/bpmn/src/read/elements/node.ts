@@ -3,7 +3,7 @@ import type { FlowNode, Gateway } from '../../model/nodes.ts';
 import { readListeners } from '../extensions/listeners.ts';
 import { MILLRACE } from '../namespaces.ts';
 import type { Source } from '../source.ts';
-import { requireText, textOf } from '../values.ts';
+import { readPeriod, requireText, textOf } from '../values.ts';
 
 /** Where an element lies, and the way to read the elements that lie in it. */
 export interface Scope {
@@ -16,6 +16,7 @@ export type NodeReader = (source: Source, scope: Scope) => FlowNode;
 /** What all nodes have. Flows are filled in once every node has been read. */
 export function readNode(source: Source, scope: Scope): Omit<Gateway, 'kind'> {
   const { element } = source;
+  const owner = source.extension(MILLRACE, 'owner');
   return {
     id: requireText(source, element, 'id', 'a-unique-id'),
     name: textOf(element, 'name'),
@@ -27,6 +28,7 @@ export function readNode(source: Source, scope: Scope): Omit<Gateway, 'kind'> {
     inputs: [],
     outputs: [],
     ...readListeners(source),
-    owner: textOf(source.extension(MILLRACE, 'owner'), 'group'),
+    owner: textOf(owner, 'group'),
+    remindEveryMs: owner && readPeriod(source, owner, 'remindEvery'),
   };
 }

@@ -4,7 +4,9 @@ import { nothing, readDynamic } from '../expressions.ts';
 import { displayName, MILLRACE, ZEEBE } from '../namespaces.ts';
 import { findExtension, type Source } from '../source.ts';
 import { readHeaders } from './headers.ts';
+import { readPriority } from './priority.ts';
 import { readRetry } from './retry.ts';
+import { readTimeouts } from './timeouts.ts';
 
 export function hasJob(holder: XmlElement): boolean {
   return findExtension(holder, ZEEBE, 'taskDefinition') !== undefined;
@@ -17,6 +19,8 @@ export function readJob(source: Source, holder: XmlElement = source.element): Jo
     type: readJobType(source, definition),
     headers: readHeaders(source, source.extension(ZEEBE, 'taskHeaders', holder)),
     retry: readRetry(source, definition, source.extension(MILLRACE, 'retry', holder)),
+    timeouts: readTimeouts(source, source.extension(MILLRACE, 'timeouts', holder)),
+    priority: readPriority(source, holder),
   };
 }
 

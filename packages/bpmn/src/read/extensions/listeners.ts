@@ -18,6 +18,7 @@ export function readListeners(source: Source): Listeners {
       type: readJobType(source, listener),
       headers: readHeaders(source, source.child('taskHeaders', listener)),
       retry: readRetry(source, listener),
+      timeouts: {},
     };
     requireText(source, listener, 'eventType', 'start');
     const eventType = readChoice(source, listener, 'eventType', ['start', 'end']);
