@@ -6,6 +6,8 @@
  * const deployable = problems.every(({ severity }) => severity !== 'error');
  * ```
  */
+export { type DesignRecord, designRecordOf, type StepRecord } from './design/design-record.ts';
+export { jobOf } from './design/jobs.ts';
 export type * from './model/events.ts';
 export * from './model/nodes.ts';
 export type * from './model/process.ts';
@@ -13,6 +15,7 @@ export type * from './model/values.ts';
 export type { ProblemCode } from './problem-codes.ts';
 export { type BpmnReading, buildProcesses, isBpmn, readBpmn } from './read-bpmn.ts';
 export { addDuration } from './time/duration.ts';
+export { formatDuration } from './time/format.ts';
 export { parseInstant } from './time/instant.ts';
 export { type Cycle, nextOccurrence, type Schedule, scheduleTimer } from './time/schedule.ts';
 export { TimeError } from './time/time-error.ts';

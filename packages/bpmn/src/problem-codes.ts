@@ -47,6 +47,11 @@ export const SEVERITIES = {
   TASK_WITHOUT_ASSIGNEE: 'warning',
   UNREACHABLE_ELEMENT: 'warning',
   JOIN_AFTER_EXCLUSIVE_SPLIT: 'warning',
+  COMPENSABLE_WITHOUT_HANDLER: 'warning',
+  COMPENSATION_AFTER_PIVOT: 'warning',
+  RETRIES_WITHOUT_DEADLINE: 'warning',
+  RETRIES_OUTLAST_KEY: 'warning',
+  CONTRADICTORY_TIMEOUTS: 'warning',
 } as const satisfies Record<string, Problem['severity']>;
 
 export type ProblemCode = keyof typeof SEVERITIES;

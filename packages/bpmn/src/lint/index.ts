@@ -11,9 +11,11 @@ import { eventGateways } from './event-gateways.ts';
 import { executableProcesses } from './executable.ts';
 import { flowEnds } from './flow-ends.ts';
 import { ids } from './ids.ts';
+import { jobSettings } from './jobs.ts';
 import { joinAfterExclusiveSplit } from './join-after-split.ts';
 import { idleListeners } from './listeners.ts';
 import { millraceNames } from './millrace-names.ts';
+import { compensationAfterPivots } from './pivots/index.ts';
 import type { Rule } from './rule.ts';
 import { staleReferences } from './stale-references.ts';
 import { startEvents } from './start-events.ts';
@@ -50,4 +52,6 @@ export const RULES: readonly Rule[] = [
   assignees,
   unreachableElements,
   joinAfterExclusiveSplit,
+  jobSettings,
+  compensationAfterPivots,
 ];

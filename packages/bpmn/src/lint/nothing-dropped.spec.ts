@@ -9,12 +9,10 @@ const problemsOf = (xml: string): string[] =>
 
 describe('what the reader does not use', () => {
   it.each([
-    '<millrace:timeouts heartbeat="5s"/>',
-    '<millrace:effect role="pivot"/>',
+    '<millrace:update/>',
     '<millrace:approval expiresAfter="1d"/>',
     '<millrace:child parentClose="detach"/>',
     '<millrace:continueAsNew/>',
-    '<millrace:owner group="ops" remindEvery="1h"/>',
     '<millrace:concurrency max="2"/>',
     '<zeebe:taskListeners><zeebe:taskListener eventType="creating" type="a"/></zeebe:taskListeners>',
     '<zeebe:script expression="=1" resultVariable="a"/>',
@@ -38,10 +36,10 @@ describe('what the reader does not use', () => {
     ]);
   });
 
-  it("warns of millrace:update under its message's id", () => {
+  it("warns of a message's setting under the message's id", () => {
     const xml = beside(`<startEvent id="s">${DEFINITIONS.message}</startEvent>`);
 
-    expect(problemsOf(xml.replace('<zeebe:subscription', '<millrace:update result="=1"/>$&'))).toEqual([
+    expect(problemsOf(xml.replace('<zeebe:subscription', '<millrace:timeouts heartbeat="5s"/>$&'))).toEqual([
       'warning NO_EFFECT paid',
     ]);
   });
@@ -59,8 +57,8 @@ describe('what the reader does not use', () => {
   it.each([
     ['error UNKNOWN_EXTENSION x', service('<millrace:retries/>')],
     ['error UNKNOWN_EXTENSION x', service('<millrace:constructor/>')],
-    ['error UNKNOWN_EXTENSION x', service('<millrace:retry attempts="2"/>')],
-    ['error UNKNOWN_EXTENSION x', service('<millrace:retry millrace:maxAttempts="2"/>')],
+    ['error UNKNOWN_EXTENSION x', service('<millrace:owner team="ops"/>')],
+    ['error UNKNOWN_EXTENSION x', service('<millrace:owner millrace:group="ops"/>')],
     ['error UNKNOWN_EXTENSION x', service('', 'millrace:owner="ops"')],
     ['error UNKNOWN_EXTENSION x', service('<m:retry xmlns:m="urn:millrace:bpmn:2"/>')],
     ['error CONFLICTING_SETTINGS x', service(JOB)],

@@ -141,7 +141,6 @@ describe('catching', () => {
     ['MISSING_VALUE', catching('<signalEventDefinition/>')],
     ['MISSING_VALUE', catching('<signalEventDefinition signalRef="s"/>', '<signal id="s"/>')],
     ['MISSING_VALUE', catching('<conditionalEventDefinition><condition/></conditionalEventDefinition>')],
-    ['NO_CORRELATION_KEY', catching('<messageEventDefinition messageRef="m"/>', '<message id="m" name="M"/>')],
     ['INVALID_TIMER', catching('<timerEventDefinition/>')],
     ['INVALID_TIMER', catching(timer('PT7D'))],
     ['INVALID_TIMER', catching(timer('2030-02-30', 'Date'))],
