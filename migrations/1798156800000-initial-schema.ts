@@ -10,6 +10,8 @@ const ACCESS = `
     partitions smallint[] NOT NULL CHECK (cardinality(partitions) > 0),
     -- Counts deployments, so that a node can tell whether what it has cached is current.
     revision integer NOT NULL DEFAULT 0,
+    -- Whether a job rule limits concurrency, so that the end of a lease must wake the waiting polls.
+    limits_concurrency boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL
   );
   INSERT INTO namespace (name, partitions, created_at) VALUES ('default', '{0}', now());
@@ -156,6 +158,7 @@ const WAITS = `
     type text NOT NULL,
     status text NOT NULL,
     attempt integer NOT NULL,
+    priority integer NOT NULL DEFAULT 0,
     -- The rest is not derived from the history. A token outlives a lease that ran out, so a late answer still counts.
     lease_token text,
     lease_until timestamptz,
@@ -165,9 +168,9 @@ const WAITS = `
     worker text,
     checkpoint bytea`,
   )}
-  CREATE INDEX job_available ON job (type, task_queue, namespace_id, partition, created_at, key)
+  CREATE INDEX job_available ON job (type, task_queue, namespace_id, partition, priority DESC, created_at, key)
     WHERE status = 'ready' AND lease_until IS NULL;
-  CREATE INDEX job_lease ON job (lease_until) WHERE lease_until IS NOT NULL;
+  CREATE INDEX job_lease ON job (lease_until, namespace_id) WHERE lease_until IS NOT NULL;
 
   ${waitTable('task', 'revision integer NOT NULL')}
   CREATE INDEX task_created ON task (namespace_id, created_at, key);
@@ -185,9 +188,61 @@ const WAITS = `
     name text NOT NULL,
     correlation_key text NOT NULL,
     process_id text NOT NULL,
-    repeats boolean NOT NULL`,
+    repeats boolean NOT NULL,
+    -- Without case, spacing and the like, to find what an unmatched message nearly matches.
+    loose_name text COLLATE "C" NOT NULL,
+    loose_key text COLLATE "C" NOT NULL`,
   )}
-  CREATE INDEX subscription_mailbox ON subscription (mailbox, created_at, key);`;
+  CREATE INDEX subscription_mailbox ON subscription (mailbox, created_at, key);
+  CREATE INDEX subscription_loose ON subscription (namespace_id, loose_name, loose_key) WHERE channel = 'message';`;
+
+/** These hold for a namespace as a whole, so they have no partition. */
+const QUEUES = `
+  CREATE TABLE job_rule (
+    namespace_id integer REFERENCES namespace,
+    name text,
+    scope text CHECK (scope IN ('type', 'queue')),
+    concurrency integer CHECK (concurrency > 0),
+    rate_count integer CHECK (rate_count > 0),
+    rate_per text,
+    rate_per_ms double precision,
+    limits_by text,
+    limits_reason text,
+    limits_at timestamptz,
+    is_paused boolean NOT NULL DEFAULT false,
+    -- Of the last pause or resumption.
+    pause_by text,
+    pause_reason text,
+    pause_at timestamptz,
+    -- All the jobs that were ever handed out under its rate, and when the last was.
+    granted bigint NOT NULL DEFAULT 0,
+    granted_at timestamptz,
+    PRIMARY KEY (namespace_id, name, scope),
+    CHECK (num_nulls(rate_count, rate_per, rate_per_ms) IN (0, 3))
+  );
+
+  -- The hand-outs within a rate's window.
+  CREATE TABLE job_grant (
+    namespace_id integer,
+    name text,
+    scope text,
+    at timestamptz,
+    granted_before bigint,
+    PRIMARY KEY (namespace_id, name, scope, at, granted_before)
+  ) ${SHORT_LIVED};
+
+  CREATE TABLE worker (
+    namespace_id integer,
+    -- A hash of the name, build, task queue and types.
+    id bigint,
+    name text NOT NULL,
+    build_id text,
+    task_queue text NOT NULL,
+    types text[] NOT NULL,
+    loose_types text[] NOT NULL,
+    last_poll_at timestamptz NOT NULL,
+    PRIMARY KEY (namespace_id, id)
+  ) WITH (fillfactor = 70);`;
 
 const MESSAGES = `
   CREATE TABLE message (
@@ -210,6 +265,19 @@ const MESSAGES = `
   CREATE INDEX message_mailbox ON message (mailbox, published_at, key);
   CREATE INDEX message_id ON message (message_id, mailbox) WHERE message_id IS NOT NULL;
   CREATE INDEX message_expiry ON message (expires_at);
+
+  CREATE TABLE unmatched_message (
+    key bigint,
+    partition smallint,
+    namespace_id integer NOT NULL,
+    name text NOT NULL,
+    correlation_key text NOT NULL,
+    message_id text,
+    published_at timestamptz NOT NULL,
+    expires_at timestamptz NOT NULL,
+    PRIMARY KEY (key, partition)
+  ) ${SHORT_LIVED};
+  CREATE INDEX unmatched_message_published ON unmatched_message (namespace_id, published_at, key);
 
   -- A running instance that a message with a correlation key started.
   CREATE TABLE start_lock (
@@ -257,7 +325,7 @@ export class InitialSchema implements MigrationInterface {
   readonly name: string = 'InitialSchema1798156800000';
 
   async up(runner: QueryRunner): Promise<void> {
-    for (const part of [ACCESS, DEFINITIONS, INSTANCES, WAITS, MESSAGES, DELIVERY, KEY_SEQUENCES]) {
+    for (const part of [ACCESS, DEFINITIONS, INSTANCES, WAITS, QUEUES, MESSAGES, DELIVERY, KEY_SEQUENCES]) {
       await runner.query(part);
     }
   }

@@ -6,7 +6,9 @@ import { addDefinitions } from './commands/definitions.ts';
 import { addHistory } from './commands/history.ts';
 import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
+import { addQueues } from './commands/queues.ts';
 import { addServer } from './commands/server.ts';
+import { addUnmatched } from './commands/unmatched.ts';
 import { addWaits } from './commands/waits.ts';
 import { addWorkflows } from './commands/workflows.ts';
 import { warn } from './output.ts';
@@ -32,8 +34,9 @@ export function createProgram(): Command {
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
   program.commandsGroup('Workflows:');
-  for (const add of [addWorkflows, addHistory, addList, addMessages]) add(program);
+  for (const add of [addWorkflows, addHistory, addList, addMessages, addUnmatched]) add(program);
   addWaits(program.commandsGroup('Tasks, jobs and incidents:'));
+  addQueues(program.commandsGroup('Queues and workers:'));
   addAdministration(program.commandsGroup('Administration:'));
   return program.commandsGroup('Help:').helpCommand('help [command]', 'show the usage of a command');
 }

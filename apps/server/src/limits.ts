@@ -15,6 +15,12 @@ export class Limits implements Required<EngineLimits> {
   idempotencyMs: number = 24 * 3_600_000;
   /** Requests that may wait for one partition's next commit. */
   queuedRequests: number = 10_000;
+  /** A worker that has had no poll open for this long is not polling. */
+  workerSilenceMs: number = 30_000;
+  workerMemoryMs: number = 24 * 3_600_000;
+  /** For each namespace. */
+  unmatchedMessages: number = 10_000;
+  unmatchedMs: number = 7 * 24 * 3_600_000;
   connections: number = 20;
   historyWarningEvents: number = 20_000;
   historyWarningBytes: number = 10_000_000;

@@ -24,10 +24,16 @@ import { Limits } from './limits.ts';
 import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
 import { PostOffice } from './messages/post-office.ts';
+import { UnmatchedMessages } from './messages/unmatched.ts';
 import { Hints } from './operations/hints.ts';
 import { Housekeeping } from './operations/housekeeping.ts';
 import { Metrics } from './operations/metrics.ts';
 import { OperationsController } from './operations/operations.controller.ts';
+import { Hindrances } from './queues/hindrances.ts';
+import { QueueLists } from './queues/queue-lists.ts';
+import { QueuesController } from './queues/queues.controller.ts';
+import { Roster } from './queues/roster.ts';
+import { RulesService } from './queues/rules.service.ts';
 import { Idempotency } from './receipts/idempotency.ts';
 import { KeySource } from './storage/key-source.ts';
 import { Shutdown } from './support/shutdown.ts';
@@ -56,6 +62,7 @@ import { Writer } from './write-path/writer.ts';
     JobsController,
     MessagesController,
     OperationsController,
+    QueuesController,
     TasksController,
     TestClockController,
     WorkflowsController,
@@ -66,7 +73,8 @@ import { Writer } from './write-path/writer.ts';
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
     [IncidentsService, JobsService, Polls, TasksService, WaitSearch],
-    [MessagesService, PostOffice],
+    [Hindrances, QueueLists, Roster, RulesService],
+    [MessagesService, PostOffice, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
     [Closings, HistoryReader, WorkflowReader, WorkflowSearch, WorkflowsService],
     [Hints, Housekeeping, Metrics, Shutdown],

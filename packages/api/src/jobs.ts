@@ -7,6 +7,7 @@ const leaseToken = z.string().min(1).max(100);
 const activateRequest = z.strictObject({
   types: z.array(name).min(1).max(200),
   worker: name,
+  buildId: name.optional().meta({ description: "The version of the worker's code, for the list of workers" }),
   max: z.int().min(1).max(1000).optional().meta({ description: 'Defaults to 1' }),
   lease: duration.optional().meta({ description: 'How long the jobs are yours without a heartbeat. Defaults to 30s' }),
   wait: duration.optional().meta({ description: 'How long to wait for a job, up to 60s. Defaults to not waiting' }),

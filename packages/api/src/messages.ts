@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { duration, key, name, variables } from './common.ts';
-import type { Route } from './route.ts';
+import { duration, key, name, page, paging, time, variables } from './common.ts';
+import { READERS, type Route } from './route.ts';
+
+const correlationKey = z.union([z.string().max(1000), z.number()]);
 
 const publishRequest = z.strictObject({
   name,
-  correlationKey: z.union([z.string().max(1000), z.number()]).optional(),
+  correlationKey: correlationKey.optional(),
   ttl: duration.optional().meta({ description: 'How long to keep it for a later subscriber. Defaults to not at all' }),
   messageId: name.optional(),
   variables: variables.optional(),
@@ -20,6 +22,29 @@ const sent = z.object({
 });
 export type Sent = z.infer<typeof sent>;
 
+const nearSubscription = z.object({
+  name: z.string(),
+  correlationKey: z.string(),
+  differsIn: z.enum(['key', 'name', 'both', 'nothing']).meta({ description: 'With `nothing`, it came too late' }),
+  workflowId: z.string(),
+  executionId: key,
+  elementId: z.string(),
+  since: time,
+});
+export type NearSubscription = z.infer<typeof nearSubscription>;
+
+const unmatchedMessage = z.object({
+  key,
+  name: z.string(),
+  correlationKey: z.string(),
+  messageId: z.string().nullable(),
+  publishedAt: time,
+  expiresAt: time,
+  buffered: z.boolean().meta({ description: 'Whether a later subscriber can still take it' }),
+  nearest: z.array(nearSubscription).meta({ description: 'Up to five that are waiting now, nearest first' }),
+});
+export type UnmatchedMessage = z.infer<typeof unmatchedMessage>;
+
 const SENDERS = ['operator', 'analyst', 'worker'] as const;
 
 export const messageRoutes = {
@@ -31,6 +56,14 @@ export const messageRoutes = {
     idempotent: true,
     body: publishRequest,
     response: sent,
+  },
+  searchUnmatchedMessages: {
+    method: 'POST',
+    path: '/unmatched-messages:search',
+    summary: 'List messages that matched nothing, newest first, with the subscriptions that they nearly match',
+    roles: READERS,
+    body: z.strictObject({ name: name.optional(), correlationKey: correlationKey.optional(), ...paging }),
+    response: page(unmatchedMessage),
   },
   broadcastSignal: {
     method: 'POST',

@@ -5,6 +5,7 @@ import { deploymentRoutes } from './deployments.ts';
 import { incidentRoutes } from './incidents.ts';
 import { jobRoutes } from './jobs.ts';
 import { messageRoutes } from './messages.ts';
+import { queueRoutes } from './queues.ts';
 import { taskRoutes } from './tasks.ts';
 import { workflowRoutes } from './workflows.ts';
 
@@ -13,6 +14,7 @@ export const routes = {
   ...workflowRoutes,
   ...messageRoutes,
   ...jobRoutes,
+  ...queueRoutes,
   ...taskRoutes,
   ...incidentRoutes,
   ...decisionRoutes,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { duration, empty, key, MAX_PAGE_SIZE, name, page, paging, reason, time, variables } from './common.ts';
+import { hindrance } from './queues.ts';
 import { READERS, type Route } from './route.ts';
 
 export const STATUSES = ['running', 'completed', 'failed', 'canceled', 'terminated', 'timedOut', 'continued'] as const;
@@ -36,6 +37,7 @@ const workflow = workflowSummary.extend({
   incidents: z.array(
     z.object({ key, elementId: z.string(), code: z.string(), message: z.string(), owner: z.string() }),
   ),
+  hindrances: z.array(hindrance).meta({ description: 'Why its available jobs are not being handed out' }),
   parent: z.object({ workflowId: z.string(), executionId: key }).nullable(),
 });
 export type Workflow = z.infer<typeof workflow>;

@@ -104,6 +104,46 @@ export class Millrace {
     return this.#caller.call('searchJobs', { ...options, body });
   }
 
+  /** Job types, with their backlog and settings. */
+  searchJobTypes(body?: Api.BodyOf<'searchJobTypes'>, options?: CallOptions): Promise<Api.Page<Api.JobType>> {
+    return this.#caller.call('searchJobTypes', { ...options, body });
+  }
+
+  /** Replaces the limits of a job type: one that is left out is lifted. */
+  async limitJobType(body: Api.BodyOf<'limitJobType'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('limitJobType', { ...options, body });
+  }
+
+  /** Stops the hand-out of a job type. Jobs that are leased go on. */
+  async pauseJobType(body: Api.BodyOf<'pauseJobType'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('pauseJobType', { ...options, body });
+  }
+
+  async resumeJobType(body: Api.BodyOf<'resumeJobType'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('resumeJobType', { ...options, body });
+  }
+
+  searchTaskQueues(body?: Api.BodyOf<'searchTaskQueues'>, options?: CallOptions): Promise<Api.Page<Api.TaskQueue>> {
+    return this.#caller.call('searchTaskQueues', { ...options, body });
+  }
+
+  /** Replaces the limits of a task queue: one that is left out is lifted. */
+  async limitTaskQueue(body: Api.BodyOf<'limitTaskQueue'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('limitTaskQueue', { ...options, body });
+  }
+
+  searchWorkers(body?: Api.BodyOf<'searchWorkers'>, options?: CallOptions): Promise<Api.Page<Api.SeenWorker>> {
+    return this.#caller.call('searchWorkers', { ...options, body });
+  }
+
+  /** Messages that matched nothing, newest first, with the subscriptions that they nearly match. */
+  searchUnmatchedMessages(
+    body?: Api.BodyOf<'searchUnmatchedMessages'>,
+    options?: CallOptions,
+  ): Promise<Api.Page<Api.UnmatchedMessage>> {
+    return this.#caller.call('searchUnmatchedMessages', { ...options, body });
+  }
+
   searchTasks(body?: Api.TaskSearch, options?: CallOptions): Promise<Api.Page<Api.Task>> {
     return this.#caller.call('searchTasks', { ...options, body });
   }

@@ -35,6 +35,10 @@ export function describeWorkflow(workflow: Workflow): string[] {
       workflow.incidents.map(({ key, elementId, owner, message }) => [key, elementId, `for ${owner}`, message]),
     ),
     ...section(
+      'Held up',
+      workflow.hindrances.map(({ elementIds, message }) => [elementIds.join(', '), message]),
+    ),
+    ...section(
       'Variables',
       Object.entries(workflow.variables).map(([name, value]) => [name, JSON.stringify(value)]),
     ),

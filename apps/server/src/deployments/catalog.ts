@@ -41,8 +41,8 @@ const START_EVENTS = statement<Found & Omit<StartEvent, 'definition'>>(`
   FROM start_trigger t JOIN definition d ON d.key = t.definition_key
   WHERE t.namespace_id = $1 AND t.kind <> 'timer' ORDER BY t.key`);
 
-const REVISIONS = statement<{ id: number; revision: number }>(
-  'SELECT id, revision FROM namespace WHERE id = ANY($1::integer[])',
+const REVISIONS = statement<{ id: number; revision: number; limits_concurrency: boolean }>(
+  'SELECT id, revision, limits_concurrency FROM namespace WHERE id = ANY($1::integer[])',
 );
 
 export const refOf = ({ key, id, version, deploymentKey }: Found): DefinitionRef => ({
@@ -59,6 +59,8 @@ function parametersOf(kind: DefinitionKind, { id, version, binding, deploymentKe
 
 /** What is deployed in one namespace. It is replaced when the namespace's revision moves. */
 export class Catalog {
+  /** Read along with the revision, so that the write path learns it without a statement of its own. */
+  limitsConcurrency = false;
   private readonly answers = new LRUCache<string, { found: Found | undefined }>({ max: 2000 });
   private starts: StartEvent[] | undefined;
 
@@ -96,9 +98,14 @@ export class Catalogs {
   /** Catalogs that know of every deployment acknowledged so far, on any node. */
   async current(sql: Sql, namespaceIds: number[]): Promise<Map<number, Catalog>> {
     const catalogs = new Map<number, Catalog>();
-    for (const { id, revision } of await sql.runFor(namespaceIds, REVISIONS, distinct(namespaceIds))) {
+    for (const { id, revision, limits_concurrency } of await sql.runFor(
+      namespaceIds,
+      REVISIONS,
+      distinct(namespaceIds),
+    )) {
       const known = this.cached.get(id);
       const catalog = known && known.revision >= revision ? known : new Catalog(id, revision);
+      catalog.limitsConcurrency = limits_concurrency;
       this.cached.set(id, catalog);
       catalogs.set(id, catalog);
     }

@@ -2,6 +2,7 @@ import { isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from 
 import type { Columns, RowOf } from '../database/table.ts';
 import { mailboxOf } from '../messages/mailbox-id.ts';
 import { waitKey } from '../storage/keys.ts';
+import { looseKey, looseName } from '../support/likeness.ts';
 
 // The rows that follow from an instance's state. The write path stores them, and `verify` compares them.
 
@@ -77,12 +78,17 @@ function waitTable<Kind extends Wait['kind'], Own extends Columns>(
 }
 
 export const WAIT_TABLES: WaitTable[] = [
-  waitTable('job', { task_queue: 'text', type: 'text', status: 'text', attempt: 'integer' }, (job, { identity }) => ({
-    task_queue: identity.taskQueue,
-    type: job.jobType,
-    status: job.status,
-    attempt: job.attempt,
-  })),
+  waitTable(
+    'job',
+    { task_queue: 'text', type: 'text', status: 'text', attempt: 'integer', priority: 'integer' },
+    (job, { identity }) => ({
+      task_queue: identity.taskQueue,
+      type: job.jobType,
+      status: job.status,
+      attempt: job.attempt,
+      priority: 0,
+    }),
+  ),
   waitTable('task', { revision: 'integer' }, ({ revision }) => ({ revision })),
   waitTable('incident', { code: 'text', owner: 'text' }, ({ code, owner }) => ({ code, owner })),
   waitTable('timer', { due_at: 'timestamptz' }, ({ dueAt }) => ({ due_at: dueAt })),
@@ -95,6 +101,8 @@ export const WAIT_TABLES: WaitTable[] = [
       correlation_key: 'text',
       process_id: 'text',
       repeats: 'boolean',
+      loose_name: 'text',
+      loose_key: 'text',
     },
     (subscription, { identity }, { namespaceId }) => ({
       mailbox: mailboxOf(namespaceId, subscription),
@@ -103,6 +111,8 @@ export const WAIT_TABLES: WaitTable[] = [
       correlation_key: subscription.correlationKey,
       process_id: identity.definition.processId,
       repeats: subscription.repeats,
+      loose_name: looseName(subscription.name),
+      loose_key: looseKey(subscription.correlationKey),
     }),
   ),
 ];

@@ -6,19 +6,16 @@ import { statement, type Sql } from '../database/sql.ts';
 import { MAX_PAGE_BYTES } from '../http/paging.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
+import { SET_ASIDE_MARK } from '../queues/rules.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { distinct, must } from '../support/collections.ts';
 import { report } from '../support/report.ts';
-import { toRfc3339 } from '../time/clock.ts';
+import { toRfc3339, type Clock } from '../time/clock.ts';
 import type { JobKind } from '../write-path/commits.ts';
+import { Claim, type Candidate } from './claims.ts';
 import { jobView, type JobView } from './job-view.ts';
 import type { Poll, PollGroup, Polls } from './polls.ts';
-
-interface Candidate {
-  key: string;
-  checkpoint: Buffer | null;
-}
 
 interface Offer extends JobView {
   checkpoint: Json;
@@ -30,16 +27,9 @@ interface Look {
   polls: Poll[];
   /** No job is left for them. */
   sawAll: boolean;
+  /** When a rate that holds jobs back has room again. */
+  easesAt: number;
 }
-
-/** Each type is read on its own, because only then does the index give the oldest jobs without a sort of them all. */
-const CLAIM = statement<Candidate>(`
-  SELECT job.key, job.checkpoint FROM unnest($4::text[]) wanted (type), LATERAL (
-    SELECT key, checkpoint, created_at FROM job
-    WHERE partition = $1 AND namespace_id = $2 AND task_queue = $3 AND type = wanted.type
-      AND status = 'ready' AND lease_until IS NULL
-    ORDER BY created_at, key LIMIT $5 FOR UPDATE SKIP LOCKED
-  ) job ORDER BY job.created_at, job.key LIMIT $5`);
 
 const LEASE = statement(`
   UPDATE job SET lease_token = $3::text || key, worker = $4, leased_at = $5, lease_until = $6, lease_ms = $7,
@@ -67,20 +57,23 @@ export class Handout {
     private readonly partition: number,
     private readonly polls: Polls,
     private readonly store: InstanceStore,
+    private readonly clock: Clock,
   ) {}
 
   /** `copies` holds the instances that the batch has at hand, and gains those that are loaded here. */
-  async prepare(sql: Sql, now: number, offered: JobKind[], copies: Map<string, InstanceCopy>): Promise<void> {
+  async prepare(sql: Sql, offered: JobKind[], copies: Map<string, InstanceCopy>): Promise<void> {
     for (const group of this.polls.takeDue(this.partition, offered)) {
-      this.looks.push({ group, polls: [...group.polls], sawAll: false });
+      this.looks.push({ group, polls: [...group.polls], sawAll: false, easesAt: Infinity });
     }
     for (const look of this.looks) {
-      const { namespace, taskQueue, types } = look.group;
       const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
       const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
-      const candidates = await sql.run(CLAIM, this.partition, namespace.id, taskQueue, types, limit);
+      const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit);
+      const { candidates } = claim;
+      const now = this.clock.now();
       const offers = await this.offersOf(sql, now, look.group, candidates, copies);
       const shared = await this.share(sql, now, look, offers);
+      look.easesAt = await claim.settle(sql, this.clock.now(), offers.slice(0, shared));
       look.sawAll = candidates.length < limit && shared === candidates.length;
       this.hasLeftovers ||= candidates.length > 0 && !look.sawAll;
     }
@@ -89,7 +82,8 @@ export class Handout {
   /** After the commit. */
   deliver(): void {
     for (const [poll, jobs] of this.given) poll.end(jobs);
-    for (const { group, polls, sawAll } of this.looks) {
+    for (const { group, polls, sawAll, easesAt } of this.looks) {
+      if (!this.clock.isStopped) this.polls.markDueIn(group, easesAt - this.clock.now());
       if (!sawAll) this.polls.markDue(group, this.partition);
       else for (const poll of polls) if (poll.unseen.delete(this.partition)) this.polls.review(poll);
     }
@@ -129,7 +123,7 @@ export class Handout {
       } catch (error) {
         if (sql.hasFailed) throw error;
         report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
-        await this.lease(sql, now, [key], newSecret(), SET_ASIDE);
+        await this.lease(sql, now, [key], SET_ASIDE_MARK + newSecret(), SET_ASIDE);
       }
     }
     return offers;

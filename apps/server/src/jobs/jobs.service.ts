@@ -1,11 +1,13 @@
 import type { LeasedJob, OpenJob, Page, ResponseOf } from '@millrace/api';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { ApiError, conflict, invalid, unknownKey } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { WaitSearch } from '../instances/wait-search.ts';
 import { Limits, limitVariable } from '../limits.ts';
+import { Roster } from '../queues/roster.ts';
 import { encode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { Routine } from '../support/routine.ts';
@@ -43,6 +45,7 @@ export class JobsService implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly writer: Writer,
     private readonly polls: Polls,
+    private readonly roster: Roster,
     private readonly waits: WaitSearch,
     private readonly clock: Clock,
     private readonly limits: Limits,
@@ -57,7 +60,7 @@ export class JobsService implements OnApplicationBootstrap {
   }
 
   async activate(call: Call<'activateJobs'>): Promise<{ jobs: LeasedJob[] }> {
-    const { types, worker, max = 1, lease, wait, taskQueue = 'default', fetchVariables } = call.body;
+    const { types, worker, buildId, max = 1, lease, wait, taskQueue = 'default', fetchVariables } = call.body;
     const now = this.clock.now();
     const leaseMs = lease === undefined ? this.limits.defaultLeaseMs : readDuration('lease', lease, now);
     if (leaseMs < 1 || leaseMs > MAX_LEASE_MS) {
@@ -68,19 +71,12 @@ export class JobsService implements OnApplicationBootstrap {
     }
     const waitMs = readWait(wait, now, this.limits);
     const hangUp = call.hangUp();
-    const jobs = await this.polls.wait({
-      namespace: call.namespace,
-      taskQueue,
-      types,
-      fetchVariables,
-      worker,
-      max,
-      leaseMs,
-      waitMs,
-      hangUp,
-    });
+    const { namespace } = call;
+    const jobs = await this.roster.during({ namespaceId: namespace.id, name: worker, buildId, taskQueue, types }, () =>
+      this.polls.wait({ namespace, taskQueue, types, fetchVariables, worker, max, leaseMs, waitMs, hangUp }),
+    );
     if (!hangUp.aborted) return { jobs };
-    await this.giveBack(jobs);
+    await this.giveBack(namespace, jobs);
     return { jobs: [] };
   }
 
@@ -140,12 +136,11 @@ export class JobsService implements OnApplicationBootstrap {
   }
 
   /** No answer can reach the worker any more, so these attempts are not counted. */
-  private async giveBack(jobs: LeasedJob[]): Promise<void> {
+  private async giveBack({ partitions }: Namespace, jobs: LeasedJob[]): Promise<void> {
     if (!jobs[0]) return;
     const { partition } = splitKey(jobs[0].key);
     const [keys, tokens] = [jobs.map(({ key }) => key), jobs.map(({ leaseToken }) => leaseToken)];
     await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
-    this.polls.lookAgain(partition);
-    this.commits.emit('jobs', partition);
+    for (const eased of partitions) this.commits.emit('room', eased);
   }
 }

@@ -20,6 +20,8 @@ export interface PollRequest {
 export interface Poll extends PollRequest {
   /** The partitions that have not been looked in since it came. Even a poll that does not wait sees them all. */
   unseen: Set<number>;
+  /** By `performance.now()`. */
+  arrivedAt: number;
   isOverdue: boolean;
   /** A transaction is leasing jobs to it. */
   isReserved: boolean;
@@ -32,7 +34,14 @@ export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' |
   polls: Set<Poll>;
   /** The partitions that may hold jobs for it. */
   due: Set<number>;
+  /** Set while a rate holds its jobs back. */
+  alarm?: NodeJS.Timeout;
 }
+
+/** Longer waits need no alarm yet, because every group looks again every few seconds. */
+const MAX_ALARM_MS = 60_000;
+
+const waitingSince = ({ polls: [oldest] }: PollGroup): number => oldest?.arrivedAt ?? 0;
 
 /** The workers that wait on this node. `due` asks the write path to look for their jobs in its next commit. */
 @Injectable()
@@ -68,12 +77,16 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
       const poll: Poll = {
         ...request,
         unseen: new Set(namespace.partitions),
+        arrivedAt: performance.now(),
         isOverdue: waitMs === 0,
         isReserved: false,
         end: (result) => {
           if (!group.polls.delete(poll)) return;
           clearTimeout(timer);
-          if (group.polls.size === 0) this.groups.delete(name);
+          if (group.polls.size === 0) {
+            this.groups.delete(name);
+            clearTimeout(group.alarm);
+          }
           if ('error' in result) reject(result.error);
           else resolve(result);
         },
@@ -98,6 +111,16 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     this.emit('due', partition);
   }
 
+  /** Replaces the group's alarm: the latest look knows best when a rate has room. */
+  markDueIn(group: PollGroup, delayMs: number): void {
+    clearTimeout(group.alarm);
+    if (delayMs > MAX_ALARM_MS || group.polls.size === 0) return;
+    const ring = (): void => {
+      for (const partition of group.namespace.partitions) this.markDue(group, partition);
+    };
+    group.alarm = setTimeout(ring, Math.max(1, delayMs));
+  }
+
   /** Has everyone look again: in one partition, or in all. */
   lookAgain(only?: number): void {
     for (const group of this.groups.values()) {
@@ -106,15 +129,20 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     }
   }
 
-  /** The groups to look for in this partition, given the jobs that its transaction has just put on offer. */
+  /**
+   * The groups to look for in this partition, given the jobs that its transaction has just put on offer. They come by
+   * namespace, as locks must be taken, and then the longest waiting first, so that groups under one limit take turns.
+   */
   takeDue(partition: number, offered: JobKind[]): PollGroup[] {
-    return [...this.groups.values()].filter(
-      ({ due, namespace, taskQueue, types }) =>
-        due.delete(partition) ||
-        offered.some(
-          (job) => job.namespaceId === namespace.id && job.taskQueue === taskQueue && types.includes(job.type),
-        ),
-    );
+    return [...this.groups.values()]
+      .filter(
+        ({ due, namespace, taskQueue, types }) =>
+          due.delete(partition) ||
+          offered.some(
+            (job) => job.namespaceId === namespace.id && job.taskQueue === taskQueue && types.includes(job.type),
+          ),
+      )
+      .sort((one, other) => one.namespace.id - other.namespace.id || waitingSince(one) - waitingSince(other));
   }
 
   fail(partition: number, error: unknown): void {

@@ -7,6 +7,7 @@ import { toRfc3339 } from '../time/clock.ts';
 import type { Mailbox } from './mailbox.ts';
 import * as statements from './messages.sql.ts';
 import type { Message } from './messages.sql.ts';
+import { noteUnmatched } from './unmatched.ts';
 
 /** A message or signal that is not in the database yet. */
 export interface NewMessage {
@@ -84,7 +85,8 @@ export class MailboxStore {
     this.file(await this.sql.runFor(wishes, statements.WISHED_MESSAGES, ...values));
   }
 
-  async save(added: NewMessage[]): Promise<void> {
+  /** Of `added`, only those that `isKept` are stored for delivery. */
+  async save(added: NewMessage[], isKept: (message: Message) => boolean): Promise<void> {
     const { sql, partition } = this;
     const mailboxes = [...this.mailboxes.values()];
     const isNew = new Set(added.map(({ message }) => message));
@@ -98,8 +100,10 @@ export class MailboxStore {
       })),
     );
     const [taken, letGo] = [locks.filter((lock) => lock.workflow_id), locks.filter((lock) => !lock.workflow_id)];
+    const published = added.flatMap(({ message, channel }) => (channel === 'message' ? [message] : []));
     await Promise.all([
-      this.insert(added),
+      this.insert(added.filter(({ message }) => isKept(message))),
+      noteUnmatched(sql, partition, published, changed),
       ...[...groupBy(changed, ({ takenBy }) => JSON.stringify(takenBy)).values()].map((alike) => {
         const keys = alike.map(({ key }) => key);
         return sql.run(statements.SET_TAKEN_BY, partition, keys, alike[0]?.takenBy);

@@ -69,8 +69,8 @@ export class Sorting {
     for (const followUp of this.outgoing) this.outbox.add(followUp);
     const answers = sorted.map(({ outcome }, index) => ({ receipt: receipts[index], outcome }));
     await Promise.all([
-      // With no time to live and no one to take it, a message is gone at once.
-      this.store.save(this.added.filter(({ message }) => message.expiresAt > now || byMessage.has(message.key))),
+      // With no time to live and no one to take it, a message is only listed as unmatched.
+      this.store.save(this.added, ({ expiresAt, key }) => expiresAt > now || byMessage.has(key)),
       this.outbox.store(sql),
       book.store(sql, partition, now, answers),
     ]);

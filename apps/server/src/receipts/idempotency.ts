@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
-import { lockAll } from '../database/sql.ts';
+import { lockAll, type Sql } from '../database/sql.ts';
 import { shortHashOf } from '../storage/hashes.ts';
 import { Clock } from '../time/clock.ts';
 import { ReceiptBook } from './receipt-book.ts';
@@ -19,14 +19,14 @@ export class Idempotency {
   /** Runs `work` in a transaction, unless the request is a repeat. If `work` refuses, it must not have written. */
   async once<Value>(
     { namespace, receipt }: { namespace: Namespace; receipt: Receipt | undefined },
-    work: (manager: EntityManager) => Value | Promise<Value>,
+    work: (manager: EntityManager, sql: Sql) => Value | Promise<Value>,
   ): Promise<Value> {
     const outcome = await this.database.ormTransaction(async (manager, sql) => {
-      if (!receipt) return outcomeOf(() => work(manager));
+      if (!receipt) return outcomeOf(() => work(manager, sql));
       const partition = partitionOf(namespace, receipt.id);
       await lockAll(sql, [shortHashOf('receipt', receipt.id)]);
       const book = await ReceiptBook.open(sql, partition, [receipt]);
-      const answer = book.firstAnswer(receipt) ?? (await outcomeOf(() => work(manager)));
+      const answer = book.firstAnswer(receipt) ?? (await outcomeOf(() => work(manager, sql)));
       await book.store(sql, partition, this.clock.now(), [{ receipt, outcome: answer }]);
       return answer as Outcome<Value>;
     });

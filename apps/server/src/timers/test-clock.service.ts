@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Relay } from '../follow-ups/relay.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
+import { Polls } from '../jobs/polls.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, TestClock, toRfc3339 } from '../time/clock.ts';
@@ -17,6 +18,7 @@ export class TestClockService {
     private readonly clock: Clock,
     private readonly scheduler: Scheduler,
     private readonly relay: Relay,
+    private readonly polls: Polls,
     private readonly idempotency: Idempotency,
     private readonly shutdown: Shutdown,
   ) {}
@@ -30,6 +32,8 @@ export class TestClockService {
       const end = (): number => clock.now() + readDuration('duration', call.body.duration, clock.now());
       const target = await this.idempotency.once(call, end);
       await this.scheduler.paused(() => this.passTime(clock, target, call.hangUp()));
+      // A rate may have room now.
+      this.polls.lookAgain();
       return { now: toRfc3339(target) };
     });
     this.turn = advanced.catch(() => undefined);

@@ -45,6 +45,7 @@ function workflowOf(executionId: string, state: InstanceState): Workflow {
     variables: rootVariables(state),
     active: activeElements(state),
     incidents,
+    hindrances: [],
     parent: caller ? { workflowId: caller.workflowId, executionId: caller.instanceKey } : null,
   };
 }

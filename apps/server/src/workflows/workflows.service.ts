@@ -5,6 +5,7 @@ import { Injectable } from '@nestjs/common';
 import { workflowName } from '../access/namespace.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Limits } from '../limits.ts';
+import { Hindrances } from '../queues/hindrances.ts';
 import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
@@ -22,6 +23,7 @@ export class WorkflowsService {
   constructor(
     private readonly writer: Writer,
     private readonly reader: WorkflowReader,
+    private readonly hindrances: Hindrances,
     private readonly closings: Closings,
     private readonly clock: Clock,
     private readonly limits: Limits,
@@ -40,7 +42,8 @@ export class WorkflowsService {
   async get(call: Call<'getWorkflow'>): Promise<Workflow> {
     const waitMs = readWait(call.query.wait, this.clock.now(), this.limits);
     const closed = waitMs > 0 ? await this.untilClosed(call, waitMs) : undefined;
-    return closed ?? must(await this.reader.read(call, false), 'workflow');
+    const workflow = closed ?? must(await this.reader.read(call, false), 'workflow');
+    return { ...workflow, hindrances: await this.hindrances.of(call.namespace, workflow) };
   }
 
   terminate(call: Call<'terminateWorkflow'>): Promise<ResponseOf<'terminateWorkflow'>> {

@@ -40,6 +40,8 @@ export class Batch {
   readonly set: WorkingSet;
   readonly writes: Writes;
   readonly changes: InstanceChange[] = [];
+  /** The partitions whose jobs may have been waiting for a slot that this batch frees. */
+  readonly eased = new Set<number>();
   private readonly moved = new Set<string>();
 
   constructor(
@@ -81,6 +83,10 @@ export class Batch {
       if (!set.copies.has(change.copy.key)) continue;
       this.changes.push(change);
       await change.copy.read(sql, (state) => this.writes.add(change, state));
+    }
+    const limited = requests.filter(({ namespace }) => catalogs.get(namespace.id)?.limitsConcurrency);
+    for (const { id, partitions } of new Set(limited.map(({ namespace }) => namespace))) {
+      if (this.writes.endedLeasesIn.has(id)) for (const eased of partitions) this.eased.add(eased);
     }
     await Promise.all([book.store(sql, partition, now, answers), this.writes.run(sql)]);
   }

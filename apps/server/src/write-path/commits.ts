@@ -15,6 +15,8 @@ interface News {
   due: [at: number];
   /** Jobs of a partition may be waiting for a worker. */
   jobs: [partition: number];
+  /** Jobs of a partition that no poll could have may be free now, for the polls of this node too. */
+  room: [partition: number];
   /** These workflows have closed, by `workflowName`. */
   closed: [names: string[]];
 }

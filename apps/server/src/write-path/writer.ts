@@ -52,6 +52,10 @@ export class Writer {
   ) {
     this.tools = { store, catalogs, models, keys, limits };
     polls.on('due', (partition) => this.servePolls(partition));
+    commits.on('room', (partition) => {
+      polls.lookAgain(partition);
+      commits.emit('jobs', partition);
+    });
   }
 
   /** Resolves with the answer, or rejects with the refusal. */
@@ -78,13 +82,13 @@ export class Writer {
     const [entries, repeats] = holdBackRepeats(all, ({ item }) => item.request?.receipt);
     const requests = entries.flatMap(({ item }) => item.request ?? []);
     if (requests.length < entries.length) this.serving.delete(partition);
-    const handout = new Handout(partition, this.polls, this.tools.store);
+    const handout = new Handout(partition, this.polls, this.tools.store, this.clock);
     const batch = await this.database
       .transaction(async (sql) => {
         const hasLost = entries.some(({ item }) => item.hasMoved);
         const work = new Batch(sql, partition, this.clock.now(), this.tools, hasLost);
         await work.run(requests);
-        await handout.prepare(sql, this.clock.now(), work.writes.offered, work.set.copies);
+        await handout.prepare(sql, work.writes.offered, work.set.copies);
         return work;
       })
       .catch((error: unknown) => {
@@ -113,11 +117,12 @@ export class Writer {
     return true;
   }
 
-  private announce(partition: number, { writes, changes }: Batch, handout: Handout): void {
+  private announce(partition: number, { writes, changes, eased }: Batch, handout: Handout): void {
     const dueAt = Math.min(writes.firstDueAt, handout.firstExpiry);
     if (dueAt < Infinity) this.commits.emit('due', dueAt);
     if (writes.outbox.lanes.length > 0) this.commits.emit('lanes', partition, writes.outbox.lanes);
     if (writes.offered.length > 0 || handout.hasLeftovers) this.commits.emit('jobs', partition);
+    for (const waiting of eased) this.commits.emit('room', waiting);
     if (writes.closed.length > 0) this.commits.emit('closed', writes.closed);
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));

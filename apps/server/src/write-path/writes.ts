@@ -58,6 +58,8 @@ export class Writes {
   /** The kinds of the jobs that these writes put on offer. */
   readonly offered: JobKind[] = [];
   readonly closed: string[] = [];
+  /** The namespaces in which a lease may have ended. */
+  readonly endedLeasesIn = new Set<number>();
   firstDueAt = Infinity;
 
   private readonly created: RowOf<typeof STORED_INSTANCE>[] = [];
@@ -82,6 +84,7 @@ export class Writes {
     this.addInstance(copy, state);
     this.addWaits(change, state);
     for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
+    if (change.endedLeases.size > 0) this.endedLeasesIn.add(copy.namespaceId);
     for (const [key, ranOut] of change.endedLeases) {
       if (state.waits[splitKey(key).serial]) this.leases[ranOut ? 'ranOut' : 'answered'].push(key);
     }
@@ -127,6 +130,7 @@ export class Writes {
       if (!wait) writes?.gone.push(waitKey(copy.key, serial));
       else writes?.rows.push(must(writes.table.rowOf(copy, state, wait), `${kind} with the serial ${serial}`));
 
+      if (!wait && kind === 'job') this.endedLeasesIn.add(copy.namespaceId);
       if (wait?.kind === 'timer') this.firstDueAt = Math.min(this.firstDueAt, wait.dueAt);
       if (wait?.kind === 'job' && wait.status === 'ready') {
         this.offered.push({ namespaceId: copy.namespaceId, taskQueue: state.identity.taskQueue, type: wait.jobType });

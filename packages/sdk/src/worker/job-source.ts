@@ -35,12 +35,20 @@ export class JobSource {
 
   /** Up to `max` jobs; perhaps none. After `stopping` it still returns what the server had already handed out. */
   async next(max: number, stopping: AbortSignal): Promise<LeasedJob[]> {
-    const { name: worker, leaseMs, taskQueue, fetchVariables } = this.settings;
+    const { name: worker, buildId, leaseMs, taskQueue, fetchVariables } = this.settings;
     const times = { lease: `${leaseMs}ms`, wait: `${POLL_MS}ms` };
     const startedAt = performance.now();
     try {
       const { jobs } = await this.caller.call('activateJobs', {
-        body: { types: this.types, worker, taskQueue, fetchVariables, max: Math.min(max, MAX_JOBS_PER_POLL), ...times },
+        body: {
+          types: this.types,
+          worker,
+          buildId,
+          taskQueue,
+          fetchVariables,
+          max: Math.min(max, MAX_JOBS_PER_POLL),
+          ...times,
+        },
         holdMs: POLL_MS,
         withdraw: stopping,
         onRetry: (error) => this.reportOutage(error),

@@ -15,6 +15,8 @@ export interface WorkerOptions {
   fetchVariables?: string[];
   /** Shown in the history. Defaults to the host's name and the process's id. */
   name?: string;
+  /** The version of this worker's code, such as a commit. Shown in the list of workers. */
+  buildId?: string;
   /**
    * Hears of the worker's own troubles: an outage, an answer that was not recorded, a refused key. Handlers' errors go
    * to the history instead. Defaults to a line on standard error.
@@ -22,7 +24,10 @@ export interface WorkerOptions {
   onError?: (error: Error) => void;
 }
 
-export interface WorkerSettings extends Required<Omit<WorkerOptions, 'taskQueue' | 'fetchVariables' | 'onError'>> {
+export interface WorkerSettings extends Required<
+  Omit<WorkerOptions, 'buildId' | 'taskQueue' | 'fetchVariables' | 'onError'>
+> {
+  buildId: string | undefined;
   taskQueue: string | undefined;
   fetchVariables: string[] | undefined;
   /** Passes a trouble to `onError`, and never throws. */
@@ -36,6 +41,7 @@ export function readWorkerSettings(options: WorkerOptions): WorkerSettings {
   return {
     concurrency: wholeNumber('concurrency', options.concurrency ?? 32, 1, 100_000),
     leaseMs: wholeNumber('leaseMs', options.leaseMs ?? 30_000, 100),
+    buildId: options.buildId,
     taskQueue: options.taskQueue,
     fetchVariables: options.fetchVariables,
     name: options.name ?? `${hostname()}:${process.pid}`,

@@ -1,0 +1,62 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
+import { startServer, type TestServer } from '../../../../e2e/support/server.ts';
+
+let server: TestServer;
+
+beforeAll(async () => {
+  server = await startServer({ database: 'embedded', testClock: true });
+  await server.client().deploy([oneJob('mail'), oneMessage('paid')]);
+});
+
+afterAll(() => server.dispose());
+
+async function textOf(...args: string[]) {
+  const { code, stdout, stderr } = await server.run(args);
+  expect(code, stderr).toBe(0);
+  return stdout;
+}
+
+it('limits, pauses and resumes, and shows what holds a workflow up', async () => {
+  const millrace = server.client();
+  const poll = async (wait?: string) =>
+    (await millrace.activateJobs({ types: ['mail'], worker: 'mailer', buildId: 'v7', max: 9, lease: '1h', wait })).jobs;
+  for (const workflowId of ['a', 'b', 'c']) await millrace.start({ workflowType: 'mail', workflowId });
+
+  expect(await textOf('limit', '--type', 'mail', '--rate', '1/m')).toBe('The job type mail is limited to 1 per 1m.\n');
+  await textOf('limit', '--task-queue', 'default', '--concurrency', '2');
+  await textOf('pause', 'mail', '--reason', 'Audit');
+  expect(await textOf('show', 'a')).toMatch(
+    /Held up\n +step +The job type "mail" was paused .*"Audit".*\n +step +No worker/,
+  );
+  expect(await textOf('job-types')).toMatch(/^mail +3 +0 +0 +0 +\S+ +1 per 1m +by .*: Audit$/m);
+  expect(await poll()).toEqual([]);
+
+  await textOf('resume', 'mail', '--reason', 'Done');
+  expect(await poll()).toHaveLength(1);
+  const waiting = poll('30s');
+  await millrace.advanceClock({ duration: '1m' });
+  expect(await waiting).toHaveLength(1);
+  expect(await textOf('workers')).toMatch(/^mailer +v7 +default +polling +\S+ +mail$/m);
+  expect(await textOf('task-queues')).toMatch(/^default +1 +2 +0 +1 +\S+ +2 at once$/m);
+
+  await textOf('limit', '--type', 'mail', '--none');
+  expect(await poll()).toEqual([]);
+  await textOf('limit', '--task-queue', 'default', '--none');
+  expect(await poll()).toHaveLength(1);
+});
+
+it('shows what a message nearly matched', async () => {
+  await server.client().start({ workflowType: 'paid', workflowId: 'order-42', input: { key: 42 } });
+  await server.client().publish({ name: 'paid', correlationKey: '042' });
+  expect(await textOf('unmatched', '--name', 'paid')).toMatch(/"paid" +"042" +order-42 waits for the key "42"$/m);
+});
+
+it.each([
+  [['--type', 'mail'], '--none'],
+  [['--concurrency', '1'], '--task-queue'],
+  [['--type', 'mail', '--rate', '10'], '10/s'],
+  [['--type', 'mail', '--rate', '10/soon'], '--rate'],
+])('refuses limit %j as wrong usage', async (args, hint) => {
+  expect(await server.run(['limit', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
+});

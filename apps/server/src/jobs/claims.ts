@@ -1,0 +1,78 @@
+import { statement, type Sql } from '../database/sql.ts';
+import {
+  appliesTo,
+  freeRate,
+  grant,
+  lockRules,
+  rateEasesAt,
+  readUsage,
+  roomUnder,
+  RULES_IN_FORCE,
+  type Usage,
+} from '../queues/rules.ts';
+import type { Clock } from '../time/clock.ts';
+import type { PollGroup } from './polls.ts';
+
+export interface Candidate {
+  key: string;
+  checkpoint: Buffer | null;
+}
+
+/**
+ * Each type is read on its own, because only then does the index give its first jobs without a sort of them all. What
+ * is sorted is those few, to merge the types. $5 holds the most to take of each type, and $6 of all.
+ */
+const firstJobs = (condition: string): string => `
+  SELECT job.key, job.checkpoint FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
+    SELECT key, checkpoint, priority, created_at FROM job
+    WHERE partition = $4 AND namespace_id = $1 AND task_queue = $2 AND type = wanted.type
+      AND status = 'ready' AND lease_until IS NULL AND ${condition}
+    ORDER BY priority DESC, created_at, key LIMIT wanted.most FOR UPDATE SKIP LOCKED
+  ) job ORDER BY job.priority DESC, job.created_at, job.key LIMIT $6`;
+
+const CLAIM = statement<Candidate>(firstJobs('true'));
+
+/** One statement both claims and learns that no rule applies, so a poll under no rule pays for no other. */
+const CLAIM_UNLESS_RULED = statement<{ key: string | null; checkpoint: Buffer | null; is_ruled: boolean }>(`
+  WITH rules AS MATERIALIZED (SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled)
+  SELECT job.*, is_ruled FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
+
+/** The jobs that a group of polls may have now, best first. They are locked until the transaction ends. */
+export class Claim {
+  private constructor(
+    readonly candidates: Candidate[],
+    private readonly namespaceId: number,
+    private readonly rules: Usage[],
+  ) {}
+
+  /** It may take the lock on the namespace's rules, so a transaction must claim in the order of namespace ids. */
+  static async make(sql: Sql, clock: Clock, partition: number, group: PollGroup, limit: number): Promise<Claim> {
+    const { namespace, taskQueue, types } = group;
+    const wanted = [namespace.id, taskQueue, types, partition];
+    const ofEach = types.map(() => limit);
+    const rows = await sql.run(CLAIM_UNLESS_RULED, ...wanted, ofEach, limit);
+    if (!rows[0]?.is_ruled) {
+      const found = rows.flatMap(({ key, checkpoint }) => (key === null ? [] : [{ key, checkpoint }]));
+      return new Claim(found, namespace.id, []);
+    }
+
+    await lockRules(sql, namespace.id);
+    const rules = await readUsage(sql, namespace.id, taskQueue, types, clock.now());
+    const room = (some: Usage[]): number => Math.min(limit, ...some.map(roomUnder));
+    const allowed = types.map((type) => room(rules.filter((rule) => appliesTo(rule, type))));
+    const inAll = room(rules.filter(({ scope }) => scope === 'queue'));
+    const hasRoom = allowed.some((most) => most > 0);
+    return new Claim(hasRoom ? await sql.run(CLAIM, ...wanted, allowed, inAll) : [], namespace.id, rules);
+  }
+
+  /** Counts the jobs that were handed out against the rates. It answers when a rate that is used up next has room. */
+  async settle(sql: Sql, now: number, handedOut: { type: string }[]): Promise<number> {
+    let easesAt = Infinity;
+    for (const rule of this.rules) {
+      const count = handedOut.filter(({ type }) => appliesTo(rule, type)).length;
+      await grant(sql, this.namespaceId, rule, count, now);
+      if (!rule.is_paused && count >= freeRate(rule)) easesAt = Math.min(easesAt, rateEasesAt(rule, now));
+    }
+    return easesAt;
+  }
+}

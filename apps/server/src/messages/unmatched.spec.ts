@@ -1,0 +1,112 @@
+import { catching, on } from '@millrace/engine/diagrams';
+import { paginate } from '@millrace/sdk';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { inLine, nodeOn, PATIENTLY, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
+
+const options = { testClock: true, env: { MILLRACE_LIMIT_UNMATCHED_MESSAGES: '5' } };
+const cluster = useNodes(2, options);
+
+async function deployed() {
+  const tenant = await cluster.tenant();
+  await tenant.deploy(inLine(catching('wait', on.message('order-paid'))));
+  return tenant;
+}
+
+const listed = async (tenant: Tenant, search = {}) => (await tenant.sdk.searchUnmatchedMessages(search)).items;
+
+describe('among many subscriptions', () => {
+  let tenant: Tenant;
+  beforeAll(async () => {
+    tenant = await deployed();
+    await times(300, (index) => tenant.start(`crowd-${index}`, { key: `invoice-${7000 + index}` }));
+    for (const key of ['42', 'AB 17', 'invoice-7150-north', '😀ключ']) await tenant.start(key, { key });
+  });
+
+  it.each([
+    ['order-paid', '042', '42', 'key'],
+    ['order-paid', ' 42 ', '42', 'key'],
+    ['order-paid', 'ab17', 'AB 17', 'key'],
+    ['order-paid', 'INVOICE-007123', 'crowd-123', 'key'],
+    ['order-paid', 'xnvoice-7123', 'crowd-123', 'key'],
+    ['order-paid', 'invice-7123', 'crowd-123', 'key'],
+    ['order-paid', 'invoiice-7123', 'crowd-123', 'key'],
+    ['order-paid', 'invoice-1750-north', 'invoice-7150-north', 'key'],
+    ['order-paid', 'invoice-7150-nort', 'invoice-7150-north', 'key'],
+    ['order-paid', '😁ключ', '😀ключ', 'key'],
+    ['OrderPaid', 'invoice-7200', 'crowd-200', 'name'],
+    ['order-payed', '42', '42', 'name'],
+    ['Order paid', '0042', '42', 'both'],
+  ])('finds for %j with the key %j that %j waits', async (name, correlationKey, workflowId, differsIn) => {
+    await tenant.sdk.publish({ name, correlationKey });
+    const [{ nearest }] = await listed(tenant.via(cluster.nodes[1]), { name, correlationKey });
+    expect(nearest[0]).toMatchObject({ name: 'order-paid', workflowId, differsIn, elementId: 'wait' });
+    expect(nearest.length).toBeLessThanOrEqual(5);
+  });
+
+  it.each([
+    ['order-paid', 'something else'],
+    ['order-paid', 'k'.repeat(1000)],
+    ['order-paid', ''],
+    ['shipped', '42'],
+  ])('finds nothing near %j with an unlike key or name', async (name, correlationKey) => {
+    await tenant.sdk.publish({ name, correlationKey });
+    expect(await listed(tenant, { name, correlationKey })).toMatchObject([{ nearest: [] }]);
+  });
+
+  it('shows nothing to another namespace', async () => {
+    const other = await deployed();
+    await other.sdk.publish({ name: 'order-paid', correlationKey: '042' });
+    expect(await listed(other)).toMatchObject([{ correlationKey: '042', nearest: [] }]);
+  });
+});
+
+it('lists neither a message that was taken, nor a signal', async () => {
+  const tenant = await deployed();
+  await tenant.start('w', { key: 1 });
+  await tenant.sdk.publish({ name: 'order-paid', correlationKey: 1 });
+  await tenant.sdk.broadcast({ name: 'unheard' });
+  expect(await listed(tenant)).toEqual([]);
+});
+
+it('drops a buffered message once it is taken', async () => {
+  const tenant = await deployed();
+  await tenant.sdk.publish({ name: 'order-paid', correlationKey: 1, ttl: '1h', messageId: 'm' });
+  expect(await listed(tenant, { correlationKey: 1 })).toMatchObject([{ buffered: true, messageId: 'm' }]);
+  await tenant.start('w', { key: 1 });
+  await tenant.sdk.result('w');
+  expect(await listed(tenant)).toEqual([]);
+});
+
+it('shows a subscription that came after the message had expired', async () => {
+  const tenant = await deployed();
+  await tenant.sdk.publish({ name: 'order-paid', correlationKey: 1, ttl: '1m' });
+  await tenant.advance('2m');
+  await tenant.start('w', { key: 1 });
+  expect(await listed(tenant)).toMatchObject([
+    { buffered: false, nearest: [{ workflowId: 'w', differsIn: 'nothing' }] },
+  ]);
+});
+
+it('keeps only the newest, and those only for a time', async () => {
+  const tenant = await deployed();
+  for (let key = 1; key <= 8; key++) await tenant.sdk.publish({ name: 'lost', correlationKey: key });
+  const keys = [];
+  for await (const { correlationKey } of paginate((cursor) => tenant.sdk.searchUnmatchedMessages({ cursor, limit: 2 })))
+    keys.push(correlationKey);
+  expect(keys).toEqual(['8', '7', '6', '5', '4']);
+
+  const stored = async () =>
+    (await cluster.query(`SELECT correlation_key FROM unmatched_message WHERE name = 'lost' ORDER BY 1 DESC`)).map(
+      (row) => row.correlation_key,
+    );
+  async function expectTrimmedTo(expected: string[]) {
+    // A node trims when it starts.
+    const node = await nodeOn(cluster.databaseUrl, options);
+    await expect.poll(stored, PATIENTLY).toEqual(expected);
+    await node.close();
+  }
+  await expectTrimmedTo(keys);
+  await tenant.advance('8d');
+  expect(await listed(tenant)).toEqual([]);
+  await expectTrimmedTo([]);
+});

@@ -1,0 +1,129 @@
+import type { Page, UnmatchedMessage } from '@millrace/api';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '../database/database.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { deleteByKeys, Insert } from '../database/table.ts';
+import type { Call } from '../http/endpoint.ts';
+import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
+import { Limits } from '../limits.ts';
+import { Routine } from '../support/routine.ts';
+import { Shutdown } from '../support/shutdown.ts';
+import { Clock, toRfc3339 } from '../time/clock.ts';
+import type { Message } from './messages.sql.ts';
+import { awaitedNames, nearestTo } from './near-subscriptions.ts';
+
+interface Row extends Pick<UnmatchedMessage, 'key' | 'name' | 'correlationKey' | 'messageId'> {
+  published_at: Date;
+  expires_at: Date;
+}
+
+const ADD = new Insert(
+  'unmatched_message',
+  {
+    key: 'bigint',
+    namespace_id: 'integer',
+    name: 'text',
+    correlation_key: 'text',
+    message_id: 'text',
+    published_at: 'timestamptz',
+    expires_at: 'timestamptz',
+  },
+  'ON CONFLICT DO NOTHING',
+);
+const REMOVE = deleteByKeys('unmatched_message');
+
+const NEWEST_FIRST = 'ORDER BY published_at DESC, key DESC';
+
+/** It applies both bounds itself, so the list does not depend on when the last trimming was. */
+const SEARCH = statement<Row>(`
+  SELECT key, name, correlation_key AS "correlationKey", message_id AS "messageId", published_at, expires_at
+  FROM (SELECT * FROM unmatched_message WHERE namespace_id = $1 AND published_at >= $2 ${NEWEST_FIRST} LIMIT $3) kept
+  WHERE ($4::text IS NULL OR name = $4) AND ($5::text IS NULL OR correlation_key = $5)
+    AND ($6::timestamptz IS NULL OR (published_at, key) < ($6, $7::bigint))
+  ${NEWEST_FIRST} LIMIT $8`);
+
+const ROWS_PER_STATEMENT = 2000;
+
+/** Removes those from before $1, and those beyond the newest $2 of their namespace. */
+const TRIM = statement<object>(`
+  DELETE FROM unmatched_message WHERE (key, partition) IN (
+    SELECT old.* FROM namespace LEFT JOIN LATERAL (
+      SELECT published_at, key FROM unmatched_message WHERE namespace_id = namespace.id AND published_at >= $1
+      ${NEWEST_FIRST} OFFSET $2 LIMIT 1
+    ) surplus ON true, LATERAL (
+      SELECT key, partition FROM unmatched_message WHERE namespace_id = namespace.id
+        AND (published_at, key) <= (coalesce(surplus.published_at, $1), coalesce(surplus.key, 0))
+      LIMIT ${ROWS_PER_STATEMENT} FOR UPDATE SKIP LOCKED
+    ) old LIMIT ${ROWS_PER_STATEMENT}
+  ) RETURNING key`);
+
+const TRIM_EVERY_MS = 60_000;
+
+/** Lists the messages that no one has, and drops those that someone has now. A refused delivery lists one again. */
+export async function noteUnmatched(sql: Sql, partition: number, added: Message[], changed: Message[]): Promise<void> {
+  const taken = changed.filter(({ takenBy }) => takenBy.length > 0).map(({ key }) => key);
+  const rows = [...added, ...changed]
+    .filter(({ takenBy }) => takenBy.length === 0)
+    .map((message) => ({
+      key: message.key,
+      namespace_id: message.namespaceId,
+      name: message.name,
+      correlation_key: message.correlationKey,
+      message_id: message.messageId,
+      published_at: message.publishedAt,
+      expires_at: message.expiresAt,
+    }));
+  await Promise.all([ADD.run(sql, partition, rows), sql.runFor(taken, REMOVE, partition, taken)]);
+}
+
+/** Keeps the messages that matched nothing in view, for a bounded time and number. */
+@Injectable()
+export class UnmatchedMessages implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly limits: Limits,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    new Routine('Trimming unmatched messages', TRIM_EVERY_MS, this.shutdown, () => this.trim()).runWithin(0);
+  }
+
+  async search({ namespace: { id }, body }: Call<'searchUnmatchedMessages'>): Promise<Page<UnmatchedMessage>> {
+    // Each item costs a search of its own, so a page is never longer than the default.
+    const limit = Math.min(body.limit ?? Infinity, DEFAULT_PAGE_SIZE);
+    const after = body.cursor == null ? undefined : readCursor(body.cursor);
+    const wanted = [body.name, body.correlationKey?.toString(), after?.time, after?.key, limit + 1];
+    const [rows, names] = await this.database.transaction((sql) =>
+      Promise.all([sql.run(SEARCH, id, ...this.bounds(), ...wanted), awaitedNames(sql, id)]),
+    );
+    const page = pageOf(
+      rows,
+      limit,
+      ({ published_at: time, key }) => ({ time, key }),
+      (row) => row,
+    );
+    const items: UnmatchedMessage[] = [];
+    for (const { published_at, expires_at, ...message } of page.items) {
+      items.push({
+        ...message,
+        publishedAt: published_at.toISOString(),
+        expiresAt: expires_at.toISOString(),
+        buffered: expires_at > published_at && expires_at.getTime() > this.clock.now(),
+        nearest: await this.database.transaction((sql) => nearestTo(sql, id, names, message)),
+      });
+    }
+    return { items, next: page.next };
+  }
+
+  private bounds(): [since: string, count: number] {
+    return [toRfc3339(Math.max(0, this.clock.now() - this.limits.unmatchedMs)), this.limits.unmatchedMessages];
+  }
+
+  private async trim(): Promise<void> {
+    for (let removed = ROWS_PER_STATEMENT; removed === ROWS_PER_STATEMENT && !this.shutdown.signal.aborted;) {
+      removed = (await this.database.transaction((sql) => sql.run(TRIM, ...this.bounds()))).length;
+    }
+  }
+}
