@@ -110,3 +110,16 @@ it('keeps only the newest, and those only for a time', async () => {
   expect(await listed(tenant)).toEqual([]);
   await expectTrimmedTo([]);
 });
+
+it('lists a message whose subscriber ended while it was on its way', async () => {
+  await times(20, async () => {
+    const tenant = await deployed();
+    await tenant.start('w', { key: 1 });
+    await Promise.all([
+      tenant.sdk.publish({ name: 'order-paid', correlationKey: 1 }),
+      tenant.via(cluster.nodes[1]).post('/workflows/w/terminate', { reason: 'r' }),
+    ]);
+    const { status } = await tenant.sdk.result('w');
+    await expect.poll(() => listed(tenant), PATIENTLY).toHaveLength(status === 'completed' ? 0 : 1);
+  });
+});

@@ -50,10 +50,10 @@ describe.each([
 it('passes a slot to a poll on the other node, however the job ends', async () => {
   const { on, add, poll } = await scene();
   await on(0).limitJobType({ type: 'mail', concurrency: 1 });
-  await add('mail', 61);
+  await add('mail', 101);
   let [held] = await poll(0, ['mail']);
   // So many that the nodes' slow look, every few seconds, could not do it within the spec's time.
-  for (let turn = 0; turn < 60; turn++) {
+  for (let turn = 0; turn < 100; turn++) {
     const waiting = poll(turn + 1, ['mail'], { wait: '30s' });
     await waitingOn((turn + 1) % 2);
     const { key, leaseToken, workflowId } = held;

@@ -118,3 +118,13 @@ it('takes a silent worker for full while it holds a job, then for gone, and then
   await tenant.advance('24h');
   expect((await on(0).searchWorkers()).items).toEqual([]);
 });
+
+it('frees the slot of a lease that runs out', async () => {
+  const { tenant, on, add, poll } = await scene();
+  await on(0).limitTaskQueue({ taskQueue: 'default', concurrency: 1 });
+  await add('charge');
+  expect(await poll(0, ['mail'], { lease: '1m' })).toHaveLength(1);
+  expect(await poll(0, ['charge'])).toEqual([]);
+  await tenant.advance('1m');
+  expect(await poll(0, ['charge'])).toHaveLength(1);
+});
