@@ -1,5 +1,7 @@
 import type * as Api from '@millrace/api';
+import { debugJob, type DebugOptions, type DebugReport, type DebugTarget } from './debug.ts';
 import { Caller, type CallOptions, type MutationOptions } from './http/caller.ts';
+import type { DiagramNames, Naming } from './names.ts';
 import { encodeResources, type Resource } from './resources.ts';
 import { awaitResult, type ResultOptions } from './result.ts';
 import { readSettings, type ClientOptions } from './settings.ts';
@@ -11,7 +13,7 @@ import { startWorker, type Worker } from './worker/worker.ts';
 const MAX_HOLD_MS = 60_000;
 
 /** The API of one namespace. Make one and share it: it keeps its connections alive, and needs no closing. */
-export class Millrace {
+export class Millrace<Names extends DiagramNames = DiagramNames> {
   readonly #caller: Caller;
 
   constructor(options: ClientOptions = {}) {
@@ -23,7 +25,10 @@ export class Millrace {
     return this.#caller.call('deploy', { ...options, body: { resources: await encodeResources(resources) } });
   }
 
-  start(body: Api.StartRequest, options?: MutationOptions): Promise<Api.Started> {
+  start(
+    body: Naming<Api.StartRequest, 'workflowType', Names['processId']>,
+    options?: MutationOptions,
+  ): Promise<Api.Started> {
     return this.#caller.call('startWorkflow', { ...options, body });
   }
 
@@ -64,19 +69,34 @@ export class Millrace {
   }
 
   /** Publishes a message. It reaches at most one instance of each process. */
-  publish(body: Api.PublishRequest, options?: MutationOptions): Promise<Api.Sent> {
+  publish(
+    body: Naming<Api.PublishRequest, 'name', Names['messageName']>,
+    options?: MutationOptions,
+  ): Promise<Api.Sent> {
     return this.#caller.call('publishMessage', { ...options, body });
   }
 
   /** Broadcasts a signal to everything that waits for it now. */
-  broadcast(body: Api.BroadcastRequest, options?: MutationOptions): Promise<Api.Sent> {
+  broadcast(
+    body: Naming<Api.BroadcastRequest, 'name', Names['signalName']>,
+    options?: MutationOptions,
+  ): Promise<Api.Sent> {
     return this.#caller.call('broadcastSignal', { ...options, body });
   }
 
   /** Starts a worker, with a handler for each type of job. */
-  work<Input = Api.Variables>(handlers: JobHandlers<Input>, options: WorkerOptions = {}): Worker {
+  work<Input = Api.Variables>(handlers: JobHandlers<Input, Names['jobType']>, options: WorkerOptions = {}): Worker {
     // What the variables hold is the caller's claim: nothing here can check it.
     return startWorker(this.#caller, handlers as JobHandlers, options);
+  }
+
+  /** Runs a handler here on a parked job's input. Nothing changes on the server, but its side effects are real. */
+  debug<Input = Api.Variables>(
+    target: DebugTarget,
+    handlers: JobHandlers<Input, Names['jobType']>,
+    options: DebugOptions = {},
+  ): Promise<DebugReport> {
+    return debugJob(this.#caller, target, handlers as JobHandlers, options);
   }
 
   /** Leases jobs by hand. `work` does this, and the next four calls, for you. */
@@ -92,7 +112,11 @@ export class Millrace {
     await this.#caller.call('failJob', { ...options, id: key, body });
   }
 
-  async throwFromJob(key: string, body: Api.BodyOf<'throwFromJob'>, options?: CallOptions): Promise<void> {
+  async throwFromJob(
+    key: string,
+    body: Naming<Api.BodyOf<'throwFromJob'>, 'code', Names['errorCode']>,
+    options?: CallOptions,
+  ): Promise<void> {
     await this.#caller.call('throwFromJob', { ...options, id: key, body });
   }
 
@@ -156,7 +180,11 @@ export class Millrace {
     return this.#caller.call('searchIncidents', { ...options, body });
   }
 
-  async resolveIncident(key: string, body: Api.ResolveRequest, options?: MutationOptions): Promise<void> {
+  async resolveIncident(
+    key: string,
+    body: Naming<Api.ResolveRequest, 'code', Names['errorCode']>,
+    options?: MutationOptions,
+  ): Promise<void> {
     await this.#caller.call('resolveIncident', { ...options, id: key, body });
   }
 

@@ -17,15 +17,19 @@
  *     await worker.stop();
  */
 export { Millrace } from './client.ts';
+export type { DebugOptions, DebugReport, DebugTarget } from './debug.ts';
 export { MillraceError } from './errors.ts';
 export type { CallOptions, MutationOptions } from './http/caller.ts';
+export type { DiagramNames } from './names.ts';
 export { paginate } from './paginate.ts';
 export type { Resource } from './resources.ts';
 export type { ResultOptions } from './result.ts';
 export type { ClientOptions } from './settings.ts';
-export type { Job, JobHandler, JobHandlers } from './worker/job.ts';
+export type { Job, JobHandler, JobHandlers, StatusResult } from './worker/job.ts';
 export { BpmnError, JobFailure, type BpmnErrorOptions, type JobFailureOptions } from './worker/job-errors.ts';
 export type { WorkerOptions } from './worker/options.ts';
+export type { Schema } from './worker/standard-schema.ts';
+export { typedHandler, type JobSchemas, type TypedHandler } from './worker/typed-handler.ts';
 export type { Worker } from './worker/worker.ts';
 export type {
   ApiKey,

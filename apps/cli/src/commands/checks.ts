@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
 import { readFiles } from '../files.ts';
 import type { Verdict } from '../lint/lint.ts';
-import { jsonOption } from '../options.ts';
+import { jsonOption, notEmpty } from '../options.ts';
 import { counted, printData, type OutputOptions } from '../output.ts';
 import { describeProblem } from '../problems.ts';
+import { addDebug } from './debug.ts';
 
 function describeVerdicts(verdicts: Verdict[]): string[] {
   const all = verdicts.flatMap(({ problems }) => problems);
@@ -33,6 +34,16 @@ async function runScenarios(paths: string[], options: OutputOptions): Promise<vo
   if (report.failed > 0) process.exitCode = FAILED;
 }
 
+async function describeFiles(paths: string[], options: OutputOptions): Promise<void> {
+  const { describe } = await import('../design/describe.ts');
+  await describe(paths, options);
+}
+
+async function typeFiles(paths: string[], options: OutputOptions & { out?: string }): Promise<void> {
+  const { writeTypes } = await import('../design/types.ts');
+  await writeTypes(paths, options);
+}
+
 export function addChecks(program: Command): void {
   program
     .command('lint')
@@ -47,4 +58,21 @@ export function addChecks(program: Command): void {
     .argument('<paths...>', 'YAML files, or folders of them')
     .addOption(jsonOption())
     .action(runScenarios);
+
+  program
+    .command('describe')
+    .description("print each step's role, retries, deadline, compensation and owner")
+    .argument('<paths...>', 'BPMN files, or folders of them')
+    .addOption(jsonOption())
+    .action(describeFiles);
+
+  program
+    .command('types')
+    .description('write TypeScript types for the job types, messages and other names in diagrams')
+    .argument('<paths...>', 'BPMN files, or folders of them')
+    .option('--out <file>', 'where to write them (default: standard output)', notEmpty)
+    .addOption(jsonOption())
+    .action(typeFiles);
+
+  addDebug(program);
 }

@@ -9,13 +9,13 @@ export interface BpmnErrorOptions extends ErrorOptions {
 }
 
 /** An outcome that the diagram models, such as a declined card. It is never retried. */
-export class BpmnError extends Error {
+export class BpmnError<Code extends string = string> extends Error {
   override name = 'BpmnError';
-  readonly code: string;
+  readonly code: Code;
   readonly variables: object | undefined;
 
   /** `code` is matched against the `errorCode` of the diagram's error events. */
-  constructor(code: string, options: BpmnErrorOptions = {}) {
+  constructor(code: Code, options: BpmnErrorOptions = {}) {
     super(options.message ?? code, options);
     this.code = code;
     this.variables = options.variables;
@@ -28,14 +28,17 @@ export interface JobFailureOptions extends ErrorOptions {
   retryable?: boolean;
   /** What `nonRetryable` in `millrace:retry` is matched against. Defaults to `JobFailure`. */
   errorType?: string;
-  /** Says that the attempt certainly had no effect. */
-  effect?: 'absent';
+  /**
+   * For a task with `millrace:effect`: `absent` if the attempt certainly had no effect, `unknown` if it may have had.
+   * Defaults to `absent` for a failure that is not retryable, and to `unknown` for any other.
+   */
+  effect?: 'absent' | 'unknown';
 }
 
 /** Fails an attempt as any error does, and says more about it. */
 export class JobFailure extends Error {
   readonly retryable: boolean | undefined;
-  readonly effect: 'absent' | undefined;
+  readonly effect: JobFailureOptions['effect'];
 
   constructor(message: string, options: JobFailureOptions = {}) {
     super(message, options);

@@ -10,24 +10,28 @@ export const isGone = (error: unknown): error is MillraceError =>
 
 /** Keeps one job's lease alive until `release`. A quick job pays only for a timer: the rest is made on demand. */
 export class Lease {
-  /** The server's word that the lease is lost or the job is gone. */
+  /** The server's word that the lease is lost, or the job is cancelled or gone. */
   loss: MillraceError | undefined;
+  /** The engine still waits for this attempt's answer. For a cancelled job it does, before it compensates. */
+  isAwaited = true;
   /** Settles when the checkpoints given so far have been stored or refused. */
   checkpoints: Promise<unknown> | undefined;
 
   private readonly caller: Caller;
   private readonly job: LeasedJob;
   private readonly settings: WorkerSettings;
+  private readonly intervalMs: number;
   private readonly timer: NodeJS.Timeout;
   private handler: AbortController | undefined;
   private heartbeat: AbortController | undefined;
   private handlerEnded = false;
 
-  constructor(caller: Caller, job: LeasedJob, settings: WorkerSettings) {
+  constructor(caller: Caller, job: LeasedJob & { heartbeatMs?: number | null }, settings: WorkerSettings) {
     this.caller = caller;
     this.job = job;
     this.settings = settings;
-    this.timer = setInterval(() => void this.renew(), Math.floor(settings.leaseMs / 3));
+    this.intervalMs = Math.floor(Math.min(settings.leaseMs, job.heartbeatMs ?? Infinity) / 3);
+    this.timer = setInterval(() => void this.renew(), this.intervalMs);
   }
 
   get signal(): AbortSignal {
@@ -59,7 +63,11 @@ export class Lease {
   }
 
   private lose(error: MillraceError): void {
-    clearInterval(this.timer);
+    // The heartbeats of a cancelled job go on, since its handler may still be acting.
+    if (error.code !== 'JOB_CANCELED') {
+      clearInterval(this.timer);
+      this.isAwaited = false;
+    }
     if (this.handlerEnded) return;
     this.loss ??= error;
     this.handler?.abort(this.loss);
@@ -71,7 +79,7 @@ export class Lease {
     const { signal } = this.heartbeat;
     const { key: id, leaseToken } = this.job;
     // On a dead connection there must be time left for another try.
-    const timeoutMs = Math.max(MIN_HEARTBEAT_TIMEOUT_MS, Math.floor(this.settings.leaseMs / 3));
+    const timeoutMs = Math.max(MIN_HEARTBEAT_TIMEOUT_MS, this.intervalMs);
     try {
       await this.caller.call('heartbeatJob', { id, body: { leaseToken }, signal, timeoutMs });
     } catch (error) {

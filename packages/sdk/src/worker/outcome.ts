@@ -1,5 +1,6 @@
 import { inspect, types } from 'node:util';
 import type { BodyOf, Variables } from '@millrace/api';
+import type { Job, JobHandler } from './job.ts';
 import { isBpmnError, isJobFailure } from './job-errors.ts';
 
 type OutcomeFor<Name extends 'completeJob' | 'throwFromJob' | 'failJob'> = {
@@ -7,8 +8,13 @@ type OutcomeFor<Name extends 'completeJob' | 'throwFromJob' | 'failJob'> = {
   body: Omit<BodyOf<Name>, 'leaseToken'>;
 };
 
+type Failed = {
+  route: 'failJob';
+  body: Omit<BodyOf<'failJob'>, 'leaseToken' | 'effect'> & { effect?: 'absent' | 'unknown' };
+};
+
 /** How an attempt ended, as the call that reports it. */
-export type Outcome = OutcomeFor<'completeJob'> | OutcomeFor<'throwFromJob'> | OutcomeFor<'failJob'>;
+export type Outcome = OutcomeFor<'completeJob'> | OutcomeFor<'throwFromJob'> | Failed;
 
 const MAX_TYPE_LENGTH = 255;
 const MAX_MESSAGE_LENGTH = 4000;
@@ -28,12 +34,13 @@ const describe = (value: unknown): string =>
 const typeOf = ({ name, constructor }: Error): string =>
   (name === 'Error' ? constructor?.name : describe(name)) || 'Error';
 
+/** The handler has acted by now, so its effect must not be taken as absent. */
 export function invalidResult(why: string): Outcome {
   const message = clean(`The handler's result cannot be recorded: ${why}`, MAX_MESSAGE_LENGTH);
-  return { route: 'failJob', body: { message, errorType: 'InvalidResult' } };
+  return { route: 'failJob', body: { message, errorType: 'InvalidResult', effect: 'unknown' } };
 }
 
-export function outcomeOfResult(result: unknown): Outcome {
+function outcomeOfResult(result: unknown): Outcome {
   if (result == null) return { route: 'completeJob', body: {} };
   if (typeof result === 'object' && !Array.isArray(result)) {
     return { route: 'completeJob', body: { variables: result as Variables } };
@@ -42,7 +49,7 @@ export function outcomeOfResult(result: unknown): Outcome {
   return invalidResult(`it is a ${kind}. Return an object of variables, such as { total: 40 }, or nothing.`);
 }
 
-export function outcomeOfError(error: unknown): Outcome {
+function outcomeOfError(error: unknown): Outcome {
   if (isBpmnError(error)) {
     const { code, message } = error;
     const variables = error.variables as Variables | undefined;
@@ -62,4 +69,12 @@ export function outcomeOfError(error: unknown): Outcome {
       ...(isJobFailure(error) && { retryable: error.retryable, effect: error.effect }),
     },
   };
+}
+
+export async function runHandler(handler: JobHandler, job: Job): Promise<Outcome> {
+  try {
+    return outcomeOfResult(await handler(job));
+  } catch (error) {
+    return outcomeOfError(error);
+  }
 }

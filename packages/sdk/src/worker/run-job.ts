@@ -1,10 +1,10 @@
-import type { LeasedJob } from '@millrace/api';
+import type { BodyOf, LeasedJob } from '@millrace/api';
 import { MillraceError } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
 import type { Job, JobHandler } from './job.ts';
 import { isGone, Lease } from './lease.ts';
 import type { WorkerSettings } from './options.ts';
-import { invalidResult, outcomeOfError, outcomeOfResult, type Outcome } from './outcome.ts';
+import { invalidResult, runHandler, type Outcome } from './outcome.ts';
 
 function jobFor({ leaseToken: _token, ...facts }: LeasedJob, lease: Lease): Job {
   return {
@@ -16,21 +16,13 @@ function jobFor({ leaseToken: _token, ...facts }: LeasedJob, lease: Lease): Job 
   };
 }
 
-async function runHandler(handler: JobHandler, job: Job): Promise<Outcome> {
-  try {
-    return outcomeOfResult(await handler(job));
-  } catch (error) {
-    return outcomeOfError(error);
-  }
-}
-
 /** An error that is not a `MillraceError` comes from a getter or a `toJSON` of the result. */
 const blamesResult = (error: unknown): boolean =>
   !(error instanceof MillraceError) || error.code === 'INVALID_VALUE' || error.status === 400 || error.status === 413;
 
 async function answer(caller: Caller, job: LeasedJob, { route, body }: Outcome): Promise<void> {
   try {
-    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } });
+    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } as BodyOf<typeof route> });
   } catch (error) {
     if (route === 'failJob' || !blamesResult(error)) throw error;
     await answer(caller, job, invalidResult(error instanceof Error ? error.message : String(error)));
@@ -49,8 +41,8 @@ export async function runJob(
     const outcome = await runHandler(handler, jobFor(job, lease));
     if (lease.checkpoints) await lease.checkpoints;
     lease.endHandler();
-    // A late result may still count. A failure adds nothing: the lost lease has already failed the attempt.
-    if (!lease.loss || outcome.route !== 'failJob') await answer(caller, job, outcome);
+    // A late result may still count. A failure adds nothing where the lost lease has already failed the attempt.
+    if (lease.isAwaited || outcome.route !== 'failJob') await answer(caller, job, outcome);
   } catch (error) {
     // A handler that was told of the loss needs no second notice.
     if (lease.loss && isGone(error)) return;

@@ -13,7 +13,7 @@ export interface Worker {
   stop(this: void): Promise<void>;
 }
 
-function readHandlers(handlers: JobHandlers): Map<string, JobHandler> {
+export function readHandlers(handlers: JobHandlers): Map<string, JobHandler> {
   const byType = new Map(Object.entries(handlers));
   if (byType.size === 0) throw invalidArgument("A worker needs a handler, as in work({ 'charge-card': charge }).");
   for (const [type, handler] of byType) {
