@@ -3,6 +3,7 @@ import type { Activation, Progress } from '../state/activation.ts';
 import { activationOf, type InstanceState } from '../state/instance.ts';
 import { ITEMS_PER_PART, partNames } from '../state/parts.ts';
 import { must } from '../state/records.ts';
+import { sizeOf } from './variables.ts';
 
 export const progressOf = (state: InstanceState, id: number): Progress =>
   must(activationOf(state, id).progress, 'plan of iterations');
@@ -24,6 +25,9 @@ export function gatherResult(state: InstanceState, { activation, index, value }:
   const progress = progressOf(state, activation);
   progress.gathered = Math.max(progress.gathered ?? 0, index + 1);
   state.parts[partNames.result(activation, index)] = value;
+  const bytes = sizeOf(value);
+  progress.gatheredBytes = (progress.gatheredBytes ?? 0) + bytes;
+  state.variableBytes += bytes;
 }
 
 export function noteChildOpened(state: InstanceState, scope: Activation, child: Activation, byFlow: boolean): void {
@@ -40,6 +44,7 @@ export function noteChildClosed(state: InstanceState, scope: Activation, complet
 
 export function dropLoopParts(state: InstanceState, { id, progress }: Activation): void {
   if (!progress) return;
+  state.variableBytes -= progress.gatheredBytes ?? 0;
   const pages = progress.hasItems ? Math.ceil((progress.total ?? 0) / ITEMS_PER_PART) : 0;
   for (let page = 0; page < pages; page++) state.parts[partNames.items(id, page)] = undefined;
   for (let index = 0; index < (progress.gathered ?? 0); index++) state.parts[partNames.result(id, index)] = undefined;

@@ -8,7 +8,7 @@ import { getOwn, setOwn } from '../state/records.ts';
 const LARGE_VALUE_BYTES = 8192;
 
 /** The size of a value as JSON in UTF-8. */
-function sizeOf(value: Json): number {
+export function sizeOf(value: Json): number {
   const text = JSON.stringify(value);
   let bytes = text.length;
   if (!/[\u0080-\uffff]/.test(text)) return bytes;

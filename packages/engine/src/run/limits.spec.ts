@@ -85,6 +85,14 @@ describe('other limits', () => {
     instance.expect({ incidents: [], active: ['use'] });
   });
 
+  it("counts a loop's results as variables while they are gathered", async () => {
+    const engine = await engineFor(inLine(job('fetch', { each: { count: '100', into: 'all', sequential: true } })), {
+      limits: { variableBytes: 1000 },
+    });
+    await engine.work({ fetch: () => ({ result: 'x'.repeat(400) }) });
+    (await engine.start('main')).expect({ incidents: ['main'], completed: { fetch: 3 } });
+  });
+
   it('parks an instance that has created too many jobs', async () => {
     const engine = await engineFor(spinning(job('spin')), { limits: { serials: 10 } });
     await engine.work({ spin: () => {} });

@@ -18,6 +18,8 @@ interface Place {
   joined?: boolean;
   inTransaction?: boolean;
   inHandler?: boolean;
+  /** A call that gave back its copy of every variable could turn the count of rounds back without end. */
+  inCycle?: boolean;
 }
 
 const single = (id: string, xml: string): Block => ({ xml, first: id, last: id });
@@ -144,7 +146,7 @@ export class RandomProcess {
     const [start, merge, end] = [this.node('start', draw.start), this.gateway('exclusive'), this.end()];
     const counter = this.node('count', (id) => draw.script(id, round, `${round} + 1`));
     const again = this.node('again', (id) => draw.gateway('exclusive', id, end.first));
-    const inside = chain(start, merge, this.path({ ...place, joined: false }), counter, again, end).xml;
+    const inside = chain(start, merge, this.path({ ...place, joined: false, inCycle: true }), counter, again, end).xml;
     const back = flow(again.last, merge.first, `${round} < 2`);
     return this.node('cycle', (id) => element('subProcess', id, { inputs: { [round]: '0' } }, inside, back));
   }
@@ -205,7 +207,7 @@ export class RandomProcess {
           id,
           callee,
           { ...trim.mappings(), ...trim.repetition(false) },
-          { propagateAllChildVariables: dice.oneIn(2) },
+          { propagateAllChildVariables: dice.oneIn(2) && !place.inCycle },
         ),
     );
     return dice.pick([

@@ -29,7 +29,10 @@ function checkCounts(state: InstanceState): void {
     .filter(({ role }) => role !== 'snapshot')
     .flatMap((activation) => Object.entries(valuesOf(state, activation)))
     .reduce((sum, [name, value]) => sum + name.length + JSON.stringify(value).length, 0);
-  assert.equal(state.variableBytes, bytes, 'The size of the variables has drifted');
+  const gathered = Object.entries(state.parts)
+    .filter(([name, value]) => name.startsWith('result/') && value !== undefined)
+    .reduce((sum, [, value]) => sum + JSON.stringify(value).length, 0);
+  assert.equal(state.variableBytes, bytes + gathered, 'The size of the variables has drifted');
 }
 
 function checkEnded(state: InstanceState): void {

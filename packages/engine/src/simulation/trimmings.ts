@@ -34,7 +34,9 @@ export class Trimmings {
   mappings(): Options {
     const { dice } = this;
     const mapping = (): Record<string, string> => ({
-      [dice.pick(['result', 'blob', 'nested.field'])]: this.fragile(dice.pick(['result', 'blob', 'item', 'results'])),
+      [dice.pick(['result', 'blob', 'nested.field'])]: this.fragile(
+        dice.pick(['result', 'blob', 'item', 'results[1]']),
+      ),
     });
     return {
       ...this.listeners(),

@@ -42,6 +42,8 @@ export interface Progress extends IterationPlan {
   hasItems?: true;
   /** One more than the highest index of a gathered result. */
   gathered?: number;
+  /** The size of those results. They are a variable in the making, and count as one. */
+  gatheredBytes?: number;
   /** The completion condition has held. */
   satisfied?: true;
 }
