@@ -29,7 +29,7 @@ it('says in words what is settled for each step', async () => {
     Compensation  undoes charge
     Owner         shop, reminded every 4h
 
-  ship: sub process
+  ship: sub-process
     Deadline      the timer late (PT48H)
     Compensation  none
     Owner         shop, reminded every 4h

@@ -18,8 +18,9 @@ const ROLES = {
   retryable: 'retryable: it is not undone, so it must succeed in the end',
 };
 
-function describeDoubt({ role, statusJobType, keyRetentionMs }: StepRecord): Phrase {
-  const course = statusJobType === null ? 'retries under the same key' : `asks the job ${statusJobType}`;
+function describeDoubt({ role, statusJobType, keyRetentionMs, retries }: StepRecord): Phrase {
+  const unasked = retries?.maxAttempts === 1 ? 'gives up' : 'retries under the same key';
+  const course = statusJobType === null ? unasked : `asks the job ${statusJobType}`;
   const retention = within(keyRetentionMs, (time) => `the receiver keeps a key for ${time}`);
   return role && joined('; ', course, retention);
 }
@@ -70,7 +71,10 @@ function describeCompensation({ id, compensation, compensates }: StepRecord): st
 }
 
 function describeStep(step: StepRecord): string[] {
-  const kind = step.kind.replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const kind = step.kind
+    .replaceAll(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replace('sub p', 'sub-p')
+    .replace('ad h', 'ad-h');
   const facts: Record<string, Phrase> = {
     Job: step.jobType,
     Role: step.role ? ROLES[step.role] : step.jobType !== null && 'none declared',

@@ -8,7 +8,7 @@ import { type Surroundings, surroundingsIn } from './surroundings.ts';
 export interface StepRecord {
   id: string;
   name: string | null;
-  /** The XML element's name, such as `serviceTask`. */
+  /** The XML element's name, such as `serviceTask`; or `eventSubProcess`. */
   kind: string;
   line: number | null;
   /** The sub-process that holds it. */
@@ -20,7 +20,7 @@ export interface StepRecord {
   keyRetentionMs: number | null;
   retries: (Omit<RetryPolicy, 'maxAttempts'> & { maxAttempts: number | string }) | null;
   timeouts: Timeouts;
-  /** The shortest interrupting timer on or around it. */
+  /** The shortest interrupting timer on or around it, or that races it at an event-based gateway. */
   timer: { eventId: string; value: string } | null;
   /** `scopeId` is the step itself, or the sub-process around it that the handler undoes. */
   compensation: { handlerId: string; scopeId: string } | null;
@@ -56,7 +56,7 @@ function stepRecordOf(node: FlowNode, around: Surroundings, process: Process): S
   return {
     id: node.id,
     name: node.name ?? null,
-    kind: node.tag,
+    kind: node.kind === 'subProcess' && node.variant === 'event' ? 'eventSubProcess' : node.tag,
     line: node.line ?? null,
     parentId: node.parentId === process.id ? null : (node.parentId ?? null),
     jobType: job ? written(job.type) : null,

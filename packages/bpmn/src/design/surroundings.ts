@@ -1,4 +1,4 @@
-import { type CatchEvent, type FlowNode, isActivity, isContainer } from '../model/nodes.ts';
+import { type CatchEvent, type Container, type FlowNode, isActivity, isContainer } from '../model/nodes.ts';
 import type { Dynamic } from '../model/values.ts';
 import { addDuration } from '../time/duration.ts';
 import { TimeError } from '../time/time-error.ts';
@@ -80,11 +80,25 @@ function surroundingsOf(node: FlowNode, outer: Surroundings): Surroundings {
   // A handler is not itself compensated.
   const inherited = isHandler ? undefined : outer.undoing;
   return {
-    ...withTimers(outer, isActivity(node) ? node.boundaryEvents : []),
+    ...withTimers(outer, isActivity(node) ? node.boundaryEvents : node.kind === 'catchEvent' ? [node] : []),
     undoing: handlerId === undefined ? inherited : { scope: node, handlerId },
     owner: node.owner ?? outer.owner,
     remindEveryMs: node.remindEveryMs ?? outer.remindEveryMs,
   };
+}
+
+/** By id, for the waits behind an event-based gateway: a timer among them ends the others. */
+function racesIn({ children }: Container, inside: Surroundings): Map<string, Surroundings> {
+  const events = new Map(children.flatMap((child) => (child.kind === 'catchEvent' ? [[child.id, child]] : [])));
+  const races = new Map<string, Surroundings>();
+  for (const { outgoing } of children.filter(({ kind }) => kind === 'eventBasedGateway')) {
+    const race = withTimers(
+      inside,
+      outgoing.flatMap(({ targetId }) => events.get(targetId) ?? []),
+    );
+    for (const { targetId } of outgoing) races.set(targetId, race);
+  }
+  return races;
 }
 
 /** Every node of a process in document order, the process first. */
@@ -98,11 +112,12 @@ export function surroundingsIn(root: FlowNode): Map<FlowNode, Surroundings> {
       here,
       node.eventSubProcesses.flatMap(({ startEvents }) => startEvents),
     );
+    const races = racesIn(node, inside);
     for (const child of node.children) {
       // Once an event sub-process has interrupted its scope, no other one starts there.
       const isTakingOver =
         child.kind === 'subProcess' && child.variant === 'event' && child.startEvents[0]?.interrupting;
-      visit(child, isTakingOver ? here : inside);
+      visit(child, isTakingOver ? here : (races.get(child.id) ?? inside));
     }
   };
   visit(root, { hasUnknownTimer: false });

@@ -13,6 +13,15 @@ export interface JobSchemas<Input, Output> {
 
 type TypesOf<Checker extends Schema> = NonNullable<Checker['~standard']['types']>;
 
+/** A result is inferred as a constant, or `'paid'` would widen to `string`. That also makes its lists read-only. */
+type Frozen<Value> = Value extends readonly (infer Item)[]
+  ? Item[] extends Value
+    ? readonly Frozen<Item>[]
+    : { readonly [Index in keyof Value]: Frozen<Value[Index]> }
+  : Value extends object
+    ? { readonly [Key in keyof Value]: Frozen<Value[Key]> }
+    : Value;
+
 /** It takes any variables, so it can stand beside handlers of any type. */
 export type TypedHandler = <Given>(job: Job<Given>) => Promise<unknown>;
 
@@ -47,9 +56,13 @@ async function checkOutput(schema: Schema, { type }: Job<unknown>, result: unkno
  *       async ({ variables, operationKey }) => ({ receipt: await payments.charge(variables.total, operationKey) }),
  *     );
  */
-export function typedHandler<Input extends Schema = Schema<Variables>, Output extends Schema = Schema>(
+export function typedHandler<
+  Input extends Schema = Schema<Variables>,
+  Output extends Schema = Schema,
+  const Result extends Frozen<TypesOf<Output>['input']> = Frozen<TypesOf<Output>['input']>,
+>(
   { input, output }: JobSchemas<Input, Output>,
-  handler: (job: Job<TypesOf<Input>['output']>) => TypesOf<Output>['input'] | Promise<TypesOf<Output>['input']>,
+  handler: (job: Job<TypesOf<Input>['output']>) => Result | Promise<Result>,
 ): TypedHandler {
   for (const [name, schema] of Object.entries({ input, output })) {
     if (schema === undefined || isSchema(schema)) continue;
