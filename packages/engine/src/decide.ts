@@ -1,13 +1,16 @@
 import type { Process } from '@millrace/bpmn';
+import type { Json } from '@millrace/feel';
 import { answerThrow, catchFromChild, endChild } from './commands/children.ts';
-import { continueInstance, modifyInstance, terminateInstance } from './commands/control.ts';
+import { cancelInstance, continueInstance, modifyInstance, terminateInstance } from './commands/control.ts';
 import { resolveIncident } from './commands/incidents.ts';
-import { completeJob, failJob, throwFromJob } from './commands/jobs.ts';
+import { completeJob, failJob, handOutJob, returnJob, throwFromJob } from './commands/jobs.ts';
+import { deliver, signalInstance, updateInstance } from './commands/messages.ts';
 import { Rejected, type Rejection } from './commands/rejection.ts';
 import { firstEvent, start, withStartEvent } from './commands/start.ts';
 import { completeTask } from './commands/tasks.ts';
-import { deliver, fireTimer } from './commands/triggers.ts';
-import type { Command } from './commands/types.ts';
+import { fireTimer } from './commands/timers.ts';
+import type { Command, Start } from './commands/types.ts';
+import { successorOf } from './elements/continue-as-new.ts';
 import { behaviours } from './elements/index.ts';
 import { evolve, type Recorded } from './evolve/evolve.ts';
 import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
@@ -21,6 +24,10 @@ export interface Accepted extends Recorded {
   /** The state with the events applied. */
   state: InstanceState;
   followUps: FollowUp[];
+  /** It has continued as new. The host must commit this start of the next run together with these events. */
+  successor?: Start;
+  /** The result of an update. */
+  reply?: Json;
 }
 
 export type Decided = Accepted | { rejection: Rejection };
@@ -29,6 +36,10 @@ function handle(run: Run, command: Command): void {
   switch (command.type) {
     case 'Start':
       return start(run, command);
+    case 'HandOutJob':
+      return handOutJob(run, command);
+    case 'ReturnJob':
+      return returnJob(run, command);
     case 'CompleteJob':
       return completeJob(run, command);
     case 'FailJob':
@@ -45,6 +56,12 @@ function handle(run: Run, command: Command): void {
       return resolveIncident(run, command);
     case 'Modify':
       return modifyInstance(run, command);
+    case 'Signal':
+      return signalInstance(run, command);
+    case 'Update':
+      return updateInstance(run, command);
+    case 'Cancel':
+      return cancelInstance(run, command);
     case 'Terminate':
       return terminateInstance(run, command);
     case 'Continue':
@@ -82,7 +99,8 @@ export function decide(
     handle(run, aimed);
     drain(run);
     const { events, now: at } = run;
-    return { at, events, state: run.state, followUps: followUpsOf(context.instanceKey, run.state, events) };
+    const followUps = followUpsOf(context.instanceKey, run.state, events);
+    return { at, events, state: run.state, followUps, successor: successorOf(run.state, events), reply: run.reply?.() };
   } catch (error) {
     if (error instanceof Rejected) return { rejection: error.rejection };
     throw error;

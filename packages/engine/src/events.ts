@@ -1,7 +1,8 @@
 import type { Cycle } from '@millrace/bpmn';
 import type { EvaluatedDecision } from '@millrace/dmn';
 import type { Json, JsonObject } from '@millrace/feel';
-import type { CompensationPlan, IterationPlan } from './state/activation.ts';
+import type { CompensationPlan, Inside, IterationPlan } from './state/activation.ts';
+import type { Effect } from './state/effects.ts';
 import type { DefinitionRef, Identity, Status } from './state/instance.ts';
 import type { Step } from './state/position.ts';
 import type * as Waits from './state/waits.ts';
@@ -38,15 +39,18 @@ export interface Failure {
   errorType?: string;
   stack?: string;
   retryable?: boolean;
-  effect?: 'absent';
-  /** The worker gave no answer before its lease ran out. */
-  leaseLost?: true;
+  /** What the worker knows of this attempt's effect. */
+  effect?: 'absent' | 'unknown';
+  /** The worker gave no answer in time. */
+  timeout?: Waits.TimeoutKind;
 }
 
 /** The token in a called instance that waits to hear whether its error or escalation is caught. */
 export interface Origin {
   instanceKey: string;
   serial: number;
+  /** A call on the way up is detached, so interrupting it would not end this token's instance. */
+  isDetachable?: true;
 }
 
 export interface TestedCondition {
@@ -55,9 +59,28 @@ export interface TestedCondition {
   result: Json;
 }
 
+/** Something that an owner must hear: that an incident is still open, or what an ended instance left behind. */
+export interface Notice {
+  reason: 'reminder' | 'effectsStanding';
+  owner: string;
+  message: string;
+  elementId: string;
+  /** Of the incident. */
+  serial?: number;
+  effects?: Pick<Effect, 'elementId' | 'operationKey' | 'state'>[];
+}
+
 export type InstanceEvent =
   | { type: 'InstanceStarted'; identity: Identity; variables: JsonObject }
-  | { type: 'InstanceEnded'; status: Exclude<Status, 'running'>; byCaller?: true }
+  | {
+      type: 'InstanceEnded';
+      status: Exclude<Status, 'running'>;
+      byCaller?: true;
+      next?: { definition: DefinitionRef; variables: JsonObject };
+    }
+  | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true }
+  | { type: 'MessageKept'; name: string; variables: JsonObject }
+  | ({ type: 'OwnerNotified' } & Notice)
   | { type: 'Yielded'; steps: Step[]; continues: boolean }
   | { type: 'Resumed' }
   | ({ type: 'VariablesSet'; variables: JsonObject } & At);
@@ -78,25 +101,51 @@ export type LoopEvent =
   | ({ type: 'CompletionConditionMet' } & At);
 
 export type CompensationEvent =
-  | ({ type: 'UndoRecorded'; scope: number; operationKey: string; path: string } & At)
+  | ({ type: 'UndoRecorded'; scope: number; operationKey: string; path: string; inside?: Inside } & At)
+  /** The result of an interrupted step has come in after all. */
+  | { type: 'UndoAmended'; elementId: string; record: number; variables: JsonObject }
+  /** An interrupted step has turned out to have done nothing. */
+  | { type: 'UndoDropped'; elementId: string; target: number; record: number }
   | ({ type: 'CompensationStarted'; plan: CompensationPlan } & Opening)
   | ({ type: 'SnapshotRestored'; target: number; record: number } & Opening)
   | ({ type: 'ActivityCompensated'; operationKey: string } & At);
 
+export type EffectEvent =
+  /** Only an effect's first event has its `path`. */
+  | ({ type: 'EffectChanged'; effect: number; path?: string; receipt?: Json } & Omit<Effect, 'path' | 'record'>)
+  | ({ type: 'DoubtClosed' } & At);
+
 export type JobEvent =
   | ({ type: 'JobCreated' } & Waits.WaitOwner & Waits.JobFacts)
   | ({ type: 'JobCompleted'; variables: JsonObject } & About & Attempt)
-  | ({ type: 'JobFailed'; next: Waits.JobStatus } & About & Attempt & Failure)
+  | ({ type: 'JobFailed'; next: Waits.JobStatus; final?: true } & About & Attempt & Failure)
   | ({ type: 'JobThrew'; code: string; message?: string; variables: JsonObject; caught: boolean } & About & Attempt)
-  | ({ type: 'JobOffered'; freshBudget?: true } & About);
+  | ({ type: 'JobHandedOut' } & About & Attempt)
+  /** `activation` is the new one that watches it. */
+  | ({ type: 'JobInterrupted'; activation: number } & About)
+  | ({ type: 'JobGivenUp'; cause: string } & About)
+  | ({ type: 'JobOffered' | 'JobReturned' | 'JobDeferred' | 'JobRenewed' } & About);
 
 export type WaitEvent =
   | ({ type: 'TaskCreated' } & Waits.WaitOwner & Waits.TaskFacts)
   | ({ type: 'TaskCompleted'; variables: JsonObject } & About)
   | ({ type: 'TimerArmed' } & Waits.WaitOwner & Waits.TimerFacts)
-  | ({ type: 'TimerFired'; dueAt: number; lateMs: number; nextDueAt?: number; cycle?: Cycle } & About)
+  | ({
+      type: 'TimerFired';
+      purpose?: Waits.TimerPurpose;
+      dueAt: number;
+      lateMs: number;
+      nextDueAt?: number;
+      cycle?: Cycle;
+    } & About)
   | ({ type: 'SubscriptionOpened' } & Waits.WaitOwner & Waits.SubscriptionFacts)
-  | ({ type: 'MessageReceived' | 'SignalReceived'; name: string; messageId?: string; variables: JsonObject } & About)
+  | ({
+      type: 'MessageReceived' | 'SignalReceived';
+      name: string;
+      messageId?: string;
+      kept?: number;
+      variables: JsonObject;
+    } & About)
   | ({ type: 'ConditionWatched' } & Waits.WaitOwner & Waits.ConditionFacts)
   | ({ type: 'ConditionChanged'; holds: boolean; final?: true } & About)
   | ({
@@ -104,10 +153,11 @@ export type WaitEvent =
       definition: DefinitionRef;
       variables: JsonObject;
       wantsChangesOnly?: true;
+      undoneCalls?: number;
     } & Waits.WaitOwner &
       Waits.ChildFacts)
   | ({ type: 'ChildEnded'; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject } & About)
-  | ({ type: 'ChildCanceled'; workflowId: string } & About)
+  | ({ type: 'ChildCanceled'; workflowId: string; policy?: 'cancel' | 'detach' } & About)
   | ({ type: 'CallersAsked'; variables: JsonObject } & Waits.WaitOwner & Waits.QuestionFacts)
   | ({ type: 'CallersAnswered'; caught: boolean } & About)
   | ({ type: 'IncidentRaised' } & Waits.WaitOwner & Waits.IncidentFacts)
@@ -130,7 +180,15 @@ export type Note =
   | ({ type: 'SignalThrown'; name: string; variables: JsonObject; lastSerial: number } & At)
   | ({ type: 'ThrowCaught'; thrown: Waits.Thrown; caughtBy: string } & At)
   | ({ type: 'ThrowPassedOn'; thrown: Waits.Thrown; variables: JsonObject; origin: Origin } & At)
-  | ({ type: 'ThrowAnswered'; thrown: Waits.Thrown; caught: boolean; origin: Origin } & At);
+  | ({ type: 'ThrowAnswered'; thrown: Waits.Thrown; caught: boolean; ends?: true; origin: Origin } & At);
 
-export type Event = InstanceEvent | FlowEvent | LoopEvent | CompensationEvent | JobEvent | WaitEvent | Note;
+export type Event =
+  | InstanceEvent
+  | FlowEvent
+  | LoopEvent
+  | CompensationEvent
+  | EffectEvent
+  | JobEvent
+  | WaitEvent
+  | Note;
 export type EventOf<Type extends Event['type']> = Event & { type: Type };

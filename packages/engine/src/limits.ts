@@ -10,6 +10,8 @@ export interface EngineLimits {
   activeIterations: number;
   /** Elements that are active at once directly inside one process or sub-process. */
   activeElements: number;
+  /** Messages to a workflow that nothing has taken yet. */
+  keptMessages: number;
   callDepth: number;
   /** FEEL's budget for one expression. Without it, FEEL's own default. */
   expressionSteps?: number;
@@ -23,6 +25,7 @@ export const DEFAULT_LIMITS: EngineLimits = {
   variableBytes: 8 * 1024 * 1024,
   activeIterations: 2000,
   activeElements: 2000,
+  keptMessages: 10_000,
   callDepth: 100,
 };
 

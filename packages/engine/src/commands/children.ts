@@ -1,3 +1,5 @@
+import type { Origin } from '../events.ts';
+import { endInstance } from '../run/ending.ts';
 import { Fault, raiseIncident } from '../run/incidents.ts';
 import { advance } from '../run/lifecycle.ts';
 import { about, at, type Run } from '../run/run.ts';
@@ -21,28 +23,34 @@ export function endChild(run: Run, { serial, status, ...command }: CommandOf<'En
   const what =
     status === 'refused'
       ? 'could not start: its process has no plain start event, or its id is in use'
-      : `was ${status}`;
+      : `ended as ${status}`;
   const message = `The called workflow "${child.workflowId}" ${what}. Retry to call it again, or complete the step by hand.`;
   raiseIncident(run, activation, new Fault('CHILD_FAILED', message), { stage: 'work' });
 }
 
 /** An error or escalation that a called instance did not catch is caught here, or goes further up. */
-export function catchFromChild(run: Run, { serial, thrown, variables, origin }: CommandOf<'CatchFromChild'>): void {
+export function catchFromChild(run: Run, { serial, thrown, variables, ...command }: CommandOf<'CatchFromChild'>): void {
   const call = run.activation(requireWait(run.state, 'child', serial).activation);
+  const node = run.node(call.elementId);
+  const detaches = node.kind === 'callActivity' && node.parentClose === 'detach';
+  const origin: Origin = { ...command.origin, ...(detaches && { isDetachable: true }) };
   const caught = findCatch(run, call, thrown);
   if (!caught && run.state.identity.caller) {
     return run.emit({ type: 'ThrowPassedOn', ...at(call), thrown, variables, origin });
   }
   if (caught) handOver(run, call, caught, thrown, variables);
-  // An interrupted call needs no answer: the end of its child is on its way down.
-  if (run.isOpen(call)) run.emit({ type: 'ThrowAnswered', ...at(call), thrown, caught: caught !== undefined, origin });
+  // An interrupted call needs no answer if the end of its child is on its way down.
+  const ends = !run.isOpen(call);
+  if (ends && !origin.isDetachable) return;
+  run.emit({ type: 'ThrowAnswered', ...at(call), thrown, caught: caught !== undefined, ...(ends && { ends }), origin });
 }
 
-export function answerThrow(run: Run, { serial, caught }: CommandOf<'AnswerThrow'>): void {
+export function answerThrow(run: Run, { serial, caught, ends }: CommandOf<'AnswerThrow'>): void {
   const question = requireWait(run.state, 'question', serial);
   const { thrown, from, elementId } = question;
   const activation = run.activation(question.activation);
   run.emit({ type: 'CallersAnswered', ...about(question), caught });
-  if (thrown.kind === 'escalation' && from.stage === 'work') advance(run, activation, after(from));
+  if (ends) endInstance(run, { status: 'terminated' });
+  else if (thrown.kind === 'escalation' && from.stage === 'work') advance(run, activation, after(from));
   else raiseIncident(run, activation, uncaughtError(elementId, thrown.code), from);
 }

@@ -1,6 +1,7 @@
 import { canStart, planActivations } from '../elements/ad-hoc-sub-process.ts';
 import { isParkedAtLimit, resume } from '../run/agenda.ts';
-import { cancelWaits, terminateChildren } from '../run/closing.ts';
+import { cancel } from '../run/canceling.ts';
+import { endInstance } from '../run/ending.ts';
 import { isBusy } from '../run/lifecycle.ts';
 import type { Run } from '../run/run.ts';
 import { setLocal } from '../run/variables.ts';
@@ -12,10 +13,13 @@ import type { CommandOf } from './types.ts';
 
 export function terminateInstance(run: Run, { byCaller }: CommandOf<'Terminate'>): void {
   requireRunning(run.state);
-  const root = run.activation(ROOT);
-  terminateChildren(run, root);
-  cancelWaits(run, root);
-  run.emit({ type: 'InstanceEnded', status: 'terminated', ...(byCaller && { byCaller }) });
+  endInstance(run, { status: 'terminated', ...(byCaller && { byCaller }) });
+}
+
+/** Asking again, while it is still undoing its work, changes nothing. */
+export function cancelInstance(run: Run, { byCaller }: CommandOf<'Cancel'>): void {
+  requireRunning(run.state);
+  if (!run.state.ending) cancel(run, { status: 'canceled', ...(byCaller && { byCaller }) });
 }
 
 export function continueInstance(run: Run): void {

@@ -1,20 +1,25 @@
 import { isActivity } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
+import { closeDoubt, doubtAbout, setEffect } from '../effects/ledger.ts';
+import { waiveCompensation } from '../elements/compensation.ts';
+import { finishJob } from '../jobs/finishing.ts';
+import { renew } from '../jobs/retrying.ts';
 import { resume } from '../run/agenda.ts';
-import { cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
+import { cancelWait, cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
 import { abridge, guarded } from '../run/incidents.ts';
 import { advance, complete, settle } from '../run/lifecycle.ts';
 import { applyInputs, passOut } from '../run/mappings.ts';
 import { about, type Run } from '../run/run.ts';
 import { findCatch, handOver, passUp } from '../run/throwing.ts';
+import { disarm } from '../run/timers.ts';
 import { acceptResult, propagate, setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
+import { effectOf } from '../state/effects.ts';
 import { childrenOf, isKind, ROOT, waitsOf } from '../state/instance.ts';
 import type { Position } from '../state/position.ts';
 import { must, partition } from '../state/records.ts';
 import type { IncidentWait, JobWait } from '../state/waits.ts';
 import { holds } from '../state/variables.ts';
-import { finishJob } from './jobs.ts';
 import { Rejected, requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
 
@@ -44,7 +49,7 @@ function retry(run: Run, activation: Activation, { retry: from }: IncidentWait, 
   propagate(run, start ?? activation, variables);
   switch (from.stage) {
     case 'job':
-      return run.emit({ type: 'JobOffered', ...about(jobOf(run, activation)), freshBudget: true });
+      return renew(run, jobOf(run, activation));
     case 'settle':
       return settle(run, activation);
     case 'conditions':
@@ -68,10 +73,14 @@ function skipWork(run: Run, activation: Activation, variables: JsonObject): void
 }
 
 function completeByHand(run: Run, activation: Activation, { retry: from }: IncidentWait, variables: JsonObject): void {
+  if (activation.role === 'compensation') {
+    propagate(run, activation, variables);
+    return waiveCompensation(run, activation);
+  }
   switch (from.stage) {
     case 'job': {
       const job = jobOf(run, activation);
-      cancelWaits(run, activation, (wait) => wait === job);
+      cancelWait(run, job);
       return finishJob(run, job, variables);
     }
     // The work is done, so the variables stand in for what the mappings or the listener would have given.
@@ -92,16 +101,39 @@ function completeByHand(run: Run, activation: Activation, { retry: from }: Incid
   }
 }
 
-function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'ResolveIncident'>): void {
+function checkAction(run: Run, incident: IncidentWait, { action, effect }: CommandOf<'ResolveIncident'>): void {
+  if (
+    effect !== undefined &&
+    (incident.effect === undefined || (action === 'complete' && incident.retry.stage === 'job'))
+  ) {
+    const why =
+      incident.effect === undefined ? 'this incident is not about one' : 'completing a step says that it took effect';
+    throw new Rejected('invalid', 'EFFECT_NOT_EXPECTED', `Leave out \`effect\`: ${why}.`);
+  }
   const node = run.node(incident.elementId);
   const isStep = isActivity(node) || node.kind.endsWith('Event');
   const allowed =
     action === 'retry' ||
     incident.retry.stage === 'job' ||
+    run.activation(incident.activation).role === 'compensation' ||
     (action === 'throw' ? incident.activation !== ROOT : isStep);
   if (allowed) return;
   const message = `The incident at "${node.id}" cannot be resolved with "${action}". Correct the variables and retry.`;
   throw new Rejected('conflict', 'ACTION_NOT_POSSIBLE', message);
+}
+
+/**
+ * Sending an unknown pivot down an error path says that it did not happen, unless the person says otherwise. Any other
+ * step stays in doubt, and so is compensated to be safe.
+ */
+function takeFinding(run: Run, { effect, retry }: IncidentWait, command: CommandOf<'ResolveIncident'>): void {
+  if (effect === undefined) return;
+  const { role, state } = effectOf(run.state, effect);
+  const isImplied = command.action === 'throw' && retry.stage === 'job' && role === 'pivot' && state === 'unknown';
+  if ((command.effect ?? (isImplied ? 'absent' : 'unknown')) !== 'absent') return;
+  setEffect(run, effect, 'absent');
+  const activation = doubtAbout(run, effect);
+  if (activation !== undefined) closeDoubt(run, { activation });
 }
 
 export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
@@ -115,7 +147,9 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
     const message = `Nothing would catch the error "${abridge(code, 200)}" at "${incident.elementId}". Check the code, or retry.`;
     throw new Rejected('conflict', 'ERROR_NOT_CAUGHT', message);
   }
+  disarm(run, incident);
   run.emit({ type: 'IncidentResolved', ...about(incident), action });
+  takeFinding(run, incident, command);
   if (action === 'retry') return retry(run, activation, incident, variables);
   if (action === 'complete') return completeByHand(run, activation, incident, variables);
   if (caught) handOver(run, activation, caught, thrown, variables);

@@ -59,7 +59,7 @@ describe('a lost lease', () => {
     const host = new MemoryHost();
     host.deploy([{ name: 'a', content: draw.definitions(draw.processOf('main', inLine(retrying({ maxAttempts })))) }]);
     const instance = host.start('main');
-    host.send(instance, { type: 'FailJob', serial: 1, attempt, failure: { message: 'No answer', leaseLost: true } });
+    host.send(instance, { type: 'FailJob', serial: 1, attempt, failure: { message: 'No answer', timeout: 'lease' } });
     return { host, instance };
   }
 

@@ -1,88 +1,88 @@
-import type { JsonObject } from '@millrace/feel';
-import type { Failure } from '../events.ts';
-import { cancelWaits } from '../run/closing.ts';
-import { abridge, Fault, raiseIncident } from '../run/incidents.ts';
-import { backOffMs, definitionOf } from '../run/jobs.ts';
-import { advance } from '../run/lifecycle.ts';
-import { passOut } from '../run/mappings.ts';
+import { closeDoubt, setEffect } from '../effects/ledger.ts';
+import type { Attempt } from '../events.ts';
+import { armDeadline, armOffer } from '../jobs/deadlines.ts';
+import { finishJob } from '../jobs/finishing.ts';
+import { TIMEOUT } from '../jobs/giving-up.ts';
+import { dropRetries, failAttempt } from '../jobs/retrying.ts';
+import { takeStatus } from '../jobs/status.ts';
+import { abridge } from '../run/incidents.ts';
 import { about, type Run } from '../run/run.ts';
 import { findCatch, handOver, passUp } from '../run/throwing.ts';
-import { acceptResult, setLocal } from '../run/variables.ts';
-import { after } from '../state/position.ts';
-import { must } from '../state/records.ts';
+import { disarm, timersOf } from '../run/timers.ts';
 import type { JobWait } from '../state/waits.ts';
-import { requireWait } from './rejection.ts';
+import { Rejected, requireWait } from './rejection.ts';
+import { ring } from './timers.ts';
 import type { CommandOf } from './types.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
-const MAX_STACK_LENGTH = 16_000;
 
-/** A late answer makes moot whatever followed the loss of its lease: a back-off, an incident or a later error. */
-function dropRetries(run: Run, job: JobWait): void {
-  cancelWaits(run, run.activation(job.activation), (wait) => {
-    if (wait.kind === 'incident') return wait.retry.stage === 'job';
-    return wait.kind === 'question' ? wait.from.stage === 'job' : wait.kind === 'timer' && wait.job === job.serial;
-  });
+const stale = (): Rejected =>
+  new Rejected(
+    'conflict',
+    'STALE_LEASE',
+    'This attempt is over: another, or a status job, has been handed out. Stop working on the job, and poll for the next.',
+  );
+
+function begin(run: Run, job: JobWait, attempt: Attempt): void {
+  if (job.status !== 'ready' || attempt.attempt !== job.attempt) throw stale();
+  disarm(run, job, ['scheduleToClose']);
+  run.emit({ type: 'JobHandedOut', ...about(job), ...attempt });
+  setEffect(run, job.effect, 'submitted');
+  armDeadline(run, job, 'startToClose');
 }
 
-/** Goes on after a job, with its result. A start listener's is for its element; an end listener's, for the scope. */
-export function finishJob(
-  run: Run,
-  { activation: id, position = { stage: 'work' } }: JobWait,
-  variables: JsonObject,
-): void {
-  const activation = run.activation(id);
-  if (position.stage === 'startListeners') setLocal(run, activation, variables);
-  else if (position.stage === 'endListeners') passOut(run, activation, variables);
-  else acceptResult(run, activation, variables);
-  advance(run, activation, after(position));
-}
-
-export function completeJob(run: Run, { serial, attempt, variables }: CommandOf<'CompleteJob'>): void {
+/** The job is handed out only if it is `running` afterwards: a time-out that is overdue goes first. */
+export function handOutJob(run: Run, { serial, attempt }: CommandOf<'HandOutJob'>): void {
   const job = requireWait(run.state, 'job', serial);
+  if (!job.tracked) return;
+  const overdue = job.status === 'ready' && timersOf(run, job).find(({ dueAt }) => dueAt <= run.now);
+  if (overdue) ring(run, overdue);
+  else begin(run, job, attempt);
+}
+
+/** A host that plays the worker itself, as in a test, may answer a job that it never handed out. */
+function answered(run: Run, { serial, attempt }: { serial: number; attempt: Attempt }): JobWait {
+  const job = requireWait(run.state, 'job', serial);
+  if (attempt.attempt < (job.staleBefore ?? 0)) throw stale();
+  if (job.tracked && job.status !== 'running' && attempt.attempt >= job.attempt) begin(run, job, attempt);
+  return job;
+}
+
+/** No worker ever heard of the attempt, so it does not count. */
+export function returnJob(run: Run, { serial, attempt }: CommandOf<'ReturnJob'>): void {
+  const job = requireWait(run.state, 'job', serial);
+  if (job.status !== 'running' || attempt.attempt !== job.attempt) throw stale();
+  if (job.interrupted)
+    return failAttempt(run, job, attempt, { message: 'The job never reached its worker.', effect: 'absent' });
+  disarm(run, job, ['scheduleToClose']);
+  run.emit({ type: 'JobReturned', ...about(job) });
+  setEffect(run, job.effect, job.doubt ? 'unknown' : job.attempt === 1 ? 'intended' : 'absent');
+  armOffer(run, job);
+}
+
+export function completeJob(run: Run, command: CommandOf<'CompleteJob'>): void {
+  const { attempt, variables } = command;
+  const job = answered(run, command);
+  if (job.asksAbout !== undefined) return takeStatus(run, job, attempt, variables);
   dropRetries(run, job);
   run.emit({ type: 'JobCompleted', ...about(job), ...attempt, variables });
   finishJob(run, job, variables);
 }
 
-function gaveUp(run: Run, job: JobWait, { message }: Failure): Fault {
-  const name = run.node(job.elementId).name?.replaceAll(/\s+/g, ' ') ?? job.elementId;
-  return new Fault(
-    'JOB_FAILED',
-    `"${name}" failed ${job.failures === 1 ? 'once' : `${job.failures} times`}: ${message}`,
-  );
+export function failJob(run: Run, command: CommandOf<'FailJob'>): void {
+  const { attempt, failure } = command;
+  failAttempt(run, answered(run, command), attempt, failure.timeout ? { ...failure, errorType: TIMEOUT } : failure);
 }
 
-export function failJob(run: Run, { serial, attempt, failure }: CommandOf<'FailJob'>): void {
-  const job = requireWait(run.state, 'job', serial);
-  const activation = run.activation(job.activation);
-  const policy = must(definitionOf(run.node(job.elementId), job), 'definition of the job').retry;
-  const failures = job.failures + (attempt.attempt < job.attempt ? 0 : 1);
-  const isFinal =
-    failure.retryable === false || policy.nonRetryable.includes(failure.errorType ?? '') || failures >= job.maxAttempts;
-  // A lost lease has already waited its time.
-  const waitMs = failure.leaseLost ? 0 : backOffMs(policy, job, Math.max(1, failures));
-
-  dropRetries(run, job);
-  run.emit({
-    type: 'JobFailed',
-    ...about(job),
-    ...attempt,
-    ...failure,
-    message: abridge(failure.message, MAX_MESSAGE_LENGTH),
-    ...(failure.stack !== undefined && { stack: abridge(failure.stack, MAX_STACK_LENGTH) }),
-    next: isFinal ? 'held' : waitMs > 0 ? 'backingOff' : 'ready',
-  });
-  if (isFinal) raiseIncident(run, activation, gaveUp(run, job, failure), { stage: 'job' });
-  else if (waitMs > 0)
-    run.emit({ type: 'TimerArmed', ...run.newWait(activation), dueAt: run.now + waitMs, job: serial });
-}
-
-export function throwFromJob(run: Run, { serial, attempt, code, message, variables }: CommandOf<'ThrowFromJob'>): void {
-  const job = requireWait(run.state, 'job', serial);
+export function throwFromJob(run: Run, command: CommandOf<'ThrowFromJob'>): void {
+  const { attempt, code, message, variables } = command;
+  const job = answered(run, command);
+  if (job.asksAbout !== undefined) {
+    return failAttempt(run, job, attempt, { message: `It threw the error "${code}", which a status job cannot do.` });
+  }
   const activation = run.activation(job.activation);
   const thrown = { kind: 'error', code } as const;
-  const caught = findCatch(run, activation, thrown);
+  const caught = job.interrupted ? undefined : findCatch(run, activation, thrown);
   dropRetries(run, job);
   run.emit({
     type: 'JobThrew',
@@ -93,6 +93,9 @@ export function throwFromJob(run: Run, { serial, attempt, code, message, variabl
     variables,
     caught: caught !== undefined,
   });
-  if (caught) handOver(run, activation, caught, thrown, variables);
+  // The receiver has answered for the key itself, and so for every attempt.
+  setEffect(run, job.effect, 'absent');
+  if (job.interrupted) closeDoubt(run, job);
+  else if (caught) handOver(run, activation, caught, thrown, variables);
   else passUp(run, activation, code, variables, { stage: 'job' });
 }

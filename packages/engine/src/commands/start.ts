@@ -1,6 +1,7 @@
 import type { CatchEvent, Process, Trigger } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import type { EventOf } from '../events.ts';
+import { armWorkflowDeadline } from '../run/canceling.ts';
 import type { Context } from '../run/context.ts';
 import { abridge } from '../run/incidents.ts';
 import { begin, open } from '../run/lifecycle.ts';
@@ -19,6 +20,10 @@ const triggeredBy = ({ root }: Process, { startEventId }: Start): CatchEvent | u
  * one. A call always begins at the none start event.
  */
 export function withStartEvent({ root }: Process, command: Start, { now, limits }: Context): Start {
+  // The run before it has ended, so this start must not be refused, whatever the new version begins with.
+  if (command.identity.continues && root.startEvents.every(({ triggers }) => triggers.length > 0)) {
+    return { ...command, startEventId: root.startEvents[0]?.id };
+  }
   if (command.startEventId !== undefined || command.identity.caller) return command;
   const variable = (name: string): Json | undefined => getOwn(command.variables, name);
   const holds = (trigger: Trigger): boolean => {
@@ -57,6 +62,8 @@ export function firstEvent(process: Process, command: Start): EventOf<'InstanceS
 
 export function start(run: Run, command: Start): void {
   const root = run.activation(ROOT);
+  armWorkflowDeadline(run);
+  for (const message of command.kept ?? []) run.emit({ type: 'MessageKept', ...message });
   const event = triggeredBy(run.process, command);
   if (event) {
     const activation = open(run, root, event, { triggered: true });

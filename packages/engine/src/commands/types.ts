@@ -9,10 +9,15 @@ export interface Start {
   variables: JsonObject;
   /** The message, signal or timer start event that fired. Without it, a conditional or the none start event. */
   startEventId?: string;
+  /** The messages that the run before it did not take. */
+  kept?: { name: string; variables: JsonObject }[];
 }
 
 /** What can be asked of an instance that exists. */
 export type InstanceCommand =
+  /** These two are for tracked jobs only. */
+  | { type: 'HandOutJob'; serial: number; attempt: Attempt }
+  | { type: 'ReturnJob'; serial: number; attempt: Attempt }
   | { type: 'CompleteJob'; serial: number; attempt: Attempt; variables: JsonObject }
   | { type: 'FailJob'; serial: number; attempt: Attempt; failure: Failure }
   | { type: 'ThrowFromJob'; serial: number; attempt: Attempt; code: string; message?: string; variables: JsonObject }
@@ -25,14 +30,19 @@ export type InstanceCommand =
       serial: number;
       action: 'retry' | 'complete' | 'throw';
       code?: string;
+      /** What the person has found out about the effect that the incident is about. */
+      effect?: 'absent' | 'unknown';
       variables: JsonObject;
     }
   | { type: 'Modify'; variables: JsonObject; activate?: string[] }
+  | { type: 'Signal'; name: string; variables: JsonObject }
+  | { type: 'Update'; name: string; variables: JsonObject }
+  | { type: 'Cancel'; byCaller?: true }
   | { type: 'Terminate'; byCaller?: true }
   | { type: 'Continue' }
   | { type: 'EndChild'; serial: number; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject }
   | { type: 'CatchFromChild'; serial: number; thrown: Thrown; variables: JsonObject; origin: Origin }
-  | { type: 'AnswerThrow'; serial: number; caught: boolean };
+  | { type: 'AnswerThrow'; serial: number; caught: boolean; ends?: true };
 
 export type Command = Start | InstanceCommand;
 export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;

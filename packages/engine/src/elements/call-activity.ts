@@ -31,6 +31,7 @@ export const callActivity: Behaviour<CallActivity> = {
       variables: node.propagateAllParentVariables
         ? visibleVariables(state, activation.id)
         : valuesOf(state, activation),
+      ...(activation.undoneCalls && { undoneCalls: activation.undoneCalls }),
       ...(compensates && { wantsChangesOnly: true }),
     });
     return 'waiting';

@@ -1,6 +1,6 @@
 import type { JobTask } from '@millrace/bpmn';
+import { createJob } from '../jobs/create.ts';
 import type { Behaviour, Progression } from '../run/behaviour.ts';
-import { createJob } from '../run/jobs.ts';
 
 export const jobTask: Behaviour<JobTask> = {
   work(run, activation, node): Progression {

@@ -1,15 +1,24 @@
 import type { ProcessNode } from '@millrace/bpmn';
-import type { Behaviour } from '../run/behaviour.ts';
-import { cancelWaits } from '../run/closing.ts';
+import type { Behaviour, Progression } from '../run/behaviour.ts';
+import { endInstance } from '../run/ending.ts';
 import { settleScope, startScope } from './scope.ts';
 
 export const rootProcess: Behaviour<ProcessNode> = {
   work: startScope,
-  settle: settleScope,
 
-  leave(run, root): boolean {
-    cancelWaits(run, root);
-    run.emit({ type: 'InstanceEnded', status: 'completed' });
+  settle(run, root): Progression {
+    const progression = settleScope(run, root);
+    const { ending } = run.state;
+    if (!ending) return progression;
+    // A cancelled process was interrupted, so it runs no end listener.
+    if (progression === 'done') {
+      endInstance(run, { status: ending.status, ...(ending.byCaller && { byCaller: true }) });
+    }
+    return 'waiting';
+  },
+
+  leave(run): boolean {
+    endInstance(run, { status: 'completed' });
     return true;
   },
 };

@@ -1,8 +1,8 @@
 import type { Result, ThrowEvent } from '@millrace/bpmn';
+import { createJob } from '../jobs/create.ts';
 import type { Behaviour, Progression } from '../run/behaviour.ts';
 import { close, interruptScope } from '../run/closing.ts';
 import { Evaluator } from '../run/expressions.ts';
-import { createJob } from '../run/jobs.ts';
 import { complete, enter } from '../run/lifecycle.ts';
 import { at, type Run } from '../run/run.ts';
 import { askCallers, findCatch, handOver, passUp } from '../run/throwing.ts';
@@ -11,6 +11,7 @@ import type { Activation } from '../state/activation.ts';
 import { after, type Position } from '../state/position.ts';
 import type { Thrown } from '../state/waits.ts';
 import { valuesOf } from '../state/variables.ts';
+import { continueAsNew } from './continue-as-new.ts';
 import { cancelTransaction } from './transaction.ts';
 
 type ResultOf<Kind extends Result['kind']> = Extract<Result, { kind: Kind }>;
@@ -107,6 +108,9 @@ export const throwEvent: Behaviour<ThrowEvent> = {
         return true;
       case 'cancel':
         cancelTransaction(run, activation);
+        return true;
+      case 'continueAsNew':
+        continueAsNew(run, activation, result.input);
         return true;
       case 'terminate':
         complete(run, activation, []);

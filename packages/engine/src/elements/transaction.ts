@@ -1,5 +1,5 @@
 import { boundaryEventsOf } from '../run/arming.ts';
-import { close, interruptScope, terminate } from '../run/closing.ts';
+import { close, interruptScope, terminate, terminateChildren } from '../run/closing.ts';
 import { fireEvent } from '../run/firing.ts';
 import { at, type Run } from '../run/run.ts';
 import { startCompensation } from '../run/undo.ts';
@@ -12,8 +12,11 @@ function scopesToCancel(run: Run, transaction: Activation): Activation[] {
   if (!isIteration(run.state, transaction)) return [transaction];
   const body = run.activation(transaction.parent);
   run.emit({ type: 'ScopeInterrupted', ...at(body) });
-  for (const other of childrenOf(run.state, body))
-    if (other !== transaction && isEmpty(other.undo)) terminate(run, other);
+  for (const other of childrenOf(run.state, body).filter((one) => one !== transaction)) {
+    // What it was in the middle of may need undoing too.
+    terminateChildren(run, other);
+    if (isEmpty(other.undo)) terminate(run, other);
+  }
   return childrenOf(run.state, body);
 }
 

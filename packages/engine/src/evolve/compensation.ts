@@ -2,9 +2,10 @@ import type { EventOf } from '../events.ts';
 import type { Activation } from '../state/activation.ts';
 import { activationOf, type InstanceState } from '../state/instance.ts';
 import { partNames, readUndoRecord, undoStacksOf, writeUndoRecord } from '../state/parts.ts';
-import { getOwn, must, setOwn } from '../state/records.ts';
+import { getOwn, must, partition, setOwn } from '../state/records.ts';
 import { flatten } from '../state/variables.ts';
 import { close, open } from './activations.ts';
+import { changeEntry } from './effects.ts';
 import { copyOf } from './variables.ts';
 
 function setTop(state: InstanceState, scope: Activation, elementId: string, record: number | undefined): void {
@@ -17,7 +18,7 @@ function setTop(state: InstanceState, scope: Activation, elementId: string, reco
 }
 
 export function recordUndo(state: InstanceState, event: EventOf<'UndoRecorded'>): void {
-  const { elementId, operationKey, path } = event;
+  const { elementId, operationKey, path, inside } = event;
   const activation = activationOf(state, event.activation);
   const scope = activationOf(state, event.scope);
   const seen = flatten(state, activation);
@@ -30,8 +31,17 @@ export function recordUndo(state: InstanceState, event: EventOf<'UndoRecorded'>)
     ...copyOf(seen),
     ...(previous !== undefined && { previous }),
     ...(activation.undo && { undo: activation.undo }),
+    ...(inside && { inside }),
+    ...(activation.effect !== undefined && { effect: activation.effect }),
   });
+  if (activation.effect !== undefined) changeEntry(state, activation.effect, { record: state.events });
   setTop(state, scope, elementId, state.events);
+}
+
+export function amendUndo(state: InstanceState, { record: id, variables }: EventOf<'UndoAmended'>): void {
+  const record = readUndoRecord(state, id);
+  const [, large] = partition(record.large ?? {}, (name) => Object.hasOwn(variables, name));
+  writeUndoRecord(state, id, { ...record, variables: { ...record.variables, ...variables }, large });
 }
 
 export function startCompensation(state: InstanceState, event: EventOf<'CompensationStarted'>): void {
@@ -41,15 +51,25 @@ export function startCompensation(state: InstanceState, event: EventOf<'Compensa
 
 export function restoreSnapshot(state: InstanceState, event: EventOf<'SnapshotRestored'>): void {
   const record = readUndoRecord(state, event.record);
-  const restores = { scope: event.target, record: event.record, path: record.path, operationKey: record.operationKey };
+  const effectsOnly = record.inside === 'effects' || activationOf(state, event.target).restores?.effectsOnly;
+  const { path, operationKey } = record;
+  const restores = {
+    scope: event.target,
+    record: event.record,
+    path,
+    operationKey,
+    ...(effectsOnly && { effectsOnly }),
+  };
   Object.assign(open(state, event, 'snapshot'), copyOf(record), { restores });
-  state.compensated = true;
+  // All that an interrupted sub-process holds may yet turn out to need no undoing.
+  if (!record.inside) state.compensated = true;
 }
 
-/** A record leaves its stack only once its handler has finished, so an interrupted handler is run again. */
-export function finishUndo(state: InstanceState, { activation, elementId }: EventOf<'ActivityCompensated'>): void {
-  const { scope: scopeId, record } = must(activationOf(state, activation).restores, 'restored record');
-  const scope = activationOf(state, scopeId);
+export function dropUndo(
+  state: InstanceState,
+  { target, elementId, record }: Omit<EventOf<'UndoDropped'>, 'type'>,
+): void {
+  const scope = activationOf(state, target);
   const { previous } = readUndoRecord(state, record);
   let newer = must(getOwn(undoStacksOf(state, scope), elementId), 'undo stack');
   if (newer === record) setTop(state, scope, elementId, previous);
@@ -60,5 +80,11 @@ export function finishUndo(state: InstanceState, { activation, elementId }: Even
     newer = must(link.previous, 'older undo record');
   }
   state.parts[partNames.undo(record)] = undefined;
+}
+
+/** A record leaves its stack only once its handler has finished, so an interrupted handler is run again. */
+export function finishUndo(state: InstanceState, { activation, elementId }: EventOf<'ActivityCompensated'>): void {
+  const { scope: target, record } = must(activationOf(state, activation).restores, 'restored record');
+  dropUndo(state, { target, elementId, record });
   close(state, activation, true);
 }

@@ -1,8 +1,11 @@
 import type { Event, EventOf } from '../events.ts';
-import { activationOf, ROOT, type InstanceState } from '../state/instance.ts';
+import { activationOf, findWait, ROOT, type InstanceState } from '../state/instance.ts';
+import { partNames } from '../state/parts.ts';
 import { must } from '../state/records.ts';
 import { addTokens, close, open } from './activations.ts';
-import { finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
+import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
+import { changeEffect, closeDoubt } from './effects.ts';
+import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
 import { storeVariables } from './variables.ts';
 import { evolveWaits } from './waits.ts';
@@ -41,6 +44,19 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
   switch (event.type) {
     case 'InstanceEnded':
       return end(state, event);
+    case 'CancelRequested':
+      state.ending = { status: event.status, ...(event.byCaller && { byCaller: true }), from: state.events };
+      state.deferred = [];
+      return;
+    case 'MessageKept':
+      (state.inbox ??= []).push({ id: state.events, name: event.name });
+      state.parts[partNames.message(state.events)] = event.variables;
+      return;
+    case 'OwnerNotified': {
+      const incident = findWait(state, 'incident', event.serial ?? 0);
+      if (incident) incident.reminders = (incident.reminders ?? 0) + 1;
+      return;
+    }
     case 'Yielded':
       state.deferred = state.deferred.concat(event.steps);
       return;
@@ -79,6 +95,14 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return;
     case 'UndoRecorded':
       return recordUndo(state, event);
+    case 'UndoAmended':
+      return amendUndo(state, event);
+    case 'UndoDropped':
+      return dropUndo(state, event);
+    case 'EffectChanged':
+      return changeEffect(state, event);
+    case 'DoubtClosed':
+      return closeDoubt(state, event);
     case 'CompensationStarted':
       return startCompensation(state, event);
     case 'SnapshotRestored':
@@ -93,7 +117,7 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
     case 'ThrowAnswered':
       return;
     default:
-      return evolveWaits(state, event);
+      return isJobEvent(event) ? evolveJobs(state, event) : evolveWaits(state, event);
   }
 }
 

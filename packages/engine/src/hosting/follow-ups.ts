@@ -1,7 +1,7 @@
 import type { JsonObject } from '@millrace/feel';
 import type { InstanceCommand } from '../commands/types.ts';
 import type { Event, EventOf, Origin } from '../events.ts';
-import type { Caller, DefinitionRef, InstanceState } from '../state/instance.ts';
+import type { Caller, DefinitionRef, Identity, InstanceState } from '../state/instance.ts';
 import { partition } from '../state/records.ts';
 import { rootVariables } from '../state/variables.ts';
 
@@ -18,6 +18,8 @@ export interface StartAction {
   startEventId?: string;
   caller?: Caller;
   startKey?: string;
+  priority?: number;
+  timeouts?: Identity['timeouts'];
 }
 
 export interface CommandAction {
@@ -68,6 +70,8 @@ const tell = (instanceKey: string, command: InstanceCommand): Action => ({
 function endingActions(state: InstanceState, { status, byCaller }: EventOf<'InstanceEnded'>): Action[] {
   const { caller, startKey, definition } = state.identity;
   const actions: Action[] = [];
+  // The caller and the start lock pass to the next run.
+  if (status === 'continued') return actions;
   if (caller && !byCaller) {
     const unchanged = new Set(state.unchanged);
     const [, variables] = partition(status === 'completed' ? rootVariables(state) : {}, (name) => unchanged.has(name));
@@ -79,7 +83,7 @@ function endingActions(state: InstanceState, { status, byCaller }: EventOf<'Inst
 }
 
 function actionsOf(instanceKey: string, state: InstanceState, event: Event): Action[] {
-  const { caller, workflowId, taskQueue } = state.identity;
+  const { caller, workflowId, taskQueue, priority } = state.identity;
   const askCaller = ({ thrown, variables }: EventOf<'CallersAsked' | 'ThrowPassedOn'>, origin: Origin): Action[] =>
     caller
       ? [tell(caller.instanceKey, { type: 'CatchFromChild', serial: caller.serial, thrown, variables, origin })]
@@ -91,27 +95,43 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
     case 'Yielded':
       return event.continues ? [tell(instanceKey, { type: 'Continue' })] : [];
     case 'ChildStarted': {
-      const { serial, definition, variables, wantsChangesOnly } = event;
+      const { serial, definition, variables, wantsChangesOnly, undoneCalls } = event;
       const self = {
         instanceKey,
         workflowId,
         serial,
         depth: (caller?.depth ?? 0) + 1,
         ...(wantsChangesOnly && { wantsChangesOnly }),
+        ...(undoneCalls && { undoneCalls }),
       };
-      return [{ kind: 'start', workflowId: event.workflowId, definition, taskQueue, variables, caller: self }];
-    }
-    case 'ChildCanceled':
       return [
-        { kind: 'command', to: { workflowId: event.workflowId }, command: { type: 'Terminate', byCaller: true } },
+        {
+          kind: 'start',
+          workflowId: event.workflowId,
+          definition,
+          taskQueue,
+          variables,
+          caller: self,
+          ...(priority !== undefined && { priority }),
+        },
       ];
+    }
+    case 'ChildCanceled': {
+      const command = { type: event.policy === 'cancel' ? 'Cancel' : 'Terminate', byCaller: true } as const;
+      return event.policy === 'detach' ? [] : [{ kind: 'command', to: { workflowId: event.workflowId }, command }];
+    }
     case 'CallersAsked':
       return askCaller(event, { instanceKey, serial: event.serial });
     case 'ThrowPassedOn':
       return askCaller(event, event.origin);
     case 'ThrowAnswered':
       return [
-        tell(event.origin.instanceKey, { type: 'AnswerThrow', serial: event.origin.serial, caught: event.caught }),
+        tell(event.origin.instanceKey, {
+          type: 'AnswerThrow',
+          serial: event.origin.serial,
+          caught: event.caught,
+          ends: event.ends,
+        }),
       ];
     case 'SubscriptionOpened': {
       const { channel, serial, name, correlationKey } = event;
@@ -155,7 +175,13 @@ export function afterRefusedStart({ caller, startKey, definition }: StartAction)
     : { kind: 'unlock', processId: definition.processId, correlationKey: startKey };
 }
 
+/** What to do when a command is refused: a token that asked its callers about an error must not wait for ever. */
+export function afterRefusedCommand({ command }: CommandAction): Action | undefined {
+  if (command.type !== 'CatchFromChild') return undefined;
+  return tell(command.origin.instanceKey, { type: 'AnswerThrow', serial: command.origin.serial, caught: false });
+}
+
 /** The serials of the waits that these events opened, changed or closed. */
 export function touchedSerials(events: Event[]): number[] {
-  return events.flatMap((event) => ('serial' in event ? [event.serial] : []));
+  return events.flatMap((event) => ('serial' in event && event.serial !== undefined ? [event.serial] : []));
 }

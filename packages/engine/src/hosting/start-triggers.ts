@@ -1,4 +1,5 @@
 import { scheduleTimer, TimeError, type Dynamic, type Process, type Schedule, type Trigger } from '@millrace/bpmn';
+import { isStorable, MAX_NAME_LENGTH } from '../run/expressions.ts';
 
 /** A way in which the latest version of a process starts by itself. */
 export type StartTrigger = { elementId: string } & (
@@ -19,8 +20,12 @@ export class StartTriggerError extends Error {
 function textOf(elementId: string, source: Dynamic, now: number): string {
   if (typeof source === 'string') return source;
   const evaluation = source.evaluate({ variable: () => undefined, now });
-  if (evaluation.ok && typeof evaluation.value === 'string') return evaluation.value;
-  throw new StartTriggerError(elementId, `"=${source.source}" must give text or a time without any variable.`);
+  if (evaluation.ok && typeof evaluation.value === 'string' && isStorable(evaluation.value, MAX_NAME_LENGTH))
+    return evaluation.value;
+  throw new StartTriggerError(
+    elementId,
+    `"=${source.source}" must give a time, or plain text of up to ${MAX_NAME_LENGTH} characters, without any variable.`,
+  );
 }
 
 function prepare(elementId: string, trigger: Trigger, now: number): StartTrigger[] {

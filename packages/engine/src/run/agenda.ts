@@ -1,10 +1,11 @@
-import { MAX_SERIAL } from '../limits.ts';
+import { MAX_SERIAL, type EngineLimits } from '../limits.ts';
 import type { Activation } from '../state/activation.ts';
 import { ROOT, waitsOf } from '../state/instance.ts';
 import type { Step } from '../state/position.ts';
 import { must } from '../state/records.ts';
 import { testConditions } from './conditions.ts';
 import { hasToken } from './flows.ts';
+import { deliverKept } from './inbox.ts';
 import { Fault, raiseIncident } from './incidents.ts';
 import { advance, enter, settle } from './lifecycle.ts';
 import type { Run } from './run.ts';
@@ -29,15 +30,27 @@ function take(run: Run, step: Step): void {
   else advance(run, activation, step.position);
 }
 
-function limitReached({ state, context, pastLimits, crowded }: Run): Fault | undefined {
-  const { limits, historyBytes } = context;
+/** A cancel must work past every limit, but a handler that never ends must still be stopped. So it gets more room. */
+function limitsOf({ state: { ending }, context: { limits } }: Run): EngineLimits {
+  if (!ending) return limits;
+  const historyEvents = ending.from + limits.historyEvents;
+  const bytes = { historyBytes: 3 * limits.historyBytes, variableBytes: 3 * limits.variableBytes };
+  return { ...limits, ...bytes, historyEvents, serials: Infinity };
+}
+
+function limitReached(run: Run): Fault | undefined {
+  const { state, pastLimits, crowded } = run;
+  const [limits, { historyBytes }] = [limitsOf(run), run.context];
   const fault = (limit: string, mend: string): Fault =>
     new Fault('LIMIT_REACHED', `The instance has reached the limit of ${limit}. ${mend}`);
   const endless = 'Look for a loop that never ends. Then terminate the instance, or raise the limit and retry.';
   if (state.variableBytes > limits.variableBytes) {
     return fault(`${limits.variableBytes} bytes of variables`, 'Set the large ones to null and retry.');
   }
-  const serials = Math.min(pastLimits ? Infinity : limits.serials, MAX_SERIAL - RESERVED_SERIALS);
+  const serials = Math.min(
+    pastLimits ? Infinity : limits.serials,
+    MAX_SERIAL - (state.ending ? RESERVED_SERIALS / 4 : RESERVED_SERIALS),
+  );
   if (state.serials >= serials) return fault(`${serials} jobs, tasks, timers and incidents`, endless);
   if (pastLimits) return undefined;
   if (crowded !== undefined) {
@@ -71,7 +84,7 @@ export function drain(run: Run): void {
       return;
     }
     // Conditions come first, so that no change of a variable goes unseen while the instance yields.
-    const reacted = testConditions(run);
+    const reacted = testConditions(run) || (next === agenda.length && deliverKept(run));
     const step = agenda[next];
     if (!reacted && !step) return;
     if (steps >= context.limits.stepsPerCommand || run.isFull) {

@@ -25,4 +25,4 @@ export interface Behaviour<Node extends FlowNode = FlowNode> {
   leave?(run: Run, activation: Activation, node: Node): boolean;
 }
 
-export type Behaviours = Record<FlowNode['kind'] | Exclude<Role, 'step' | 'scope'>, Behaviour>;
+export type Behaviours = Record<FlowNode['kind'] | Exclude<Role, 'step' | 'scope' | 'doubt'>, Behaviour>;

@@ -1,8 +1,10 @@
+import { keepEffects } from '../effects/interruption.ts';
 import type { CancellationType } from '../events.ts';
 import type { Activation } from '../state/activation.ts';
 import { childrenOf, waitsOf } from '../state/instance.ts';
-import type { Wait } from '../state/waits.ts';
+import type { TimerPurpose, Wait } from '../state/waits.ts';
 import { about, at, type Run } from './run.ts';
+import { disarm } from './timers.ts';
 
 const CANCELLATIONS: Record<Exclude<Wait['kind'], 'child'>, CancellationType> = {
   job: 'JobCanceled',
@@ -14,11 +16,30 @@ const CANCELLATIONS: Record<Exclude<Wait['kind'], 'child'>, CancellationType> = 
   incident: 'IncidentClosed',
 };
 
+const belongsToAnother = (wait: Wait): boolean =>
+  (wait.kind === 'timer' && wait.purpose !== undefined) || (wait.kind === 'job' && wait.asksAbout !== undefined);
+
+/** Cancels a wait's own timers and its status job. */
+export function cancelDependents(run: Run, wait: Wait, except?: TimerPurpose[]): void {
+  for (const other of waitsOf(run.state, run.activation(wait.activation))) {
+    if (other.kind === 'job' && other.asksAbout === wait.serial) cancelWait(run, other);
+  }
+  disarm(run, wait, except);
+}
+
+export function cancelWait(run: Run, wait: Wait): void {
+  if (wait.kind === 'job' || wait.kind === 'incident') cancelDependents(run, wait);
+  if (wait.kind !== 'child') return run.emit({ type: CANCELLATIONS[wait.kind], ...about(wait) });
+  const node = run.node(wait.elementId);
+  const policy = node.kind === 'callActivity' && node.parentClose !== 'terminate' && { policy: node.parentClose };
+  run.emit({ type: 'ChildCanceled', ...about(wait), workflowId: wait.workflowId, ...policy });
+}
+
+/** The engine's own timers and status jobs are not matched. They go with what they belong to. */
 export function cancelWaits(run: Run, activation: Activation, matches: (wait: Wait) => boolean = () => true): void {
   if (activation.waits.length === 0) return;
-  for (const wait of waitsOf(run.state, activation).filter(matches)) {
-    if (wait.kind === 'child') run.emit({ type: 'ChildCanceled', ...about(wait), workflowId: wait.workflowId });
-    else run.emit({ type: CANCELLATIONS[wait.kind], ...about(wait) });
+  for (const wait of waitsOf(run.state, activation).filter((one) => !belongsToAnother(one) && matches(one))) {
+    cancelWait(run, wait);
   }
 }
 
@@ -39,6 +60,7 @@ export function terminateChildren(run: Run, scope: Activation): void {
 
 export function terminate(run: Run, activation: Activation): void {
   terminateChildren(run, activation);
+  keepEffects(run, activation);
   close(run, activation, 'ElementTerminated');
 }
 

@@ -45,7 +45,8 @@ function winRace(run: Run, gateway: Activation, winnerId: string, variables: Jso
 export function fire(run: Run, wait: Wait, variables: JsonObject): void {
   const host = run.activation(wait.activation);
   const node = run.node(wait.elementId);
-  const isSameEvent = (other: Wait): boolean => other.elementId === node.id && other.kind !== 'incident';
+  const isSameEvent = (other: Wait): boolean =>
+    other.elementId === node.id && other.kind !== 'incident' && !(other.kind === 'timer' && other.purpose);
 
   if ('needsAll' in node && node.needsAll && waitsOf(run.state, host).some(isSameEvent)) {
     return node.id === host.elementId ? acceptResult(run, host, variables) : propagate(run, host, variables);

@@ -1,4 +1,5 @@
 import { isActivity, isContainer, type FlowNode, type SequenceFlow } from '@millrace/bpmn';
+import { createJob } from '../jobs/create.ts';
 import type { Activation } from '../state/activation.ts';
 import { waitsOf } from '../state/instance.ts';
 import type { Position, Retry } from '../state/position.ts';
@@ -7,7 +8,6 @@ import type { Progression } from './behaviour.ts';
 import { close, disarmEvents, disarmEventSubProcesses } from './closing.ts';
 import { chooseFlows, takeFlow } from './flows.ts';
 import { guarded } from './incidents.ts';
-import { createJob } from './jobs.ts';
 import { applyInputs, applyOutputs } from './mappings.ts';
 import type { Run } from './run.ts';
 import { hasInclusiveJoin } from './traits.ts';

@@ -15,7 +15,9 @@ export function pathOf(state: InstanceState, activation: Activation): string {
 
 /** 128 bits, in hex. `part` tells apart several operations of one activation, such as its listeners. */
 export function operationKeyOf(state: InstanceState, activation: Activation, part = ''): string {
-  const { namespace, workflowId, run } = state.identity;
-  const identity = JSON.stringify([namespace, workflowId, run, pathOf(state, activation), part]);
+  const { namespace, workflowId, run, caller, continues } = state.identity;
+  // A call that is tried again is the same work, so its steps keep their keys unless they have been undone.
+  const round = caller ? [caller.undoneCalls ?? 0, continues?.runs ?? 0] : run;
+  const identity = JSON.stringify([namespace, workflowId, round, pathOf(state, activation), part]);
   return bytesToHex(sha256(utf8ToBytes(identity)).subarray(0, 16));
 }

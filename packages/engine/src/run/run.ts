@@ -1,4 +1,5 @@
 import type { FlowNode, Process } from '@millrace/bpmn';
+import type { Json } from '@millrace/feel';
 import type { Event } from '../events.ts';
 import { evolve } from '../evolve/evolve.ts';
 import { MAX_SERIAL } from '../limits.ts';
@@ -31,6 +32,12 @@ export class Run {
   /** A scope in which this command has opened more elements than may be active at once. */
   crowded: string | undefined;
   costlyEvaluations = 0;
+  /** Set while all that runs is being stopped: to be undone by a cancel, or with no undoing at all. */
+  ending: 'canceling' | 'atOnce' | undefined;
+  /** The rest of the agenda is for another command. */
+  mustYield = false;
+  /** Works out the answer to the command, once all its steps have been taken. */
+  reply: (() => Json) | undefined;
   private payloadBytes = 0;
 
   readonly process: Process;
@@ -55,7 +62,11 @@ export class Run {
   }
 
   get isFull(): boolean {
-    return this.payloadBytes >= BYTES_PER_COMMAND || this.costlyEvaluations >= COSTLY_EVALUATIONS_PER_COMMAND;
+    return (
+      this.mustYield ||
+      this.payloadBytes >= BYTES_PER_COMMAND ||
+      this.costlyEvaluations >= COSTLY_EVALUATIONS_PER_COMMAND
+    );
   }
 
   /** The id that the activation opened by the next event will have. */
@@ -82,7 +93,8 @@ export class Run {
   }
 
   behaviourOf({ role, elementId }: Activation): Behaviour {
-    return this.behaviours[role === 'step' || role === 'scope' ? this.node(elementId).kind : role];
+    const isEngines = role === 'loop' || role === 'compensation' || role === 'snapshot';
+    return this.behaviours[isEngines ? role : this.node(elementId).kind];
   }
 
   settleLater(activation: number): void {

@@ -14,23 +14,34 @@ export interface Catch {
   event: CatchEvent;
 }
 
-function bestMatch(events: CatchEvent[], { kind, code }: Thrown): CatchEvent | undefined {
-  const withCode = (wanted: string | undefined): CatchEvent | undefined =>
-    events.find(({ triggers }) => triggers.some((trigger) => trigger.kind === kind && trigger.code === wanted));
-  return withCode(code) ?? withCode(undefined);
-}
+const withCode = (events: CatchEvent[], kind: Thrown['kind'], code: string | undefined): CatchEvent | undefined =>
+  events.find(({ triggers }) => triggers.some((trigger) => trigger.kind === kind && trigger.code === code));
 
-/** The nearest scope wins. There an event sub-process comes before a boundary event, and a code before a catch-all. */
-export function findCatch(run: Run, from: Activation, thrown: Thrown): Catch | undefined {
+function search(
+  run: Run,
+  hosts: Activation[],
+  match: (events: CatchEvent[]) => CatchEvent | undefined,
+): Catch | undefined {
   let inner: Activation | undefined;
-  for (const host of lineage(run.state, from)) {
+  for (const host of hosts) {
     const cameFrom = inner?.elementId;
     const starts = inner ? eventStartsOf(run, host).filter(({ parentId }) => parentId !== cameFrom) : [];
-    const event = bestMatch(starts, thrown) ?? bestMatch(boundaryEventsOf(run, host), thrown);
+    const event = match(starts) ?? match(boundaryEventsOf(run, host));
     if (event) return { host, event };
     inner = host;
   }
   return undefined;
+}
+
+/** The nearest scope wins. There an event sub-process comes before a boundary event, and a code before a catch-all. */
+export const findCatch = (run: Run, from: Activation, { kind, code }: Thrown): Catch | undefined =>
+  search(run, lineage(run.state, from), (events) => withCode(events, kind, code) ?? withCode(events, kind, undefined));
+
+/** For a job that gives up. No catch-all counts, and nothing outside a compensation handler, which must be finished. */
+export function findExactCatch(run: Run, from: Activation, code: string): Catch | undefined {
+  const hosts = lineage(run.state, from);
+  const handlerEnd = hosts.findIndex(({ role }) => role === 'snapshot');
+  return search(run, handlerEnd < 0 ? hosts : hosts.slice(0, handlerEnd), (events) => withCode(events, 'error', code));
 }
 
 export function handOver(

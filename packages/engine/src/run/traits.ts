@@ -1,4 +1,4 @@
-import type { FlowNode, Process } from '@millrace/bpmn';
+import { effectRoleOf, isContainer, type FlowNode, type Process } from '@millrace/bpmn';
 
 // Most processes have neither of these, and so skip the work that they would need after every step.
 
@@ -16,3 +16,7 @@ export const hasInclusiveJoin = trait((node) => node.kind === 'inclusiveGateway'
 export const hasConditionalEvent = trait(
   (node) => 'triggers' in node && node.triggers.some(({ kind }) => kind === 'conditional'),
 );
+
+/** Whether it is, or holds at any depth, a task whose effect can be undone. */
+export const holdsCompensable = (node: FlowNode): boolean =>
+  isContainer(node) ? node.children.some(holdsCompensable) : effectRoleOf(node) === 'compensable';

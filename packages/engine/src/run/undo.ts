@@ -1,9 +1,10 @@
 import { isActivity, isContainer, type FlowNode, type SubProcess } from '@millrace/bpmn';
-import type { Activation, CompensationPlan } from '../state/activation.ts';
+import type { Activation, CompensationPlan, Inside } from '../state/activation.ts';
 import { readUndoRecord, undoStacksOf } from '../state/parts.ts';
 import { isEmpty } from '../state/records.ts';
 import { operationKeyOf, pathOf } from './operation-key.ts';
 import { at, type Run } from './run.ts';
+import { holdsCompensable } from './traits.ts';
 
 export function compensationSubProcessOf(node: FlowNode): SubProcess | undefined {
   if (!isContainer(node)) return undefined;
@@ -12,8 +13,8 @@ export function compensationSubProcessOf(node: FlowNode): SubProcess | undefined
   );
 }
 
-/** Notes a completing activity in its scope, if there is any way to undo it. Each iteration is noted by itself. */
-export function recordUndo(run: Run, activation: Activation): void {
+/** Notes an ending activity in its scope, if there is any way to undo it. Each iteration is noted by itself. */
+export function recordUndo(run: Run, activation: Activation, inside?: Inside): void {
   const node = run.node(activation.elementId);
   if (activation.role === 'loop' || !isActivity(node)) return;
   if (node.compensationHandlerId === undefined && isEmpty(activation.undo) && !compensationSubProcessOf(node)) return;
@@ -27,6 +28,7 @@ export function recordUndo(run: Run, activation: Activation): void {
     scope: scope.id,
     operationKey: operationKeyOf(run.state, activation),
     path: pathOf(run.state, activation),
+    ...(inside && { inside }),
   });
 }
 
@@ -42,6 +44,7 @@ export function nextUndo(run: Run, { targets, activityId }: CompensationPlan, be
   for (const target of targets) {
     for (const [elementId, top] of Object.entries(undoStacksOf(run.state, run.activation(target)))) {
       if (activityId !== undefined && activityId !== elementId) continue;
+      if (run.activation(target).restores?.effectsOnly && !holdsCompensable(run.node(elementId))) continue;
       let record: number | undefined = top;
       while (record !== undefined && record > before) record = readUndoRecord(run.state, record).previous;
       if (record !== undefined && record > (latest?.record ?? 0)) latest = { target, record, elementId };

@@ -67,6 +67,8 @@ export class Driver {
           activate: [dice.pick([...instance.process.nodes.keys()])],
         }),
       () => this.send(instance, dice.oneIn(6) ? { type: 'Terminate' } : { type: 'Continue' }),
+      () => this.send(instance, dice.oneIn(3) ? { type: 'Cancel' } : { type: 'Continue' }),
+      () => this.send(instance, { type: dice.pick(['Signal', 'Update'] as const), name, variables: this.variables() }),
       () => this.old.length > 0 && this.send(...dice.pick(this.old)),
     ])();
   }
@@ -76,15 +78,21 @@ export class Driver {
     const { host, dice } = this;
     const work = host
       .waits('job', 'task', 'incident')
-      .filter(({ wait }) => wait.kind !== 'job' || wait.status === 'ready');
+      .filter(({ wait }) => wait.kind !== 'job' || wait.status === 'ready' || wait.status === 'running');
     if (work.length > 0) {
       const { instance, wait } = dice.pick(work);
       const { serial } = wait;
-      if (wait.kind === 'job') host.send(instance, { type: 'CompleteJob', ...this.attemptOf(wait), variables: {} });
+      if (wait.kind === 'job')
+        host.send(instance, {
+          type: 'CompleteJob',
+          ...this.attemptOf(wait),
+          variables: wait.asksAbout ? { effect: 'applied' } : {},
+        });
       else if (wait.kind === 'task') host.send(instance, { type: 'CompleteTask', serial, variables: {} });
       else {
         const action =
-          wait.code === 'UNCAUGHT_ERROR' && instance.process.nodes.get(wait.elementId)?.kind === 'endEvent'
+          wait.code.startsWith('PIVOT') ||
+          (wait.code === 'UNCAUGHT_ERROR' && instance.process.nodes.get(wait.elementId)?.kind === 'endEvent')
             ? 'complete'
             : 'retry';
         host.send(instance, { type: 'ResolveIncident', serial, action, variables: HEALTHY });
@@ -130,10 +138,19 @@ export class Driver {
   private anyAnswer(job: JobWait): InstanceCommand {
     const { dice } = this;
     const answer = { ...this.attemptOf(job), variables: this.variables() };
-    if (!dice.oneIn(3)) return { type: 'CompleteJob', ...answer };
-    if (dice.oneIn(2)) return { type: 'ThrowFromJob', ...answer, code: dice.pick(ERRORS) };
-    const failure = { message: 'It broke.', ...dice.pick([{}, { retryable: false }, { leaseLost: true as const }]) };
-    return { type: 'FailJob', ...this.attemptOf(job), failure };
+    if (job.tracked && job.status === 'ready' && !dice.oneIn(3)) return { type: 'HandOutJob', ...this.attemptOf(job) };
+    if (job.tracked && dice.oneIn(10)) return { type: 'ReturnJob', ...this.attemptOf(job) };
+    if (job.asksAbout)
+      answer.variables = { effect: dice.pick(['applied', 'absent', 'partial', 'unknown']), result: answer.variables };
+    // An attempt that has lost its lease may still answer.
+    if (job.attempt > 1 && dice.oneIn(3)) answer.attempt.attempt--;
+    if (dice.oneIn(job.tracked ? 3 : 2) || (!job.tracked && dice.oneIn(3))) return { type: 'CompleteJob', ...answer };
+    if (dice.oneIn(job.tracked ? 4 : 2)) return { type: 'ThrowFromJob', ...answer, code: dice.pick(ERRORS) };
+    const failure = {
+      message: 'It broke.',
+      ...dice.pick([{}, { retryable: false }, { timeout: 'lease' as const }, { effect: 'absent' as const }]),
+    };
+    return { type: 'FailJob', serial: job.serial, attempt: answer.attempt, failure };
   }
 
   private anyResolution({ serial }: IncidentWait): InstanceCommand {
@@ -144,6 +161,7 @@ export class Driver {
       serial,
       action,
       code: dice.pick(ERRORS),
+      ...(dice.oneIn(5) && { effect: 'absent' }),
       variables: dice.oneIn(2) ? HEALTHY : this.variables(),
     };
   }

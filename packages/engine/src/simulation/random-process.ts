@@ -200,13 +200,14 @@ export class RandomProcess {
   private task(place: Place, id: string): string {
     const { dice, trim } = this;
     const options = { ...trim.mappings(), ...trim.repetition(place.depth < 2) };
-    const job = (): string => draw.job(id, { ...options, type: `=${trim.fragile('"work"')}` });
+    const job = (): string =>
+      draw.job(id, { ...options, type: `=${trim.fragile('"work"')}`, extensions: trim.safeguards() });
     const calls = place.callees.map(
       (callee) => () =>
         draw.call(
           id,
           callee,
-          { ...trim.mappings(), ...trim.repetition(false) },
+          { ...trim.mappings(), ...trim.repetition(false), extensions: trim.parentClose() },
           { propagateAllChildVariables: dice.oneIn(2) && !place.inCycle },
         ),
     );

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { MemoryHost } from '@millrace/testing';
-import { decide, fold, openWaits, type Decided, type Event, type InstanceState } from '../index.ts';
+import { allEffects, decide, fold, openWaits, type Decided, type Event, type InstanceState } from '../index.ts';
 import { StoredInstance } from '../spec-support/stored.ts';
 import { valuesOf } from '../state/variables.ts';
 
@@ -26,7 +26,7 @@ function checkCounts(state: InstanceState): void {
   const iterations = activations.reduce((sum, { role, children }) => sum + (role === 'loop' ? children.length : 0), 0);
   assert.equal(state.iterations, iterations, 'The count of iterations has drifted');
   const bytes = activations
-    .filter(({ role }) => role !== 'snapshot')
+    .filter(({ role }) => role !== 'snapshot' && role !== 'doubt')
     .flatMap((activation) => Object.entries(valuesOf(state, activation)))
     .reduce((sum, [name, value]) => sum + name.length + JSON.stringify(value).length, 0);
   const gathered = Object.entries(state.parts)
@@ -39,6 +39,8 @@ function checkEnded(state: InstanceState): void {
   assert.deepEqual(state.waits, {}, 'An ended instance still waits');
   assert.deepEqual(Object.keys(state.activations), ['0'], 'An ended instance has open elements');
   assert.deepEqual(state.deferred, []);
+  const open = allEffects(state).filter((effect) => effect.state === 'intended' || effect.state === 'submitted');
+  assert.deepEqual(open, [], 'An ended instance has effects that are still under way');
   const loopParts = Object.keys(throughJson(state.parts)).filter((name) => /^(items|result)\//.test(name));
   assert.deepEqual(loopParts, [], 'An ended instance keeps the data of a loop');
 }
@@ -46,12 +48,25 @@ function checkEnded(state: InstanceState): void {
 /** An effect happens once, and is undone once. Only an interrupted handler may do its work again. */
 function checkOperationKeys({ spent }: Dossier, events: Event[]): void {
   for (const event of events) {
-    const isWork = event.type === 'JobCreated' && event.compensates === undefined;
+    const isWork = event.type === 'JobCreated' && event.compensates === undefined && event.asksAbout === undefined;
     if (!isWork && event.type !== 'ActivityCompensated') continue;
     const key = `${event.type} ${event.operationKey}`;
     assert.ok(!spent.has(key), `${key} of "${event.elementId}" came twice`);
     spent.add(key);
   }
+}
+
+/** A refund must not overtake its charge, and no one is asked about an attempt that is still running. */
+function checkNothingOvertakes(state: InstanceState): void {
+  const jobs = openWaits(state, 'job');
+  for (const { serial, operationKey } of jobs.filter(({ status }) => status === 'running')) {
+    const overtaking = jobs.filter(
+      ({ compensates, asksAbout }) => compensates === operationKey || asksAbout === serial,
+    );
+    assert.deepEqual(overtaking, [], `A job overtakes the running attempt of job ${serial}`);
+  }
+  const doubtful = allEffects(state).filter((effect) => effect.state === 'unknown' || effect.state === 'partial');
+  assert.equal(state.ledger?.doubtful ?? 0, doubtful.length, 'The count of doubtful effects has drifted');
 }
 
 /** Decides each command twice, in memory and as a server does, and checks the results against the history. */
@@ -80,6 +95,7 @@ export class Referee {
     assertSame(record.folded, decided.state, 'The fold of the history is not the state');
     assertSame(record.stored.load(), decided.state, 'The stored state is not the state');
     checkCounts(decided.state);
+    checkNothingOvertakes(decided.state);
     checkOperationKeys(record, events);
     if (decided.state.status !== 'running') checkEnded(decided.state);
     for (const event of events)
@@ -91,7 +107,19 @@ export class Referee {
   checkQuiet(host: MemoryHost): void {
     const running = host.instances().filter(({ state }) => state.status === 'running');
     const calls = running.flatMap(({ state }) => openWaits(state, 'child').map(({ workflowId }) => workflowId));
-    const called = running.flatMap(({ state: { identity } }) => (identity.caller ? [identity.workflowId] : []));
+    const called = running.flatMap(
+      ({
+        state: {
+          identity: { caller, workflowId },
+        },
+      }) => {
+        const parent = caller && host.instance(caller.instanceKey);
+        const mayOutlive = [...(parent?.process.nodes.values() ?? [])].some(
+          (node) => 'parentClose' in node && node.parentClose !== 'terminate',
+        );
+        return parent && (calls.includes(workflowId) || !mayOutlive) ? [workflowId] : [];
+      },
+    );
     assert.deepEqual(called.toSorted(), calls.toSorted(), 'The calls and the called instances differ');
 
     for (const { state, process } of running) {

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { simulate } from './simulate.ts';
 
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const SEEDS = Number(process.env.SEEDS ?? 400);
+const SEEDS = Number(process.env.SEEDS ?? 800);
 const BATCH = 100;
 
 const seen = new Set<string>();
@@ -15,14 +15,15 @@ it.each(batches)('random processes fold to their state, end, and leave nothing o
   for (let seed = from; seed <= to; seed++) for (const kind of simulate(seed)) seen.add(kind);
 });
 
-it.skipIf(SEEDS < 400)('those runs complete every kind of element, and reach the rarer events', () => {
+it.skipIf(SEEDS < 800)('those runs complete every kind of element, and reach the rarer events', () => {
   const elements =
     'plainTask jobTask userTask receiveTask scriptTask decisionTask callActivity subProcess adHocSubProcess ' +
     'startEvent catchEvent boundaryEvent throwEvent endEvent ' +
     'exclusiveGateway parallelGateway inclusiveGateway eventBasedGateway';
   const events =
     'ActivityCompensated ScopeInterrupted ThrowCaught ThrowPassedOn ChildCanceled CompletionConditionMet ' +
-    'ConditionChanged IncidentClosed Yielded';
+    'ConditionChanged IncidentClosed Yielded CancelRequested MessageKept OwnerNotified JobInterrupted ' +
+    'JobReturned JobDeferred JobGivenUp';
 
   expect(`${elements} ${events}`.split(' ').filter((kind) => !seen.has(kind))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { on, type Options } from '../spec-support/diagram.ts';
+import { on, tag, type Options } from '../spec-support/diagram.ts';
 import type { Dice } from './dice.ts';
 
 // Random diagrams read four variables, which the driver changes: `ok` makes expressions fail while it is false, `go` is
@@ -45,6 +45,26 @@ export class Trimmings {
     };
   }
 
+  /** Time-outs and an effect, for a job. */
+  safeguards(): string {
+    const { dice } = this;
+    const sometimes = (value: string): string | undefined => (dice.oneIn(3) ? value : undefined);
+    const timeouts = {
+      scheduleToStart: sometimes('40m'),
+      startToClose: sometimes('20m'),
+      scheduleToClose: sometimes('90m'),
+    };
+    const role = dice.pick([undefined, undefined, 'compensable', 'pivot', 'retryable']);
+    const effect = { role, statusJobType: sometimes('status'), keyRetention: sometimes('25m') };
+    return (
+      (dice.oneIn(4) ? tag('millrace:timeouts', timeouts) : '') + (dice.oneIn(2) ? tag('millrace:effect', effect) : '')
+    );
+  }
+
+  parentClose(): string {
+    return this.dice.oneIn(4) ? tag('millrace:child', { parentClose: this.dice.pick(['cancel', 'detach']) }) : '';
+  }
+
   repetition(wide: boolean): Options {
     const { dice } = this;
     if (!dice.oneIn(4)) return {};
@@ -89,7 +109,11 @@ export class Trimmings {
   watched(): { definition: string; interrupts: boolean; options: Options } {
     const { dice } = this;
     if (dice.oneIn(3))
-      return { definition: on.error(dice.pick([undefined, ...ERRORS])), interrupts: true, options: this.mappings() };
+      return {
+        definition: on.error(dice.pick([undefined, 'Timeout', ...ERRORS])),
+        interrupts: true,
+        options: this.mappings(),
+      };
     const interrupts = dice.oneIn(2);
     if (dice.oneIn(4))
       return { definition: on.escalation(dice.pick([undefined, ...ESCALATIONS])), interrupts, options: {} };

@@ -1,4 +1,4 @@
-import { decide, packHead, PartsNeeded, unpackHead, type Decided, type InstanceState } from '../index.ts';
+import { decide, PartsNeeded, type Decided, type InstanceState } from '../index.ts';
 
 /** An instance as a server keeps it: JSON for the head and for each part, and nothing in memory between commands. */
 export class StoredInstance {
@@ -28,13 +28,13 @@ export class StoredInstance {
 
   load(names: Iterable<string> = this.parts.keys()): InstanceState | undefined {
     if (this.head === undefined) return undefined;
-    const state = unpackHead(JSON.parse(this.head));
+    const state = JSON.parse(this.head) as InstanceState;
     for (const name of names) state.parts[name] = JSON.parse(this.parts.get(name) ?? '');
     return state;
   }
 
   private save(state: InstanceState, loaded: InstanceState['parts']): void {
-    this.head = JSON.stringify(packHead(state));
+    this.head = JSON.stringify({ ...state, parts: {} });
     this.partBytes = Object.keys(loaded).reduce((sum, name) => sum + (this.parts.get(name)?.length ?? 0), 0);
     for (const [name, value] of Object.entries(state.parts)) {
       if (value === undefined) this.parts.delete(name);

@@ -17,6 +17,8 @@ export interface VariableStore {
 /** For each element, the newest of its undo records. Each record names the one before it. */
 export type UndoStacks = Record<string, number>;
 
+export type Inside = 'all' | 'effects';
+
 /** What is kept of a completed activity so that it can be compensated. Its id is the number of its event. */
 export interface UndoRecord extends VariableStore {
   elementId: string;
@@ -25,6 +27,10 @@ export interface UndoRecord extends VariableStore {
   previous?: number;
   /** For a sub-process, what completed inside it. */
   undo?: UndoStacks;
+  /** For a sub-process that was interrupted, what inside it is undone. Its own handler is not for this case. */
+  inside?: Inside;
+  /** Its entry in the ledger. */
+  effect?: number;
 }
 
 export interface IterationPlan {
@@ -58,9 +64,10 @@ export interface CompensationPlan {
 
 /**
  * `step` and `scope` are elements of the diagram. The others are the engine's own scopes: the body around an activity's
- * iterations, a running compensation, and the restored variables in which one handler runs.
+ * iterations, a running compensation, the restored variables in which one handler runs, and the watch on an interrupted
+ * job. That last one is no child of its parent, so it holds up nothing.
  */
-export type Role = 'step' | 'scope' | 'loop' | 'compensation' | 'snapshot';
+export type Role = 'step' | 'scope' | 'loop' | 'compensation' | 'snapshot' | 'doubt';
 
 /** One visit to an element. Activations form a tree, whose root is the process. */
 export interface Activation extends VariableStore {
@@ -76,6 +83,10 @@ export interface Activation extends VariableStore {
   visit: number;
   /** What it would wait for has already happened. */
   triggered?: true;
+  /** The entry of the ledger for its job. */
+  effect?: number;
+  /** How many instances that it called have ended by undoing their work. */
+  undoneCalls?: number;
 
   visits?: Record<string, number>;
   /** How many tokens lie on each flow: on their way, or waiting at a join. */
@@ -88,5 +99,5 @@ export interface Activation extends VariableStore {
 
   progress?: Progress;
   compensation?: CompensationPlan;
-  restores?: { scope: number; record: number; path: string; operationKey: string };
+  restores?: { scope: number; record: number; path: string; operationKey: string; effectsOnly?: true };
 }

@@ -1,5 +1,6 @@
 import type { Json } from '@millrace/feel';
 import type { Activation } from './activation.ts';
+import type { Ledger } from './effects.ts';
 import type { Step } from './position.ts';
 import { must } from './records.ts';
 import type { Wait, WaitOf } from './waits.ts';
@@ -21,6 +22,8 @@ export interface Caller {
   workflowId: string;
   serial: number;
   depth: number;
+  /** How many earlier runs for this call ended by undoing their work. Only then do operation keys change. */
+  undoneCalls?: number;
   /** It was called for a compensation, with old values. Giving those back would roll its caller's variables back. */
   wantsChangesOnly?: true;
 }
@@ -35,9 +38,14 @@ export interface Identity {
   caller?: Caller;
   /** The correlation key of the message that started it. No other instance starts with that key while it runs. */
   startKey?: string;
+  /** Of the jobs that have none of their own. */
+  priority?: number;
+  timeouts?: { executionMs?: number; runMs?: number };
+  /** Present if the run before it continued as new. `idleRuns` counts those in a row that waited for nothing. */
+  continues?: { firstStartedAt: number; runs: number; idleRuns: number };
 }
 
-export type Status = 'running' | 'completed' | 'terminated';
+export type Status = 'running' | 'completed' | 'terminated' | 'canceled' | 'timedOut' | 'continued';
 
 export interface InstanceState {
   identity: Identity;
@@ -56,6 +64,13 @@ export interface InstanceState {
   waits: Record<number, Wait>;
   /** For a caller that wants changes only: the variables that came from it, and have not been set since. */
   unchanged?: string[];
+  ledger?: Ledger;
+  /** The activations that watch interrupted jobs. */
+  doubts?: number[];
+  /** Messages to this workflow that nothing has taken yet, oldest first. Each has its variables in a part. */
+  inbox?: { id: number; name: string }[];
+  /** It is being cancelled, since the event `from`. */
+  ending?: { status: 'canceled' | 'timedOut'; byCaller?: true; from: number };
   /** Steps put off by a command that yielded. */
   deferred: Step[];
   /** Whatever can grow: see `parts.ts`. */

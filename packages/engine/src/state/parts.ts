@@ -22,6 +22,8 @@ export const partNames = {
   value: (event: number, index: number): string => `value/${event}/${index}`,
   items: (loop: number, page: number): string => `items/${loop}/${page}`,
   result: (loop: number, index: number): string => `result/${loop}/${index}`,
+  effects: (page: number): string => `effects/${page}`,
+  message: (event: number): string => `message/${event}`,
   undo: (record: number): string => `undo/${record}`,
 };
 

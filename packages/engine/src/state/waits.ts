@@ -1,4 +1,5 @@
 import type { Cycle } from '@millrace/bpmn';
+import type { Attempt, Failure } from '../events.ts';
 import type { Position, Retry } from './position.ts';
 
 export interface WaitOwner {
@@ -18,10 +19,24 @@ export interface JobFacts {
   compensates?: string;
   /** Absent for a task's own job. */
   position?: Position;
+  /** Higher goes first. Absent for 0. */
+  priority?: number;
+  /** The longest that a lease may last without a heartbeat. */
+  heartbeatMs?: number;
+  /** Handing it out is a command, because an effect or a time-out depends on when that happened. */
+  tracked?: true;
+  /** Its number in the ledger. */
+  effect?: number;
+  statusJobType?: string;
+  /** For a status job, the serial of the job whose outcome it asks for. */
+  asksAbout?: number;
 }
 
-/** A `held` job is not on offer: it has an incident, or has thrown an error that is on its way to a caller. */
-export type JobStatus = 'ready' | 'backingOff' | 'held';
+/**
+ * Only a tracked job is ever `running`; any other stays `ready` while it is leased. A `held` job is not on offer: it has
+ * an incident or a status job, or has thrown an error that is on its way to a caller.
+ */
+export type JobStatus = 'ready' | 'running' | 'backingOff' | 'held';
 
 export interface JobProgress {
   status: JobStatus;
@@ -29,6 +44,18 @@ export interface JobProgress {
   attempt: number;
   /** Failed attempts since the job was created or its incident resolved. */
   failures: number;
+  /** The last attempt of a tracked job that was handed out. */
+  handOut?: Attempt;
+  /** An answer to an attempt below this number comes too late. */
+  staleBefore?: number;
+  /** The first attempt whose outcome is not known, and when the receiver first saw the key. */
+  doubt?: { attempt: number; since?: number };
+  /** Kept for when the status job has answered. */
+  lastFailure?: Failure;
+  /** It has given up, and only a person can grant another attempt. */
+  final?: true;
+  /** Its step was interrupted. It is kept only to learn its outcome. */
+  interrupted?: true;
 }
 
 export interface TaskFacts {
@@ -37,11 +64,23 @@ export interface TaskFacts {
   headers?: Record<string, string>;
 }
 
+export type TimeoutKind = 'scheduleToStart' | 'startToClose' | 'scheduleToClose' | 'heartbeat' | 'lease';
+
+export type TimerPurpose =
+  | Exclude<TimeoutKind, 'heartbeat' | 'lease'>
+  | 'backOff'
+  | 'keyRetention'
+  | 'reminder'
+  | 'runTimeout'
+  | 'executionTimeout';
+
 export interface TimerFacts {
   dueAt: number;
   cycle?: Cycle;
-  /** The job whose back-off this is. */
-  job?: number;
+  /** Absent for a timer that is drawn in the diagram. */
+  purpose?: TimerPurpose;
+  /** The serial of the job or incident that it serves. */
+  of?: number;
 }
 
 export interface SubscriptionFacts {
@@ -78,6 +117,9 @@ export interface IncidentFacts {
   message: string;
   owner: string;
   retry: Retry;
+  errorType?: string;
+  /** The entry of the ledger that it is about. */
+  effect?: number;
 }
 
 type WaitFor<Kind extends string, Facts> = { kind: Kind; since: number } & WaitOwner & Facts;
@@ -89,7 +131,7 @@ export type SubscriptionWait = WaitFor<'subscription', SubscriptionFacts>;
 export type ConditionWait = WaitFor<'condition', ConditionFacts & { holds: boolean }>;
 export type ChildWait = WaitFor<'child', ChildFacts>;
 export type QuestionWait = WaitFor<'question', QuestionFacts>;
-export type IncidentWait = WaitFor<'incident', IncidentFacts>;
+export type IncidentWait = WaitFor<'incident', IncidentFacts & { reminders?: number }>;
 
 /** Something outside the engine's own steps that an activation waits for. */
 export type Wait =

@@ -62,7 +62,7 @@ export class TestEngine {
   }
 
   async start(workflowType: string, input?: object, options: StartOptions = {}): Promise<TestInstance> {
-    checkKeys(options, ['workflowId', 'version']);
+    checkKeys(options, ['workflowId', 'version', 'timeouts']);
     const instance = this.#host.start(workflowType, variablesOf(input, 'input'), options);
     await this.#workers.workUntil();
     return this.#wrap(instance);

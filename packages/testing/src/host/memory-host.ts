@@ -1,6 +1,6 @@
 import { addDuration, parseInstant } from '@millrace/bpmn';
 import type { InstanceCommand, Resource, Wait } from '@millrace/engine';
-import type { JsonObject } from '@millrace/feel';
+import type { Json, JsonObject } from '@millrace/feel';
 import type { Deployment } from './deployments.ts';
 import type { Instance, OpenWait } from './instances.ts';
 import type { Publication } from './messages.ts';
@@ -24,6 +24,8 @@ export interface StartOptions {
   workflowId?: string;
   /** Defaults to the latest. */
   version?: number;
+  /** Durations. When one is up, the workflow is cancelled, and ends `timedOut`. */
+  timeouts?: { execution?: string; run?: string };
 }
 
 interface Alarm {
@@ -87,16 +89,30 @@ export class MemoryHost {
       throw new Refusal({ code: 'PROCESS_NOT_FOUND', message: `${what} is deployed. Check the id, or deploy it.` });
     }
     const workflowId = options.workflowId ?? this.board.newWorkflowId(processId);
-    const started = this.board.start({ kind: 'start', workflowId, definition, taskQueue: 'default', variables });
+    const lengthOf = (duration?: string): number | undefined =>
+      duration === undefined ? undefined : addDuration(this.clock, duration) - this.clock;
+    const { execution, run } = options.timeouts ?? {};
+    const timeouts =
+      (execution ?? run) === undefined ? {} : { timeouts: { executionMs: lengthOf(execution), runMs: lengthOf(run) } };
+    const started = this.board.start({
+      kind: 'start',
+      workflowId,
+      definition,
+      taskQueue: 'default',
+      variables,
+      ...timeouts,
+    });
     if ('code' in started) throw new Refusal(started);
     this.runUntil(this.clock);
     return started;
   }
 
-  send(instance: Instance, command: InstanceCommand): void {
-    const rejection = this.board.command(instance, command);
-    if (rejection) throw new Refusal(rejection);
+  /** Gives the result of an update. */
+  send(instance: Instance, command: InstanceCommand): Json | undefined {
+    const answer = this.board.command(instance, command);
+    if ('code' in answer) throw new Refusal(answer);
     this.runUntil(this.clock);
+    return answer.reply;
   }
 
   publish(message: Publication, ttl = 'PT0S'): void {

@@ -50,8 +50,8 @@ export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
     publish: async ({ ttl, ...message }) => host.publish(message, ttl),
     broadcast: async (name, variables) => host.broadcast(name, variables),
     advance: async (duration) => host.advance(duration),
-    setVariables: async (instance, variables) => host.send(instanceOf(instance), { type: 'Modify', variables }),
-    terminate: async (instance) => host.send(instanceOf(instance), { type: 'Terminate' }),
+    setVariables: async (instance, variables) => void host.send(instanceOf(instance), { type: 'Modify', variables }),
+    terminate: async (instance) => void host.send(instanceOf(instance), { type: 'Terminate' }),
 
     instances: async () => host.instances().map(summaryOf),
     read: async (instance) => viewOf(instanceOf(instance)),

@@ -1,7 +1,7 @@
-import { afterRefusedStart, DEFAULT_LIMITS, decide } from '@millrace/engine';
-import type { Action, BroadcastAction, Context, EngineLimits, FollowUp, InstanceCommand } from '@millrace/engine';
-import type { Rejection, StartAction } from '@millrace/engine';
-import type { JsonObject } from '@millrace/feel';
+import { afterRefusedCommand, afterRefusedStart, DEFAULT_LIMITS, decide } from '@millrace/engine';
+import type { Accepted, Action, BroadcastAction, Context, EngineLimits, InstanceCommand } from '@millrace/engine';
+import type { Rejection, Start, StartAction } from '@millrace/engine';
+import type { Json, JsonObject } from '@millrace/feel';
 import { Deployments } from './deployments.ts';
 import { Instances, type Instance, type OpenWait } from './instances.ts';
 import { Lanes, type PickLane } from './lanes.ts';
@@ -52,22 +52,17 @@ export class Switchboard {
       return { kind: 'conflict', code: 'WORKFLOW_EXISTS', message };
     }
     const identity = { namespace: 'default', run: (previous?.identity.run ?? 0) + 1, ...named };
-    const process = this.deployments.processOf(named.definition);
-    const context = this.contextOf(this.instances.nextKey, 0);
-    const decided = this.decide(process, undefined, { type: 'Start', identity, variables, startEventId }, context);
-    if ('rejection' in decided) return decided.rejection;
-    const instance = this.instances.create(process, decided);
-    this.enqueue(decided.followUps);
-    return instance;
+    return this.create({ type: 'Start', identity, variables, startEventId });
   }
 
-  command(instance: Instance, command: InstanceCommand): Rejection | undefined {
+  /** Gives the result of an update, or the refusal. */
+  command(instance: Instance, command: InstanceCommand): { reply?: Json } | Rejection {
     const context = this.contextOf(instance.key, instance.historyBytes);
     const decided = this.decide(instance.process, instance.state, command, context);
     if ('rejection' in decided) return decided.rejection;
     this.instances.record(instance, decided);
-    this.enqueue(decided.followUps);
-    return undefined;
+    this.followUp(decided);
+    return { reply: decided.reply };
   }
 
   startAt({ processId, elementId }: StartEvent, variables: JsonObject, correlationKey = ''): void {
@@ -104,8 +99,18 @@ export class Switchboard {
     };
   }
 
-  private enqueue(followUps: FollowUp[]): void {
+  private create(start: Start): Instance | Rejection {
+    const process = this.deployments.processOf(start.identity.definition);
+    const decided = this.decide(process, undefined, start, this.contextOf(this.instances.nextKey, 0));
+    if ('rejection' in decided) return decided.rejection;
+    const instance = this.instances.create(process, decided);
+    this.followUp(decided);
+    return instance;
+  }
+
+  private followUp({ followUps, successor }: Accepted): void {
     for (const { lane, action } of followUps) this.later(lane, action);
+    if (successor) this.create(successor);
   }
 
   private later(lane: string, action: Action): void {
@@ -121,8 +126,9 @@ export class Switchboard {
       case 'command': {
         // A refusal means that the receiver has moved on, and no longer needs to hear this.
         const instance = this.instances.find(action.to);
-        if (instance) this.command(instance, action.command);
-        return;
+        const isRefused = !instance || 'code' in this.command(instance, action.command);
+        const amends = isRefused ? afterRefusedCommand(action) : undefined;
+        return amends && this.perform(amends);
       }
       case 'match':
         return this.messages.match(action.name, action.correlationKey);
@@ -147,7 +153,7 @@ export class Switchboard {
       start: (event, { variables, correlationKey }) => this.startAt(event, variables, correlationKey),
       deliver: ({ instance, wait: { serial } }, { messageId, variables }, done) =>
         this.lanes.add(`message>${instance.key}`, () => {
-          done(this.command(instance, { type: 'Deliver', serial, messageId, variables }) === undefined);
+          done(!('code' in this.command(instance, { type: 'Deliver', serial, messageId, variables })));
         }),
     };
   }

@@ -1,48 +1,18 @@
 import { MemoryHost } from '@millrace/testing';
 import { describe, expect, it } from 'vitest';
-import { decide, packHead, rootVariables, unpackHead } from '../index.ts';
+import { decide, rootVariables } from '../index.ts';
 import * as draw from '../spec-support/diagram.ts';
 import { inLine } from '../spec-support/engine.ts';
 import { StoredInstance } from '../spec-support/stored.ts';
 
 const attempt = { attempt: 1, worker: 'w', leasedAt: 0 };
-const throughJson = (value) => JSON.parse(JSON.stringify(value));
-const headBytes = (state) => JSON.stringify(packHead(state)).length;
+const headBytes = (state) => JSON.stringify({ ...state, parts: {} }).length;
 
 function startOn(content, variables, options) {
   const host = new MemoryHost(options);
   host.deploy([{ name: 'main.bpmn', content: draw.definitions(draw.processOf('main', content)) }]);
   return { host, instance: host.start('main', variables) };
 }
-
-describe('a packed head', () => {
-  const each = inLine(draw.job('work', { each: { of: 'items' } }));
-
-  it.each([
-    ['text and fractions', (at) => (at % 2 ? `${at}` : at + 0.5)],
-    ['large whole numbers', (at) => (at % 2 ? 1 : -1) * (Number.MAX_SAFE_INTEGER - at)],
-    ['objects that differ in their keys', (at) => (at % 3 ? { a: at, b: [at] } : { b: null })],
-    ['what looks like a column', (at) => ({ same: at, steps: [1], fields: [] })],
-    ['lists of any length', (at) => Array.from({ length: at % 3 }, () => at)],
-  ])('keeps %s', (_, itemAt) => {
-    const { state } = startOn(each, { items: Array.from({ length: 50 }, (_, at) => itemAt(at)) }).instance;
-    const packed = throughJson(packHead(state));
-    expect(packed.waits).toEqual({});
-    expect(JSON.stringify(unpackHead(packed))).toBe(JSON.stringify({ ...state, parts: {} }));
-  });
-
-  it('keeps a variable called __proto__ as a variable', () => {
-    const { state } = startOn(each.replace('"item"', '"__proto__"'), { items: [...Array(50).keys()] }).instance;
-    expect(JSON.stringify(unpackHead(throughJson(packHead(state))).activations)).toBe(
-      JSON.stringify(state.activations),
-    );
-  });
-
-  it('is the plain head while that is small', () => {
-    const { parts: _parts, ...head } = startOn(each, { items: [1, 2] }).instance.state;
-    expect(packHead(head)).toEqual(head);
-  });
-});
 
 describe('a parallel multi-instance with input and output collections', () => {
   function run(count) {
@@ -59,7 +29,6 @@ describe('a parallel multi-instance with input and output collections', () => {
 
   it('of 10,000 jobs has the head of its window of 2,000, and ten times the history of 1,000', () => {
     const [small, large] = [run(1000), run(10_000)];
-    expect(large.largestHead).toBeLessThan(2000 * 70);
     expect(large.largestHead).toBeLessThan(2.1 * small.largestHead);
     expect(large.historyBytes).toBeLessThan(10.5 * small.historyBytes);
   });

@@ -1,0 +1,69 @@
+import type { Json } from '@millrace/feel';
+import type { EventOf } from '../events.ts';
+import { effectCount, effectOf, EFFECTS_PER_PART, isDoubtful, isStanding, ledgerPage } from '../state/effects.ts';
+import type { Effect, Ledger } from '../state/effects.ts';
+import { activationOf, findWait, ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
+import { partNames } from '../state/parts.ts';
+import { must, remove } from '../state/records.ts';
+import { flatten } from '../state/variables.ts';
+import { copyOf } from './variables.ts';
+
+const ledgerOf = (state: InstanceState): Ledger => (state.ledger ??= { pages: 0, recent: [], doubtful: 0, pivots: {} });
+
+export function changeEntry(state: InstanceState, number: number, changes: Partial<Effect>): void {
+  const [ledger, page] = [ledgerOf(state), Math.floor(number / EFFECTS_PER_PART)];
+  const entries = ledgerPage(state, page).with(number % EFFECTS_PER_PART, { ...effectOf(state, number), ...changes });
+  if (page === ledger.pages) ledger.recent = entries;
+  else state.parts[partNames.effects(page)] = entries as unknown as Json;
+}
+
+function addEntry(
+  state: InstanceState,
+  { type: _type, effect: _number, receipt: _receipt, ...entry }: EventOf<'EffectChanged'>,
+): void {
+  const ledger = ledgerOf(state);
+  if (ledger.recent.length === EFFECTS_PER_PART) {
+    state.parts[partNames.effects(ledger.pages++)] = ledger.recent as unknown as Json;
+    ledger.recent = [];
+  }
+  ledger.recent.push({ ...entry, path: must(entry.path, 'path of a new effect') });
+}
+
+export function changeEffect(state: InstanceState, event: EventOf<'EffectChanged'>): void {
+  const { effect: number, state: to } = event;
+  if (number === effectCount(state)) return addEntry(state, event);
+  const ledger = ledgerOf(state);
+  ledger.doubtful += Number(isDoubtful(to)) - Number(isDoubtful(effectOf(state, number).state));
+  changeEntry(state, number, { state: to });
+
+  if (event.role === 'pivot' && to === 'submitted') ledger.pivots[number] = state.events;
+  else if (event.role === 'pivot' && isStanding(to)) ledger.pivots[number] ??= state.events;
+  else delete ledger.pivots[number];
+
+  const job = findWait(state, 'job', event.serial);
+  if (job?.handOut && isDoubtful(to)) job.doubt ??= { attempt: job.handOut.attempt, since: job.handOut.leasedAt };
+  else if (job && to === 'absent') delete job.doubt;
+}
+
+/** The job and what belongs to it move out of the flow, with a copy of the variables that they saw. */
+export function interruptJob(
+  state: InstanceState,
+  { activation: id, serial, elementId }: EventOf<'JobInterrupted'>,
+): void {
+  const job = must(findWait(state, 'job', serial), 'such job');
+  const step = activationOf(state, job.activation);
+  const seen = flatten(state, step);
+  for (const value of Object.values(seen.large)) value.shared = true;
+  for (const wait of waitsOf(state, step)) wait.activation = id;
+  const place = { id, elementId, parent: ROOT, children: [], waits: step.waits, visit: 0 };
+  state.activations[id] = { ...place, role: 'doubt', effect: must(job.effect, 'effect'), ...copyOf(seen) };
+  step.waits = [];
+  (state.doubts ??= []).push(id);
+  job.interrupted = true;
+  if (job.status !== 'running') job.status = 'held';
+}
+
+export function closeDoubt(state: InstanceState, { activation }: EventOf<'DoubtClosed'>): void {
+  remove(state.doubts ?? [], activation);
+  delete state.activations[activation];
+}

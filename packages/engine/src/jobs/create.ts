@@ -1,0 +1,87 @@
+import { effectRoleOf, type JobDefinition } from '@millrace/bpmn';
+import { Evaluator } from '../run/expressions.ts';
+import { operationKeyOf, pathOf } from '../run/operation-key.ts';
+import type { Run } from '../run/run.ts';
+import type { Activation } from '../state/activation.ts';
+import { effectCount } from '../state/effects.ts';
+import { findWait, lineage } from '../state/instance.ts';
+import type { Position } from '../state/position.ts';
+import { isEmpty, must } from '../state/records.ts';
+import type { JobFacts, JobWait } from '../state/waits.ts';
+import { armDeadline, armOffer } from './deadlines.ts';
+
+const MAX_PRIORITY = 999_999_999;
+
+function priorityOf(run: Run, evaluator: Evaluator, { priority }: JobDefinition, elementId: string): number {
+  const source = priority ?? run.state.identity.priority ?? run.process.root.priority ?? 0;
+  if (typeof source === 'number') return source;
+  return evaluator.typed(source, `the priority of "${elementId}"`, 'a whole number of up to nine digits', (value) =>
+    typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= MAX_PRIORITY ? value : undefined,
+  );
+}
+
+function open(run: Run, activation: Activation, facts: JobFacts): JobWait {
+  const owner = run.newWait(activation);
+  run.emit({ type: 'JobCreated', ...owner, ...facts });
+  return must(findWait(run.state, 'job', owner.serial), 'new job');
+}
+
+export function createJob(run: Run, activation: Activation, definition: JobDefinition, position?: Position): void {
+  const { state } = run;
+  const { elementId } = activation;
+  const { effect, headers, timeouts } = definition;
+  const { heartbeatMs, ...deadlines } = timeouts;
+  const evaluator = new Evaluator(run, activation);
+  const jobType = evaluator.name(definition.type, `the job type of "${elementId}"`);
+  const maxAttempts = evaluator.count(definition.retry.maxAttempts, `the retries of "${elementId}"`, 0);
+  const priority = priorityOf(run, evaluator, definition, elementId);
+  const statusJobType =
+    effect?.statusJobType && evaluator.name(effect.statusJobType, `the status job of "${elementId}"`);
+  const compensates = lineage(state, activation).find(({ restores }) => restores)?.restores?.operationKey;
+  const undoing = compensates === undefined ? {} : { compensates };
+  const operationKey = operationKeyOf(state, activation, position && `${position.stage}/${position.index}`);
+  const job = open(run, activation, {
+    jobType,
+    operationKey,
+    maxAttempts: Math.max(1, maxAttempts),
+    ...(!isEmpty(headers) && { headers }),
+    ...undoing,
+    ...(position && { position }),
+    ...(priority !== 0 && { priority }),
+    ...(heartbeatMs !== undefined && { heartbeatMs }),
+    ...((effect !== undefined || Object.values(deadlines).some(Boolean)) && { tracked: true }),
+    ...(effect && { effect: effectCount(state) }),
+    ...(statusJobType && { statusJobType }),
+  });
+  if (job.effect !== undefined) {
+    const role = must(effectRoleOf(run.node(elementId)), 'role of the effect');
+    const entry = {
+      serial: job.serial,
+      elementId,
+      operationKey,
+      role,
+      since: run.now,
+      path: pathOf(state, activation),
+    };
+    run.emit({ type: 'EffectChanged', effect: job.effect, ...entry, ...undoing, state: 'intended' });
+  }
+  armDeadline(run, job, 'scheduleToClose');
+  armOffer(run, job);
+}
+
+/** Asks what became of a doubtful job. It is a job of its own, with that job's key and retry policy. */
+export function createStatusJob(run: Run, doubtful: JobWait): void {
+  const { statusJobType, operationKey, maxAttempts, headers, compensates, priority, heartbeatMs } = doubtful;
+  const job = open(run, run.activation(doubtful.activation), {
+    jobType: must(statusJobType, 'type of the status job'),
+    operationKey,
+    maxAttempts,
+    ...(headers && { headers }),
+    ...(compensates !== undefined && { compensates }),
+    ...(priority !== undefined && { priority }),
+    ...(heartbeatMs !== undefined && { heartbeatMs }),
+    tracked: true,
+    asksAbout: doubtful.serial,
+  });
+  armOffer(run, job);
+}

@@ -1,0 +1,61 @@
+import { closeDoubt } from '../effects/ledger.ts';
+import type { EventOf } from '../events.ts';
+import { nameOf } from '../jobs/giving-up.ts';
+import { isDoubtful, standingEffects } from '../state/effects.ts';
+import { ROOT, waitsOf } from '../state/instance.ts';
+import { cancelWaits, terminateChildren } from './closing.ts';
+import { ownerOf } from './incidents.ts';
+import { about, type Run } from './run.ts';
+
+type Ending = Omit<EventOf<'InstanceEnded'>, 'type'>;
+
+const MAX_LISTED = 100;
+const MAX_NAMED = 5;
+
+const ENDED = {
+  completed: 'completed',
+  continued: 'continued as new',
+  terminated: 'was terminated',
+  canceled: 'was cancelled',
+  timedOut: 'timed out',
+};
+
+/** One that ends as drawn is meant to leave its effects. Even then, one that is still in doubt needs a person. */
+function reportEffects(run: Run, { status }: Ending): void {
+  const isAsDrawn = status === 'completed' || status === 'continued';
+  if (isAsDrawn && !run.state.ledger?.doubtful) return;
+  const left = standingEffects(run.state).filter(({ state }) => !isAsDrawn || isDoubtful(state));
+  if (left.length === 0) return;
+  const named = left.slice(0, MAX_NAMED).map((effect) => `${nameOf(run, effect)} (${effect.state})`);
+  const more = left.length > MAX_NAMED ? `, and ${left.length - MAX_NAMED} more` : '';
+  run.emit({
+    type: 'OwnerNotified',
+    elementId: run.process.id,
+    reason: 'effectsStanding',
+    owner: ownerOf(run, run.activation(ROOT)).owner,
+    message: `The workflow ${ENDED[status]}, and left these effects standing: ${named.join(', ')}${more}. Check whether they should be undone.`,
+    effects: left
+      .slice(0, MAX_LISTED)
+      .map(({ elementId, operationKey, state }) => ({ elementId, operationKey, state })),
+  });
+}
+
+/** The workflow's own time-outs. */
+export function disarmDeadline(run: Run): void {
+  for (const wait of waitsOf(run.state, run.activation(ROOT))) {
+    if (wait.kind === 'timer' && wait.purpose && wait.of === undefined)
+      run.emit({ type: 'TimerCanceled', ...about(wait) });
+  }
+}
+
+/** Stops whatever still runs, without undoing it, and ends the instance. */
+export function endInstance(run: Run, ending: Ending): void {
+  const root = run.activation(ROOT);
+  run.ending = 'atOnce';
+  terminateChildren(run, root);
+  for (const activation of run.state.doubts?.slice() ?? []) closeDoubt(run, { activation });
+  cancelWaits(run, root);
+  disarmDeadline(run);
+  reportEffects(run, ending);
+  run.emit({ type: 'InstanceEnded', ...ending });
+}
