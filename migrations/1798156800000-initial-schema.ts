@@ -81,7 +81,7 @@ const DEFINITIONS = `
     kind text NOT NULL,
     name text,
     due_at timestamptz,
-    cycle json,
+    cycle bytea,
     CHECK ((kind = 'timer') = (due_at IS NOT NULL))
   );
   CREATE INDEX start_trigger_process ON start_trigger (namespace_id, process_id);
@@ -135,7 +135,38 @@ const INSTANCES = `
     answer_id bigint,
     body bytea NOT NULL,
     PRIMARY KEY (instance_key, last_event, partition)
-  );`;
+  );
+  CREATE INDEX history_answer ON history (instance_key, answer_id) WHERE answer_id IS NOT NULL;`;
+
+const loggedTable = (name: string, columns: string): string => `
+  CREATE TABLE ${name} (
+    key bigint,
+    partition smallint,
+    namespace_id integer NOT NULL,
+    workflow_id text NOT NULL,
+    workflow_type text NOT NULL,
+    element_id text NOT NULL,
+    created_at timestamptz NOT NULL,
+    ${columns},
+    PRIMARY KEY (key, partition)
+  );
+  CREATE INDEX ${name}_created ON ${name} (namespace_id, created_at, key);
+  CREATE INDEX ${name}_workflow ON ${name} (workflow_id);`;
+
+const LEDGER = `
+  ${loggedTable(
+    'effect',
+    `operation_key text NOT NULL,
+    compensates text,
+    role text NOT NULL,
+    state text NOT NULL,
+    updated_at timestamptz NOT NULL,
+    receipt bytea`,
+  )}
+  CREATE INDEX effect_operation ON effect (operation_key);
+  CREATE INDEX effect_doubtful ON effect (namespace_id, created_at, key) WHERE state IN ('unknown', 'partial');
+
+  ${loggedTable('notice', 'owner text NOT NULL, reason text NOT NULL, body bytea NOT NULL')}`;
 
 /** Rows come and go quickly in these tables, so they are vacuumed by count, however large they have grown. */
 const SHORT_LIVED = 'WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000)';
@@ -159,6 +190,9 @@ const WAITS = `
     status text NOT NULL,
     attempt integer NOT NULL,
     priority integer NOT NULL DEFAULT 0,
+    -- Handing it out is a command.
+    tracked boolean NOT NULL DEFAULT false,
+    heartbeat_ms bigint,
     -- The rest is not derived from the history. A token outlives a lease that ran out, so a late answer still counts.
     lease_token text,
     lease_until timestamptz,
@@ -325,7 +359,7 @@ export class InitialSchema implements MigrationInterface {
   readonly name: string = 'InitialSchema1798156800000';
 
   async up(runner: QueryRunner): Promise<void> {
-    for (const part of [ACCESS, DEFINITIONS, INSTANCES, WAITS, QUEUES, MESSAGES, DELIVERY, KEY_SEQUENCES]) {
+    for (const part of [ACCESS, DEFINITIONS, INSTANCES, LEDGER, WAITS, QUEUES, MESSAGES, DELIVERY, KEY_SEQUENCES]) {
       await runner.query(part);
     }
   }

@@ -30,6 +30,7 @@ export class Limits implements Required<EngineLimits> {
   variableBytes: number = DEFAULT_LIMITS.variableBytes;
   activeIterations: number = DEFAULT_LIMITS.activeIterations;
   activeElements: number = DEFAULT_LIMITS.activeElements;
+  keptMessages: number = DEFAULT_LIMITS.keptMessages;
   stepsPerCommand: number = DEFAULT_LIMITS.stepsPerCommand;
   expressionSteps: number = DEFAULT_BUDGET;
   callDepth: number = DEFAULT_LIMITS.callDepth;

@@ -20,6 +20,8 @@ import { WaitSearch } from './instances/wait-search.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
 import { JobsService } from './jobs/jobs.service.ts';
 import { Polls } from './jobs/polls.ts';
+import { LedgerController } from './ledger/ledger.controller.ts';
+import { LedgerService } from './ledger/ledger.service.ts';
 import { Limits } from './limits.ts';
 import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
@@ -60,6 +62,7 @@ import { Writer } from './write-path/writer.ts';
     DeploymentsController,
     IncidentsController,
     JobsController,
+    LedgerController,
     MessagesController,
     OperationsController,
     QueuesController,
@@ -72,7 +75,7 @@ import { Writer } from './write-path/writer.ts';
     [Catalogs, DecisionsService, DeploymentsService, Models],
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
-    [IncidentsService, JobsService, Polls, TasksService, WaitSearch],
+    [IncidentsService, JobsService, LedgerService, Polls, TasksService, WaitSearch],
     [Hindrances, QueueLists, Roster, RulesService],
     [MessagesService, PostOffice, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { empty, key, name, page, paging, reason, time, variables } from './common.ts';
+import { effectSummary } from './ledger.ts';
 import { READERS, type Route } from './route.ts';
 
 const incident = z.object({
@@ -12,10 +13,21 @@ const incident = z.object({
   message: z.string(),
   owner: z.string(),
   createdAt: time,
+  errorType: z.string().nullable(),
+  reminders: z.int(),
+  job: z.object({ key, type: z.string(), attempts: z.int(), operationKey: z.string() }).nullable(),
+  effect: effectSummary.nullable().meta({ description: 'The effect that it is about' }),
+  effects: z.array(effectSummary).meta({ description: "The latest 100 entries of its instance's ledger" }),
+  variables,
 });
 export type Incident = z.infer<typeof incident>;
 
-const incidentSearch = z.strictObject({ workflowId: name.optional(), elementId: name.optional(), ...paging });
+const incidentSearch = z.strictObject({
+  workflowId: name.optional(),
+  elementId: name.optional(),
+  owner: name.optional(),
+  ...paging,
+});
 export type IncidentSearch = z.infer<typeof incidentSearch>;
 
 const resolveRequest = z
@@ -24,6 +36,10 @@ const resolveRequest = z
     reason,
     variables: variables.optional(),
     code: name.optional(),
+    effect: z
+      .enum(['absent', 'unknown'])
+      .optional()
+      .meta({ description: 'What you have found out about the effect in doubt' }),
   })
   .refine(({ action, code }) => action !== 'throw' || code !== undefined, {
     path: ['code'],

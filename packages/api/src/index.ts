@@ -8,6 +8,7 @@ export type { DecisionResult, EvaluateRequest } from './decisions.ts';
 export type { Deployment, DeployRequest } from './deployments.ts';
 export type { Incident, IncidentSearch, ResolveRequest } from './incidents.ts';
 export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
+export type { Effect, EffectSummary, Notice } from './ledger.ts';
 export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, UnmatchedMessage } from './messages.ts';
 export { openApiDocument } from './openapi.ts';
 export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './queues.ts';

@@ -30,11 +30,15 @@ const jobBase = z.object({
   compensates: z.string().nullable(),
 });
 
-const leasedJob = jobBase.extend({ leaseToken, checkpoint: json });
+const leasedJob = jobBase.extend({
+  leaseToken,
+  checkpoint: json,
+  heartbeatMs: z.int().optional().meta({ description: "The task's heartbeat time-out, which shortens the lease" }),
+});
 export type LeasedJob = z.infer<typeof leasedJob>;
 
 const openJob = jobBase.extend({
-  state: z.enum(['available', 'leased', 'backingOff', 'held']),
+  state: z.enum(['available', 'leased', 'backingOff', 'held', 'interrupted']),
   worker: z.string().nullable(),
   createdAt: time,
 });
@@ -46,7 +50,7 @@ const failRequest = z.strictObject({
   errorType: name.optional(),
   stack: z.string().optional(),
   retryable: z.boolean().optional(),
-  effect: z.literal('absent').optional(),
+  effect: z.enum(['absent', 'unknown']).optional().meta({ description: 'What you know of whether this attempt acted' }),
 });
 export type FailRequest = z.infer<typeof failRequest>;
 

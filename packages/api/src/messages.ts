@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { duration, key, name, page, paging, time, variables } from './common.ts';
-import { READERS, type Route } from './route.ts';
+import { READERS, SENDERS, type Route } from './route.ts';
 
 const correlationKey = z.union([z.string().max(1000), z.number()]);
 
@@ -44,8 +44,6 @@ const unmatchedMessage = z.object({
   nearest: z.array(nearSubscription).meta({ description: 'Up to five that are waiting now, nearest first' }),
 });
 export type UnmatchedMessage = z.infer<typeof unmatchedMessage>;
-
-const SENDERS = ['operator', 'analyst', 'worker'] as const;
 
 export const messageRoutes = {
   publishMessage: {

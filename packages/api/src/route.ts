@@ -27,3 +27,6 @@ export const fullPath = (route: Route): string => `/v1${route.global ? '' : '/na
 
 /** Those who may look at instances and their data. */
 export const READERS = ['operator', 'analyst', 'worker', 'viewer'] as const;
+
+/** Those who may send messages to instances. */
+export const SENDERS = ['operator', 'analyst', 'worker'] as const;

@@ -1,9 +1,11 @@
 import type { z } from 'zod';
 import { administrationRoutes } from './administration.ts';
+import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
 import { deploymentRoutes } from './deployments.ts';
 import { incidentRoutes } from './incidents.ts';
 import { jobRoutes } from './jobs.ts';
+import { ledgerRoutes } from './ledger.ts';
 import { messageRoutes } from './messages.ts';
 import { queueRoutes } from './queues.ts';
 import { taskRoutes } from './tasks.ts';
@@ -12,11 +14,13 @@ import { workflowRoutes } from './workflows.ts';
 export const routes = {
   ...deploymentRoutes,
   ...workflowRoutes,
+  ...controlRoutes,
   ...messageRoutes,
   ...jobRoutes,
   ...queueRoutes,
   ...taskRoutes,
   ...incidentRoutes,
+  ...ledgerRoutes,
   ...decisionRoutes,
   ...administrationRoutes,
 } as const;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { duration, empty, key, MAX_PAGE_SIZE, name, page, paging, reason, time, variables } from './common.ts';
+import { effectSummary } from './ledger.ts';
 import { hindrance } from './queues.ts';
 import { READERS, type Route } from './route.ts';
 
@@ -14,6 +15,18 @@ const startRequest = z.strictObject({
   taskQueue: name.optional(),
   input: variables.optional(),
   idPolicy: z.enum(['rejectDuplicate', 'allowAfterClose', 'terminateRunning']).optional(),
+  timeouts: z
+    .strictObject({ execution: duration.nullish(), run: duration.nullish() })
+    .optional()
+    .meta({
+      description: 'For all the runs together, and for each. Then the workflow is cancelled, and ends timedOut',
+    }),
+  priority: z
+    .int()
+    .min(-999_999_999)
+    .max(999_999_999)
+    .optional()
+    .meta({ description: 'Of its jobs. Higher goes first' }),
 });
 export type StartRequest = z.infer<typeof startRequest>;
 
@@ -37,6 +50,8 @@ const workflow = workflowSummary.extend({
   incidents: z.array(
     z.object({ key, elementId: z.string(), code: z.string(), message: z.string(), owner: z.string() }),
   ),
+  effects: z.array(effectSummary).meta({ description: 'The latest 100 entries of its ledger' }),
+  cancelRequested: z.boolean(),
   hindrances: z.array(hindrance).meta({ description: 'Why its available jobs are not being handed out' }),
   parent: z.object({ workflowId: z.string(), executionId: key }).nullable(),
 });

@@ -56,6 +56,34 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     await this.#caller.call('terminateWorkflow', { ...options, id: workflowId, body });
   }
 
+  /** Stops the open work and compensates what was done. The instance then ends `canceled`. */
+  async cancel(workflowId: string, body: Api.BodyOf<'cancelWorkflow'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('cancelWorkflow', { ...options, id: workflowId, body });
+  }
+
+  /** Sends a message to this workflow. It is matched by name alone, and kept until it is taken. */
+  async signal(workflowId: string, body: Api.BodyOf<'signalWorkflow'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('signalWorkflow', { ...options, id: workflowId, body });
+  }
+
+  /** Evaluates FEEL over the workflow's variables. It changes nothing. */
+  query(
+    workflowId: string,
+    body: Api.BodyOf<'queryWorkflow'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'queryWorkflow'>> {
+    return this.#caller.call('queryWorkflow', { ...options, id: workflowId, body });
+  }
+
+  /** Sends a message that the workflow validates, and gets its result. A rejection has the status 409. */
+  update(
+    workflowId: string,
+    body: Api.BodyOf<'updateWorkflow'>,
+    options?: MutationOptions,
+  ): Promise<{ result: Api.Json }> {
+    return this.#caller.call('updateWorkflow', { ...options, id: workflowId, body });
+  }
+
   async modify(workflowId: string, body: Api.ModifyRequest, options?: MutationOptions): Promise<void> {
     await this.#caller.call('modifyWorkflow', { ...options, id: workflowId, body });
   }
@@ -186,6 +214,14 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     options?: MutationOptions,
   ): Promise<void> {
     await this.#caller.call('resolveIncident', { ...options, id: key, body });
+  }
+
+  searchEffects(body?: Api.BodyOf<'searchEffects'>, options?: CallOptions): Promise<Api.Page<Api.Effect>> {
+    return this.#caller.call('searchEffects', { ...options, body });
+  }
+
+  searchNotices(body?: Api.BodyOf<'searchNotices'>, options?: CallOptions): Promise<Api.Page<Api.Notice>> {
+    return this.#caller.call('searchNotices', { ...options, body });
   }
 
   /** Evaluates a decision or a decision service. Nothing is stored. */

@@ -71,6 +71,26 @@ it('keeps the keys of one namespace from meaning anything in another of the same
   expect((await owner.sdk.get('w')).active.sort()).toEqual(['approve', 'check', 'work']);
 });
 
+it('lets a start end a running workflow only for a role that may terminate it', async () => {
+  const tenant = await cluster.tenant();
+  await tenant.deploy(start('start') + job('work') + flows('start work'));
+  await tenant.start('w');
+  const statuses = [];
+  for (const role of ['requester', 'worker', 'analyst', 'operator'] as const) {
+    const { key } = await tenant.sdk.createApiKey({ name: role, role });
+    statuses.push(
+      (
+        await tenant.post(
+          '/workflows',
+          { workflowType: 'main', workflowId: 'w', idPolicy: 'terminateRunning' },
+          { key },
+        )
+      ).status,
+    );
+  }
+  expect(statuses).toEqual([403, 403, 403, 201]);
+});
+
 it('stores a key only as a hash, and refuses it on every node once it is revoked', async () => {
   const tenant = await cluster.tenant();
   const { id, key } = await tenant.sdk.createApiKey({ name: 'payments', role: 'viewer' }, { idempotencyKey: 'k' });

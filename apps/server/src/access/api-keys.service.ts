@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import { Database } from '../database/database.ts';
-import { lockAll } from '../database/sql.ts';
+import { lockAll, statement } from '../database/sql.ts';
 import { notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -13,6 +13,11 @@ import { isKey } from '../storage/keys.ts';
 import { Clock } from '../time/clock.ts';
 import { ApiKeyEntity } from './entities.ts';
 import type { Principal } from './principal.ts';
+
+/** On the write path's connections, so that slow searches cannot lock anyone out. */
+const FIND = statement<Pick<ApiKeyEntity, 'id' | 'name' | 'role' | 'namespaceId'>>(
+  'SELECT id, name, role, namespace_id AS "namespaceId" FROM api_key WHERE hash = $1 AND revoked_at IS NULL',
+);
 
 /** How long another node may go on accepting a revoked key. */
 const CACHE_MS = 4000;
@@ -105,8 +110,7 @@ export class ApiKeys {
   }
 
   private async load(hash: string): Promise<Principal | undefined> {
-    const where = { hash: Buffer.from(hash, 'hex'), revokedAt: IsNull() };
-    const key = await this.database.orm.manager.findOneBy(ApiKeyEntity, where);
+    const [key] = await this.database.transaction((sql) => sql.run(FIND, Buffer.from(hash, 'hex')));
     return key ? { name: `${key.name} (key ${key.id})`, role: key.role, namespaceId: key.namespaceId } : undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
+import { statement, type Statement } from '../database/sql.ts';
 import { conflict } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -8,6 +9,9 @@ import { must } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
 import { NamespaceEntity } from './entities.ts';
 import type { Namespace } from './namespace.ts';
+
+const BY_NAME = statement<Namespace>('SELECT id, name, partitions FROM namespace WHERE name = $1');
+const BY_ID = statement<Namespace>('SELECT id, name, partitions FROM namespace WHERE id = $1');
 
 /** A look-up may take a connection, so none is made inside a transaction. */
 @Injectable()
@@ -21,11 +25,11 @@ export class Namespaces {
   ) {}
 
   async named(name: string): Promise<Namespace | undefined> {
-    return this.known.get(name) ?? this.load({ name });
+    return this.known.get(name) ?? this.load(BY_NAME, name);
   }
 
   async withId(id: number): Promise<Namespace> {
-    return must(this.known.get(id) ?? (await this.load({ id })), `namespace ${id}`);
+    return must(this.known.get(id) ?? (await this.load(BY_ID, id)), `namespace ${id}`);
   }
 
   create(call: Call<'createNamespace'>): Promise<{ name: string }> {
@@ -44,11 +48,9 @@ export class Namespaces {
     });
   }
 
-  private async load(where: { name: string } | { id: number }): Promise<Namespace | undefined> {
-    const row = await this.database.orm.manager.findOneBy(NamespaceEntity, where);
-    if (!row) return undefined;
-    const namespace = { id: row.id, name: row.name, partitions: row.partitions };
-    this.known.set(row.id, namespace).set(row.name, namespace);
+  private async load(find: Statement<Namespace>, value: string | number): Promise<Namespace | undefined> {
+    const [namespace] = await this.database.transaction((sql) => sql.run(find, value));
+    if (namespace) this.known.set(namespace.id, namespace).set(namespace.name, namespace);
     return namespace;
   }
 }

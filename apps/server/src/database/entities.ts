@@ -6,6 +6,7 @@ import {
   ResourceEntity,
   StartTriggerEntity,
 } from '../deployments/entities.ts';
+import { EffectEntity, NoticeEntity } from '../ledger/entities.ts';
 import { InstanceEntity } from '../workflows/instance.entity.ts';
 
 export const entities = [
@@ -13,8 +14,10 @@ export const entities = [
   DefinitionEntity,
   DeploymentEntity,
   DeploymentMemberEntity,
+  EffectEntity,
   InstanceEntity,
   NamespaceEntity,
+  NoticeEntity,
   ResourceEntity,
   StartTriggerEntity,
 ];

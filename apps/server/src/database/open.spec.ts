@@ -1,8 +1,10 @@
+import { once } from 'node:events';
+import { connect, createServer, type Socket } from 'node:net';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { createDatabase } from '../../../../e2e/support/postgres.ts';
 import { SetupError, verifyDatabase } from '../index.ts';
-import { nodeOn } from '../spec-support/nodes.ts';
+import { inLine, nodeOn, Tenant } from '../spec-support/nodes.ts';
 
 async function databaseAfter(prepare: (url: string) => Promise<unknown>, sql: string): Promise<string> {
   const { url, drop } = await createDatabase();
@@ -37,4 +39,28 @@ it.each([
 ])('refuses to start with %j', async (env, words) => {
   const url = await databaseAfter(nothing, 'SELECT');
   await expect(nodeOn(url, { env, testClock: true })).rejects.toEqual(refusedWith(words));
+});
+
+it('gives up on connections that have gone silent, and goes on with new ones', async () => {
+  const url = new URL(await databaseAfter(nothing, 'SELECT'));
+  const [port, sockets] = [Number(url.port), [] as Socket[]];
+  const proxy = createServer((client) => {
+    const server = connect(port, '127.0.0.1');
+    for (const socket of [client, server]) sockets.push(socket.on('error', () => undefined));
+    client.pipe(server).pipe(client);
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  url.port = String(proxy.address().port);
+  const node = await nodeOn(url.href);
+  onTestFinished(async () => {
+    for (const socket of sockets) socket.destroy();
+    await node.close();
+    proxy.close();
+  });
+  const tenant = new Tenant(node, 'default');
+  await tenant.deploy(inLine());
+
+  for (const socket of sockets) socket.unpipe().pause();
+
+  expect(await tenant.start('w')).toMatchObject({ status: 'completed' });
 });

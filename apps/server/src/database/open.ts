@@ -23,7 +23,13 @@ function configOf(url: string): pg.PoolConfig {
   if (!/^postgres(?:ql)?:\/\//.test(url)) {
     throw new SetupError('DATABASE_URL must look like postgres://user:password@host:5432/database. Correct it.');
   }
-  return { connectionString: url, application_name: 'millrace', connectionTimeoutMillis: 10_000, keepAlive: true };
+  return {
+    connectionString: url,
+    application_name: 'millrace',
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10_000,
+  };
 }
 
 async function checkServer(orm: DataSource): Promise<void> {
@@ -92,7 +98,8 @@ export async function openDatabase(
   let orm: DataSource | undefined;
   try {
     if (!migrate && !databaseUrl) requireDataFolder(dataDir);
-    const config = databaseUrl ? configOf(databaseUrl) : (embedded = await openEmbedded(dataDir)).poolConfig;
+    const address = databaseUrl ? configOf(databaseUrl) : (embedded = await openEmbedded(dataDir)).poolConfig;
+    const config = { ...address, pipeline: true };
     orm = new DataSource({
       type: 'postgres',
       driver: pg,

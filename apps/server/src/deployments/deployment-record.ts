@@ -2,7 +2,7 @@ import type { Process } from '@millrace/bpmn';
 import { startTriggersOf, type ResourceReading } from '@millrace/engine';
 import { In, type EntityManager } from 'typeorm';
 import { NamespaceEntity } from '../access/entities.ts';
-import { encodeBytes } from '../storage/codec.ts';
+import { encode, encodeBytes } from '../storage/codec.ts';
 import { checksumOf } from '../storage/hashes.ts';
 import { compareKeys } from '../storage/keys.ts';
 import { chunksOf, distinct, must } from '../support/collections.ts';
@@ -122,7 +122,10 @@ export class DeploymentRecord {
       elementId: trigger.elementId,
       kind: trigger.kind,
       ...(trigger.kind === 'timer'
-        ? { dueAt: new Date(trigger.schedule.dueAt), cycle: trigger.schedule.cycle ?? null }
+        ? {
+            dueAt: new Date(trigger.schedule.dueAt),
+            cycle: trigger.schedule.cycle && encode('value', trigger.schedule.cycle),
+          }
         : { name: trigger.name }),
     }));
     for (const some of chunksOf(triggers, ROWS_PER_STATEMENT)) await this.manager.insert(StartTriggerEntity, some);

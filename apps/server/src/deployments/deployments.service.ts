@@ -13,7 +13,7 @@ import type { DefinitionKind } from './entities.ts';
 /** Text has been decoded already, and is stored as UTF-8 whatever its XML declaration says. */
 function bytesOf({ name, content, encoding }: DeployRequest['resources'][number]): Buffer {
   if (encoding !== 'base64') return Buffer.from(content);
-  if (/^[\w+/\s-]*={0,2}\s*$/.test(content)) return Buffer.from(content, 'base64');
+  if (/^[\w+/-]*={0,2}$/.test(content.replaceAll(/\s+/g, ''))) return Buffer.from(content, 'base64');
   throw invalid('INVALID_REQUEST', `The content of "${name}" is not base64. Encode it, or leave \`encoding\` out.`);
 }
 

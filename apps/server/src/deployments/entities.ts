@@ -1,4 +1,3 @@
-import type { Cycle } from '@millrace/bpmn';
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 
 export type DefinitionKind = 'process' | 'decision' | 'form';
@@ -50,5 +49,5 @@ export class StartTriggerEntity {
   @Column('text') kind!: 'message' | 'signal' | 'timer';
   @Column('text', { nullable: true }) name!: string | null;
   @Column('timestamptz', { name: 'due_at', nullable: true }) dueAt!: Date | null;
-  @Column('json', { nullable: true }) cycle!: Cycle | null;
+  @Column('bytea', { nullable: true }) cycle!: Buffer | null;
 }

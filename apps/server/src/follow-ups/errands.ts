@@ -1,4 +1,4 @@
-import { afterRefusedStart, type CommandAction, type StartAction } from '@millrace/engine';
+import { afterRefusedCommand, afterRefusedStart, type CommandAction, type StartAction } from '@millrace/engine';
 import type { JsonObject } from '@millrace/feel';
 import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
@@ -49,10 +49,11 @@ export class Errands {
     switch (errand.kind) {
       case 'start':
         return this.start(trip, errand);
-      case 'command':
+      case 'command': {
         // A refusal means that the receiver has moved on, and no longer needs to hear this.
-        await this.tell(trip, 'command', errand);
-        return;
+        const amends = (await this.tell(trip, errand.command.type, errand)) ? undefined : afterRefusedCommand(errand);
+        return amends && this.perform(trip, amends);
+      }
       case 'deliver':
         return this.deliver(trip, errand);
       case 'signal':

@@ -32,10 +32,7 @@ export interface Envelope {
 
 export interface Outgoing extends Envelope {
   namespaceId: number;
-  /** The follow-ups of one lane are carried out in the order of their positions. */
   lane: string;
-  /** Without it, in the order of adding. */
-  position?: number;
   /** The message or signal whose variables it carries. */
   messageKey?: string;
 }
@@ -50,9 +47,12 @@ const INSERT = new Insert('follow_up', {
   body: 'bytea',
 });
 
+/** The follow-ups of one lane are carried out in the order of their positions. */
+type Placed = Outgoing & { position: number };
+
 /** The follow-ups of one transaction. */
 export class Outbox {
-  private readonly outgoing: Outgoing[] = [];
+  private readonly outgoing: Placed[] = [];
 
   constructor(
     private readonly partition: number,
@@ -64,7 +64,7 @@ export class Outbox {
     return distinct(this.outgoing.map(({ lane }) => lane));
   }
 
-  add(followUp: Outgoing): void {
+  add(followUp: Placed): void {
     this.outgoing.push(followUp);
   }
 
@@ -72,7 +72,7 @@ export class Outbox {
     const rows = [];
     for (const { namespaceId, lane, position, messageKey = null, ...envelope } of this.outgoing) {
       const key = await this.keys.next(sql, this.partition);
-      const place = { key, namespace_id: namespaceId, lane, position: position ?? key };
+      const place = { key, namespace_id: namespaceId, lane, position };
       rows.push({ ...place, message_key: messageKey, created_at: this.now, body: encode('followUp', envelope) });
     }
     await INSERT.run(sql, this.partition, rows);

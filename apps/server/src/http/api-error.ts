@@ -41,3 +41,6 @@ export function unknownWorkflow(workflowId: string, executionId?: string): ApiEr
 
 export const overloaded = (): ApiError =>
   new ApiError(503, 'OVERLOADED', 'The server has more requests waiting than it may hold. Try again shortly.');
+
+export const busy = (): ApiError =>
+  new ApiError(503, 'BUSY', 'Other work holds what this request needs. Nothing was changed. Try again shortly.');

@@ -1,4 +1,4 @@
-import { definitions, job, processOf } from '@millrace/engine/diagrams';
+import { definitions, job, on, processOf, start } from '@millrace/engine/diagrams';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { inLine, refusal, useNodes, type Tenant } from '../spec-support/nodes.ts';
 
@@ -134,6 +134,20 @@ describe('a deployment', () => {
     expect(answer).toMatchObject(refusal(400, 'INVALID_DEPLOYMENT', 'bad.bpmn'));
     expect(answer.body.problems).toMatchObject([{ severity: 'error', resource: 'bad.bpmn', line: 2 }]);
     expect(await tenant.post('/workflows', { workflowType: 'good' })).toMatchObject({ status: 404 });
+  });
+
+  it('that is not base64, or starts on a name that cannot be stored, is refused', async () => {
+    const spaced = { name: 'a.bpmn', content: `${' '.repeat(1_000_000)}!`, encoding: 'base64' };
+    expect(await tenant.post('/deployments', { resources: [spaced] })).toMatchObject(
+      refusal(400, 'INVALID_REQUEST', 'base64'),
+    );
+    const content = definitions(processOf('odd', start('start', on.signal('go')))).replace(
+      'name="go"',
+      `name='="a\\u0000"'`,
+    );
+    expect(await tenant.post('/deployments', { resources: [{ name: 'a.bpmn', content }] })).toMatchObject(
+      refusal(400, 'INVALID_DEPLOYMENT'),
+    );
   });
 
   it('from a broken upload is refused', async () => {

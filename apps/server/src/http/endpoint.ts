@@ -52,8 +52,15 @@ export const OpenEndpoint = (path: string): MethodDecorator => applyDecorators(G
 
 function hangUpOf({ raw }: FastifyReply): AbortSignal {
   const controller = new AbortController();
-  if (raw.destroyed || raw.socket?.destroyed) controller.abort();
-  else raw.once('close', () => raw.writableEnded || controller.abort());
+  const { socket } = raw;
+  const hangUp = (): unknown => raw.writableEnded || controller.abort();
+  if (raw.destroyed || socket?.writable === false) hangUp();
+  // At the caller's FIN, Node ends our side too: an answer is dropped from then on, though 'close' comes only later.
+  socket?.once('end', hangUp);
+  raw.once('close', () => {
+    socket?.off('end', hangUp);
+    hangUp();
+  });
   return controller.signal;
 }
 

@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { isLockTimeout, isRace, isUnavailable } from '../database/errors.ts';
 import { limitVariable } from '../limits.ts';
 import { report } from '../support/report.ts';
-import { ApiError } from './api-error.ts';
+import { ApiError, busy } from './api-error.ts';
 
 const DISCARD_MS = 2000;
 
@@ -32,13 +32,7 @@ function toApiError(error: unknown, request: FastifyRequest): ApiError {
       'Send it again, with the same Idempotency-Key.';
     return new ApiError(503, 'DATABASE_UNAVAILABLE', detail);
   }
-  if (isLockTimeout(error) || isRace(error)) {
-    return new ApiError(
-      503,
-      'BUSY',
-      'Other work holds what this request needs. Nothing was changed. Try again shortly.',
-    );
-  }
+  if (isLockTimeout(error) || isRace(error)) return busy();
   return new ApiError(500, 'INTERNAL_ERROR', "Millrace failed at this request. The server's log has the cause.");
 }
 

@@ -2,9 +2,9 @@ import type { Incident, Page, ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import type { Call } from '../http/endpoint.ts';
 import { WaitSearch } from '../instances/wait-search.ts';
-import { waitView } from '../instances/wait-view.ts';
 import { orderForKey, requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
+import { incidentView } from './incident-view.ts';
 
 @Injectable()
 export class IncidentsService {
@@ -14,19 +14,19 @@ export class IncidentsService {
   ) {}
 
   search({ namespace, body }: Call<'searchIncidents'>): Promise<Page<Incident>> {
-    return this.waits.find('incident', namespace, body, ({ executionId, state, wait }) => {
-      const { code, message, owner } = wait;
-      return { ...waitView(executionId, state, wait), code, message, owner };
-    });
+    return this.waits.find('incident', namespace, body, ({ executionId, state, wait }) =>
+      incidentView(executionId, state, wait),
+    );
   }
 
   resolve(call: Call<'resolveIncident'>): Promise<ResponseOf<'resolveIncident'>> {
-    const { action, code, reason, variables = {} } = call.body;
+    const { action, code, effect, reason, variables = {} } = call.body;
     const order = orderForKey(call, 'incident', (serial) => ({
       type: 'ResolveIncident',
       serial,
       action,
       code,
+      effect,
       variables,
     }));
     return this.writer.submit(requestOf(call, order, reason));

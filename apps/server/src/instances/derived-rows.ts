@@ -80,13 +80,23 @@ function waitTable<Kind extends Wait['kind'], Own extends Columns>(
 export const WAIT_TABLES: WaitTable[] = [
   waitTable(
     'job',
-    { task_queue: 'text', type: 'text', status: 'text', attempt: 'integer', priority: 'integer' },
+    {
+      task_queue: 'text',
+      type: 'text',
+      status: 'text',
+      attempt: 'integer',
+      priority: 'integer',
+      tracked: 'boolean',
+      heartbeat_ms: 'bigint',
+    },
     (job, { identity }) => ({
       task_queue: identity.taskQueue,
       type: job.jobType,
-      status: job.status,
+      status: job.interrupted ? 'interrupted' : job.status,
       attempt: job.attempt,
-      priority: 0,
+      priority: job.priority ?? 0,
+      tracked: job.tracked ?? false,
+      heartbeat_ms: job.heartbeatMs?.toString() ?? null,
     }),
   ),
   waitTable('task', { revision: 'integer' }, ({ revision }) => ({ revision })),

@@ -7,6 +7,7 @@ import { statement, type Sql } from '../database/sql.ts';
 import { cursorAt, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES, readCursor } from '../http/paging.ts';
 import { lastKeyOf, splitKey } from '../storage/keys.ts';
 import { distinct, groupBy, must } from '../support/collections.ts';
+import { report } from '../support/report.ts';
 import type { InstanceCopy } from './instance-copy.ts';
 import { InstanceStore } from './instance-store.ts';
 import { findRuns } from './runs.ts';
@@ -18,6 +19,8 @@ export interface WaitQuery {
   elementId?: string;
   /** For jobs only. */
   type?: string;
+  /** For incidents only. */
+  owner?: string;
   limit?: number;
   cursor?: string | null;
 }
@@ -56,18 +59,23 @@ export class WaitSearch {
       const copies = await this.instancesOf(sql, rows.slice(0, limit));
       const items: Item[] = [];
       let bytes = 0;
-      for (const row of rows) {
-        const last = rows[items.length - 1];
-        if (last && (items.length === limit || bytes > MAX_PAGE_BYTES)) {
+      for (const [index, row] of rows.entries()) {
+        const last = rows[index - 1];
+        if (last && (index === limit || bytes > MAX_PAGE_BYTES)) {
           return { items, next: cursorAt({ time: last.created_at, key: last.key }) };
         }
         const { instanceKey: executionId, serial } = splitKey(row.key);
-        const item = await must(copies.get(executionId), `instance ${executionId}`).read(sql, (state) => {
-          const wait = must(findWait(state, kind, serial), `${kind} ${row.key} in its instance`);
-          return itemOf({ executionId, state, wait, row });
-        });
-        items.push(item);
-        bytes += JSON.stringify(item).length;
+        try {
+          const item = await must(copies.get(executionId), `instance ${executionId}`).read(sql, (state) => {
+            const wait = must(findWait(state, kind, serial), `${kind} ${row.key} in its instance`);
+            return itemOf({ executionId, state, wait, row });
+          });
+          items.push(item);
+          bytes += JSON.stringify(item).length;
+        } catch (error) {
+          if (sql.hasFailed) throw error;
+          report(`The ${kind} ${row.key} cannot be listed. Run \`millrace verify\``, error);
+        }
       }
       return { items, next: null };
     });
@@ -80,12 +88,13 @@ export class WaitSearch {
     query: WaitQuery,
     limit: number,
   ): Promise<Row[]> {
-    const { workflowId, elementId, type, cursor } = query;
+    const { workflowId, elementId, type, owner, cursor } = query;
     const values: unknown[] = [];
     const bind = (value: unknown): string => `$${values.push(value)}`;
     const conditions = [`namespace_id = ${bind(namespace.id)}`, `partition = ANY(${bind(namespace.partitions)})`];
     if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
     if (type !== undefined) conditions.push(`type = ${bind(type)}`);
+    if (owner !== undefined) conditions.push(`owner = ${bind(owner)}`);
     if (cursor != null) {
       const { time, key } = readCursor(cursor);
       conditions.push(`(created_at, key) > (${bind(time)}, ${bind(key)})`);

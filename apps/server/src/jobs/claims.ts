@@ -1,3 +1,4 @@
+import { MAX_SERIAL } from '@millrace/engine';
 import { statement, type Sql } from '../database/sql.ts';
 import {
   appliesTo,
@@ -16,6 +17,8 @@ import type { PollGroup } from './polls.ts';
 export interface Candidate {
   key: string;
   checkpoint: Buffer | null;
+  /** Handing it out is a command, so its instance has been locked too. */
+  tracked: boolean;
 }
 
 /**
@@ -23,17 +26,19 @@ export interface Candidate {
  * is sorted is those few, to merge the types. $5 holds the most to take of each type, and $6 of all.
  */
 const firstJobs = (condition: string): string => `
-  SELECT job.key, job.checkpoint FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
-    SELECT key, checkpoint, priority, created_at FROM job
+  SELECT job.key, job.checkpoint, job.tracked FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
+    SELECT key, checkpoint, tracked, priority, created_at FROM job
     WHERE partition = $4 AND namespace_id = $1 AND task_queue = $2 AND type = wanted.type
       AND status = 'ready' AND lease_until IS NULL AND ${condition}
+      AND (NOT tracked OR EXISTS (
+        SELECT FROM instance WHERE partition = $4 AND key = job.key & ~${MAX_SERIAL}::bigint FOR NO KEY UPDATE SKIP LOCKED))
     ORDER BY priority DESC, created_at, key LIMIT wanted.most FOR UPDATE SKIP LOCKED
   ) job ORDER BY job.priority DESC, job.created_at, job.key LIMIT $6`;
 
 const CLAIM = statement<Candidate>(firstJobs('true'));
 
 /** One statement both claims and learns that no rule applies, so a poll under no rule pays for no other. */
-const CLAIM_UNLESS_RULED = statement<{ key: string | null; checkpoint: Buffer | null; is_ruled: boolean }>(`
+const CLAIM_UNLESS_RULED = statement<Omit<Candidate, 'key'> & { key: string | null; is_ruled: boolean }>(`
   WITH rules AS MATERIALIZED (SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled)
   SELECT job.*, is_ruled FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
 
@@ -52,7 +57,9 @@ export class Claim {
     const ofEach = types.map(() => limit);
     const rows = await sql.run(CLAIM_UNLESS_RULED, ...wanted, ofEach, limit);
     if (!rows[0]?.is_ruled) {
-      const found = rows.flatMap(({ key, checkpoint }) => (key === null ? [] : [{ key, checkpoint }]));
+      const found = rows.flatMap(({ key, checkpoint, tracked }) =>
+        key === null ? [] : [{ key, checkpoint, tracked }],
+      );
       return new Claim(found, namespace.id, []);
     }
 

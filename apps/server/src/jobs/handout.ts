@@ -1,25 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import type { Json, LeasedJob, Variables } from '@millrace/api';
-import { findWait } from '@millrace/engine';
+import type { LeasedJob } from '@millrace/api';
+import type { Attempt } from '@millrace/engine';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
-import { MAX_PAGE_BYTES } from '../http/paging.ts';
-import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import { SET_ASIDE_MARK } from '../queues/rules.ts';
-import { decode } from '../storage/codec.ts';
-import { splitKey } from '../storage/keys.ts';
-import { distinct, must } from '../support/collections.ts';
-import { report } from '../support/report.ts';
-import { toRfc3339, type Clock } from '../time/clock.ts';
+import type { Clock } from '../time/clock.ts';
+import type { Batch } from '../write-path/batch.ts';
 import type { JobKind } from '../write-path/commits.ts';
-import { Claim, type Candidate } from './claims.ts';
-import { jobView, type JobView } from './job-view.ts';
+import { Claim } from './claims.ts';
+import { offersOf, type Offer } from './offers.ts';
 import type { Poll, PollGroup, Polls } from './polls.ts';
-
-interface Offer extends JobView {
-  checkpoint: Json;
-}
 
 interface Look {
   group: PollGroup;
@@ -31,17 +22,15 @@ interface Look {
   easesAt: number;
 }
 
+/** A heartbeat time-out is a shorter lease. */
 const LEASE = statement(`
-  UPDATE job SET lease_token = $3::text || key, worker = $4, leased_at = $5, lease_until = $6, lease_ms = $7,
-    leased_attempt = attempt
+  UPDATE job SET lease_token = $3::text || key, worker = $4, leased_attempt = attempt, lease_ms = least($6, heartbeat_ms),
+    leased_at = to_timestamp($5::bigint / 1000.0), lease_until = to_timestamp(($5::bigint + least($6, heartbeat_ms)) / 1000.0)
   WHERE partition = $1 AND key = ANY($2::bigint[])`);
 
 const MAX_JOBS_PER_LOOK = 1000;
 /** A job whose instance cannot be read is leased to no one, so that it does not block the jobs behind it. */
 const SET_ASIDE = { worker: 'none: the instance could not be read', leaseMs: 60_000 };
-
-const only = (names: string[], variables: Variables): Variables =>
-  Object.fromEntries(Object.entries(variables).filter(([name]) => names.includes(name)));
 
 const newSecret = (): string => `${randomBytes(12).toString('base64url')}.`;
 
@@ -60,28 +49,19 @@ export class Handout {
     private readonly clock: Clock,
   ) {}
 
-  /** `copies` holds the instances that the batch has at hand, and gains those that are loaded here. */
-  async prepare(sql: Sql, offered: JobKind[], copies: Map<string, InstanceCopy>): Promise<void> {
+  async prepare(sql: Sql, batch: Batch, offered: JobKind[]): Promise<void> {
     for (const group of this.polls.takeDue(this.partition, offered)) {
       this.looks.push({ group, polls: [...group.polls], sawAll: false, easesAt: Infinity });
     }
-    for (const look of this.looks) {
-      const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
-      const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
-      const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit);
-      const { candidates } = claim;
-      const now = this.clock.now();
-      const offers = await this.offersOf(sql, now, look.group, candidates, copies);
-      const shared = await this.share(sql, now, look, offers);
-      look.easesAt = await claim.settle(sql, this.clock.now(), offers.slice(0, shared));
-      look.sawAll = candidates.length < limit && shared === candidates.length;
-      this.hasLeftovers ||= candidates.length > 0 && !look.sawAll;
-    }
+    for (const look of this.looks) await this.serve(sql, batch, look);
   }
 
   /** After the commit. */
   deliver(): void {
-    for (const [poll, jobs] of this.given) poll.end(jobs);
+    for (const [poll, jobs] of this.given) {
+      if (jobs.length > 0) poll.end(jobs);
+      else this.release(poll);
+    }
     for (const { group, polls, sawAll, easesAt } of this.looks) {
       if (!this.clock.isStopped) this.polls.markDueIn(group, easesAt - this.clock.now());
       if (!sawAll) this.polls.markDue(group, this.partition);
@@ -91,69 +71,80 @@ export class Handout {
 
   /** If the commit went through after all, the leases run out. */
   abandon(): void {
-    for (const poll of this.given.keys()) this.polls.review(Object.assign(poll, { isReserved: false }));
+    for (const poll of this.given.keys()) this.release(poll);
     for (const { group } of this.looks) group.due.add(this.partition);
   }
 
-  /** Stops early once the variables would fill a page. */
-  private async offersOf(
-    sql: Sql,
-    now: number,
-    { fetchVariables }: PollGroup,
-    candidates: Candidate[],
-    copies: Map<string, InstanceCopy>,
-  ): Promise<Offer[]> {
-    const lacking = distinct(candidates.map(({ key }) => splitKey(key).instanceKey)).filter((key) => !copies.has(key));
-    for (const [key, copy] of await this.store.take(sql, this.partition, lacking)) copies.set(key, copy);
-
-    const offers: Offer[] = [];
-    let bytes = 0;
-    for (const { key, checkpoint } of candidates) {
-      if (bytes > MAX_PAGE_BYTES) break;
-      const { instanceKey, serial } = splitKey(key);
-      try {
-        const job = await this.store.view(sql, must(copies.get(instanceKey), `instance ${instanceKey}`), (state) => {
-          const view = jobView(instanceKey, state, must(findWait(state, 'job', serial), `job ${key} in its instance`));
-          if (fetchVariables) view.variables = only(fetchVariables, view.variables);
-          // Measuring is worth its cost only where the instance holds much.
-          bytes += state.variableBytes < 16_384 ? state.variableBytes : JSON.stringify(view.variables).length;
-          return view;
-        });
-        offers.push({ ...job, checkpoint: checkpoint && decode<Json>('value', checkpoint) });
-      } catch (error) {
-        if (sql.hasFailed) throw error;
-        report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
-        await this.lease(sql, now, [key], SET_ASIDE_MARK + newSecret(), SET_ASIDE);
-      }
-    }
-    return offers;
+  private release(poll: Poll): void {
+    poll.isReserved = false;
+    this.polls.review(poll);
   }
 
-  /** Gives the polls what they want, the longest waiting first. It answers how many jobs that was. */
-  private async share(sql: Sql, now: number, { group, polls }: Look, offers: Offer[]): Promise<number> {
-    const leases: Promise<void>[] = [];
-    let shared = 0;
-    for (const poll of polls) {
-      if (shared === offers.length) break;
-      if (poll.isReserved || !group.polls.has(poll)) continue;
-      const secret = newSecret();
-      const jobs = offers
-        .slice(shared, shared + poll.max)
-        .map((offer) => ({ ...offer, leaseToken: secret + offer.key }));
-      const keys = jobs.map(({ key }) => key);
-      shared += jobs.length;
-      poll.isReserved = true;
-      this.given.set(poll, jobs);
-      leases.push(this.lease(sql, now, keys, secret, poll));
+  private async serve(sql: Sql, batch: Batch, look: Look): Promise<void> {
+    const { namespace, fetchVariables } = look.group;
+    const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
+    const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
+    const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit);
+    const { candidates } = claim;
+    const now = this.clock.now();
+    const { offers, unreadable } = await offersOf(
+      { sql, set: batch.set, store: this.store },
+      candidates,
+      fetchVariables,
+    );
+    const shares = this.share(look, offers);
+
+    const tracked = new Set(candidates.flatMap(({ key, tracked: is }) => (is ? [key] : [])));
+    const attempts = new Map<string, Attempt>();
+    for (const [{ worker }, some] of shares) {
+      for (const { key, attempt } of some) if (tracked.has(key)) attempts.set(key, { attempt, worker, leasedAt: now });
     }
-    await Promise.all(leases);
-    return shared;
+    const { running, failed } = await batch.recordHandOuts(namespace.id, attempts, now);
+    for (const key of running) tracked.delete(key);
+
+    const leases = [...shares].map(([poll, some]) =>
+      this.give(
+        sql,
+        now,
+        poll,
+        some.filter(({ key }) => !tracked.has(key)),
+      ),
+    );
+    const [handedOut] = await Promise.all([
+      Promise.all(leases).then((lists) => lists.flat()),
+      this.lease(sql, now, [...unreadable, ...failed], SET_ASIDE_MARK + newSecret(), SET_ASIDE),
+    ]);
+    look.easesAt = await claim.settle(sql, this.clock.now(), handedOut);
+    look.sawAll = candidates.length < limit && handedOut.length === candidates.length;
+    this.hasLeftovers ||= candidates.length > 0 && !look.sawAll;
+  }
+
+  /** Gives the polls what they want, the longest waiting first, and reserves them. */
+  private share({ group, polls }: Look, offers: Offer[]): Map<Poll, Offer[]> {
+    const shares = new Map<Poll, Offer[]>();
+    for (const poll of polls) {
+      if (offers.length === 0) break;
+      if (poll.isReserved || !group.polls.has(poll)) continue;
+      poll.isReserved = true;
+      this.given.set(poll, []);
+      shares.set(poll, offers.splice(0, poll.max));
+    }
+    return shares;
+  }
+
+  private async give(sql: Sql, now: number, poll: Poll, offers: Offer[]): Promise<LeasedJob[]> {
+    const secret = newSecret();
+    const jobs = offers.map((offer) => Object.assign(offer, { leaseToken: secret + offer.key }));
+    const keys = jobs.map(({ key }) => key);
+    this.given.set(poll, jobs);
+    for (const { heartbeatMs = Infinity } of jobs) this.firstExpiry = Math.min(this.firstExpiry, now + heartbeatMs);
+    await this.lease(sql, now, keys, secret, poll);
+    return jobs;
   }
 
   private async lease(sql: Sql, now: number, keys: string[], secret: string, terms: typeof SET_ASIDE): Promise<void> {
-    const until = now + terms.leaseMs;
-    this.firstExpiry = Math.min(this.firstExpiry, until);
-    const times = [toRfc3339(now), toRfc3339(until), terms.leaseMs];
-    await sql.run(LEASE, this.partition, binaryArray('bigint', keys), secret, terms.worker, ...times);
+    if (keys.length === 0) return;
+    this.firstExpiry = Math.min(this.firstExpiry, now + terms.leaseMs);
+    await sql.run(LEASE, this.partition, binaryArray('bigint', keys), secret, terms.worker, now, terms.leaseMs);
   }
 }

@@ -1,4 +1,5 @@
 import type { LeasedJob, OpenJob, Page, ResponseOf } from '@millrace/api';
+import type { JobWait } from '@millrace/engine';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
@@ -16,7 +17,7 @@ import { Clock, toRfc3339 } from '../time/clock.ts';
 import { readDuration, readWait } from '../time/durations.ts';
 import { staleLease } from '../write-path/attempts.ts';
 import { Commits } from '../write-path/commits.ts';
-import type { JobAnswer } from '../write-path/orders.ts';
+import { ENGINE, type JobAnswer } from '../write-path/orders.ts';
 import { keyInPath, requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { jobView } from './job-view.ts';
@@ -25,19 +26,26 @@ import { Polls } from './polls.ts';
 const RENEW = statement<{ lease_until: Date }>(`
   UPDATE job SET lease_until = to_timestamp(($5::bigint + lease_ms) / 1000.0), checkpoint = coalesce($6, checkpoint)
   WHERE partition = $1 AND key = $2 AND namespace_id = $3 AND lease_token = $4 AND lease_until IS NOT NULL
+    AND status <> 'interrupted'
   RETURNING lease_until`);
 
-const WHAT_EXISTS = statement<{ is_open: boolean }>(`
-  SELECT EXISTS (SELECT FROM job WHERE partition = $1 AND key = $4) AS is_open
+const WHAT_EXISTS = statement<{ status: string | null }>(`
+  SELECT (SELECT status FROM job WHERE partition = $1 AND key = $4)
   FROM instance WHERE partition = $1 AND key = $2 AND namespace_id = $3`);
 
-const GIVE_BACK = statement(`
+const GIVE_BACK = statement<{ key: string }>(`
   UPDATE job SET lease_token = NULL, lease_until = NULL
-  WHERE partition = $1 AND key = ANY($2::bigint[]) AND lease_token = ANY($3::text[])`);
+  WHERE partition = $1 AND key = ANY($2::bigint[]) AND lease_token = ANY($3::text[]) AND NOT tracked RETURNING key`);
 
 /** The safety net for a hint from another node that was lost. */
 const LOOK_AGAIN_MS = 2000;
 const MAX_LEASE_MS = 100 * 365 * 86_400_000;
+
+function stateOf({ status, interrupted }: JobWait, isLeased: boolean): OpenJob['state'] {
+  if (interrupted) return 'interrupted';
+  if (status === 'ready' || status === 'running') return isLeased ? 'leased' : 'available';
+  return status;
+}
 
 @Injectable()
 export class JobsService implements OnApplicationBootstrap {
@@ -112,7 +120,13 @@ export class JobsService implements OnApplicationBootstrap {
       if (renewed) return { leaseUntil: renewed.lease_until.toISOString() };
       const [known] = await sql.run(WHAT_EXISTS, partition, instanceKey, namespace.id, id);
       if (!known) throw unknownKey('job');
-      if (known.is_open) throw staleLease();
+      if (known.status === 'interrupted') {
+        throw conflict(
+          'JOB_CANCELED',
+          'The step was interrupted. Stop, and answer with how far you got: compensation waits for that.',
+        );
+      }
+      if (known.status) throw staleLease();
       throw conflict(
         'JOB_GONE',
         'The job is no longer open: it has ended, or its step was interrupted. Stop working on it.',
@@ -128,7 +142,7 @@ export class JobsService implements OnApplicationBootstrap {
       body,
       ({ executionId, state, wait, row }) => ({
         ...jobView(executionId, state, wait),
-        state: wait.status === 'ready' ? (row.lease_until ? 'leased' : 'available') : wait.status,
+        state: stateOf(wait, row.lease_until !== null),
         worker: row.lease_until && row.worker,
         createdAt: toRfc3339(wait.since),
       }),
@@ -136,11 +150,16 @@ export class JobsService implements OnApplicationBootstrap {
   }
 
   /** No answer can reach the worker any more, so these attempts are not counted. */
-  private async giveBack({ partitions }: Namespace, jobs: LeasedJob[]): Promise<void> {
+  private async giveBack(namespace: Namespace, jobs: LeasedJob[]): Promise<void> {
     if (!jobs[0]) return;
     const { partition } = splitKey(jobs[0].key);
     const [keys, tokens] = [jobs.map(({ key }) => key), jobs.map(({ leaseToken }) => leaseToken)];
-    await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
-    for (const eased of partitions) this.commits.emit('room', eased);
+    const untracked = await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
+    const returned = new Set(untracked.map(({ key }) => key));
+    const orders = jobs.flatMap(({ key: jobKey, leaseToken }) =>
+      returned.has(jobKey) ? [] : [{ kind: 'answer', jobKey, leaseToken, answer: { type: 'ReturnJob' } } as const],
+    );
+    await Promise.all(orders.map((order) => this.writer.attempt({ namespace, by: ENGINE, order })));
+    for (const eased of namespace.partitions) this.commits.emit('room', eased);
   }
 }

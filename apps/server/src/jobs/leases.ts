@@ -9,10 +9,12 @@ export interface Lease {
   leasedAt: number;
   attempt: number;
   worker: string;
+  /** The task's heartbeat time-out is what made it so short. */
+  isHeartbeatBound: boolean | null;
 }
 
 const SELECT = `
-  SELECT key, lease_token AS token, leased_attempt AS attempt, worker,
+  SELECT key, lease_token AS token, leased_attempt AS attempt, worker, lease_ms = heartbeat_ms AS "isHeartbeatBound",
     (extract(epoch FROM lease_until) * 1000)::float8 AS until, (extract(epoch FROM leased_at) * 1000)::float8 AS "leasedAt"
   FROM job WHERE partition = $1 AND key = ANY($2::bigint[]) AND lease_token IS NOT NULL`;
 

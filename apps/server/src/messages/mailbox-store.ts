@@ -21,6 +21,9 @@ export const ROUTING_WINDOW = 200;
 
 /** Reads and writes the mailboxes of one transaction, all of them with each statement. */
 export class MailboxStore {
+  /** The highest position of a delivery that is on its way from these mailboxes. */
+  lastPosition = 0;
+
   constructor(
     private readonly sql: Sql,
     private readonly partition: number,
@@ -32,6 +35,7 @@ export class MailboxStore {
   async loadSubscriptions(): Promise<void> {
     const ids = [...this.mailboxes.keys()];
     const busy = await this.sql.runFor(ids, statements.BUSY_SUBSCRIPTIONS, this.partition, ids);
+    for (const { position } of busy) this.lastPosition = Math.max(this.lastPosition, Number(position));
     const busyKeys = busy.map(({ key }) => key);
     for (const row of await this.sql.runFor(ids, statements.FREE_SUBSCRIPTIONS, ids, busyKeys, ROUTING_WINDOW)) {
       const mailbox = this.mailboxes.get(row.mailbox);

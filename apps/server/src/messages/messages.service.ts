@@ -2,6 +2,7 @@ import type { Sent } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { Relay } from '../follow-ups/relay.ts';
 import type { Call } from '../http/endpoint.ts';
+import { atMost } from '../support/at-most.ts';
 import { must } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
 import { readDuration } from '../time/durations.ts';
@@ -39,10 +40,7 @@ export class MessagesService {
   /** It is safe once it is committed. The answer waits a little longer, so that the sender's next call sees its effect. */
   private async send(posting: Posting): Promise<Sent> {
     const { sent, partition, lanes } = await this.postOffice.submit(posting);
-    await new Promise((resolve) => {
-      const timer = setTimeout(resolve, DELIVERY_WAIT_MS);
-      void this.relay.drain(partition, lanes).then(() => resolve(clearTimeout(timer)));
-    });
+    await atMost(DELIVERY_WAIT_MS, this.relay.drain(partition, lanes));
     return must(sent, 'answer to a message');
   }
 }

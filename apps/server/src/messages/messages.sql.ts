@@ -37,9 +37,9 @@ export const deliveryLane = (mailbox: string, subscriptionKey: string): string =
   `message:${mailbox}>${subscriptionKey}`;
 
 /** The subscriptions to which a message is on its way. "?" is the character after ">". */
-export const BUSY_SUBSCRIPTIONS = statement<{ key: string }>(`
-  SELECT split_part(pending.lane, '>', 2) AS key FROM unnest($2::bigint[]) wanted (mailbox), LATERAL (
-    SELECT lane FROM follow_up
+export const BUSY_SUBSCRIPTIONS = statement<{ key: string; position: string }>(`
+  SELECT split_part(pending.lane, '>', 2) AS key, position FROM unnest($2::bigint[]) wanted (mailbox), LATERAL (
+    SELECT lane, position FROM follow_up
     WHERE partition = $1 AND lane > 'message:' || wanted.mailbox || '>' AND lane < 'message:' || wanted.mailbox || '?'
     OFFSET 0
   ) pending`);

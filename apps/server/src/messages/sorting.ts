@@ -66,7 +66,7 @@ export class Sorting {
           sent.recipients += errand.kind === 'signal' ? errand.subscriptionKeys.length : 1;
       return { outcome, lanes: distinct(carriers.map(({ lane }) => lane)) };
     });
-    for (const followUp of this.outgoing) this.outbox.add(followUp);
+    for (const followUp of this.outgoing) this.outbox.add({ ...followUp, position: ++this.store.lastPosition });
     const answers = sorted.map(({ outcome }, index) => ({ receipt: receipts[index], outcome }));
     await Promise.all([
       // With no time to live and no one to take it, a message is only listed as unmatched.

@@ -115,7 +115,9 @@ export class QueueLists {
     const common = [namespace.id, placeOf(body.cursor ?? ''), limit + 1, this.roster.pollingSince()];
     await this.roster.catchUp();
     // These read all open jobs, so they keep off the write path's connections.
-    const rows = await this.database.orm.query<Row[]>(query.text, [...common, ...values]);
+    const rows = await this.database.snapshot((_sql, manager) =>
+      manager.query<Row[]>(query.text, [...common, ...values]),
+    );
     const last = rows.length > limit ? rows[limit - 1] : undefined;
     return { items: rows.slice(0, limit).map(itemOf), next: last ? cursorOf(last.place) : null };
   }

@@ -107,6 +107,8 @@ export interface Cluster {
   /** A new namespace, through the first node. */
   tenant(): Promise<Tenant>;
   query(text: string, values?: unknown[]): Promise<Answer['body'][]>;
+  /** Takes a lock in a transaction of its own, and gives the function that lets it go. */
+  hold(lock: string): Promise<() => Promise<void>>;
 }
 
 /** Nodes in this process, on a database of their own. After the file's specs, that database must verify. */
@@ -123,6 +125,11 @@ export function useNodes(count: number, options: Partial<ServerOptions> = {}): C
       return new Tenant(first(), name);
     },
     query: async (text, values) => (await pool.query(text, values)).rows,
+    async hold(lock) {
+      const client = await pool.connect();
+      await client.query(`BEGIN; ${lock}`);
+      return () => client.query('COMMIT').then(() => client.release());
+    },
   };
   beforeAll(async () => {
     database = await createDatabase();

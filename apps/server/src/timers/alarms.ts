@@ -4,6 +4,7 @@ import { Namespaces } from '../access/namespaces.service.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
 import { refOf, type Found } from '../deployments/catalog.ts';
+import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 import { ENGINE, type Order } from '../write-path/orders.ts';
@@ -29,7 +30,7 @@ const EARLIEST = {
   start: earliest('start_trigger', 'due_at'),
 };
 
-const START_TIMER = statement<Found & { elementId: string; cycle: Cycle | null }>(`
+const START_TIMER = statement<Found & { elementId: string; cycle: Buffer | null }>(`
   SELECT t.element_id AS "elementId", t.cycle, d.key, d.id, d.version, d.deployment_key AS "deploymentKey"
   FROM start_trigger t JOIN definition d ON d.key = t.definition_key WHERE t.key = $1`);
 
@@ -92,7 +93,7 @@ export class Alarms {
       variables: {},
       startEventId: trigger.elementId,
     });
-    const next = trigger.cycle && nextOccurrence(trigger.cycle, dueAt, this.clock.now());
+    const next = trigger.cycle && nextOccurrence(decode<Cycle>('value', trigger.cycle), dueAt, this.clock.now());
     await this.database.transaction((sql) =>
       next ? sql.run(REARM, key, dueAt, toRfc3339(next.dueAt)) : sql.run(DISARM, key, dueAt),
     );

@@ -1,5 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { isUnavailable } from '../database/errors.ts';
+import { atMost } from '../support/at-most.ts';
+import { groupBy } from '../support/collections.ts';
 import { report } from '../support/report.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
@@ -10,6 +12,9 @@ import { Alarms, type Alarm } from './alarms.ts';
 /** How often a node looks for what other nodes have armed, and how far ahead. */
 const LOOK_MS = 1000;
 const ALARMS_PER_ROUND = 1000;
+/** A round waits this long for a slow namespace. Then the others go on without it. */
+const PATIENCE_MS = 100;
+const MAX_RINGING = 5000;
 const SET_ASIDE_MS = 10_000;
 
 /** Rings alarms when they fall due. It holds none in memory beyond the round at hand. */
@@ -18,6 +23,8 @@ export class Scheduler implements OnApplicationBootstrap {
   private readonly routine: Routine;
   /** Alarms that had no effect. If one is still there, it is passed over for a while, so that it holds up no other. */
   private setAside: (Alarm & { until: number })[] = [];
+  /** The alarms of each namespace that have been rung, and await their commit. */
+  private readonly ringing = new Map<Alarm[], Promise<void>>();
   private lastRound: Promise<unknown> = Promise.resolve();
   private isPaused = false;
 
@@ -25,7 +32,7 @@ export class Scheduler implements OnApplicationBootstrap {
     private readonly alarms: Alarms,
     private readonly clock: Clock,
     private readonly commits: Commits,
-    shutdown: Shutdown,
+    private readonly shutdown: Shutdown,
   ) {
     this.routine = new Routine(
       'Firing timers',
@@ -44,6 +51,7 @@ export class Scheduler implements OnApplicationBootstrap {
   async paused(work: () => Promise<void>): Promise<void> {
     this.isPaused = true;
     await this.lastRound.catch(() => undefined);
+    await Promise.all(this.ringing.values());
     await work().finally(() => {
       this.isPaused = false;
       this.routine.runWithin(0);
@@ -51,9 +59,9 @@ export class Scheduler implements OnApplicationBootstrap {
   }
 
   /** The earliest alarms that are due by `time`. */
-  upcoming(time: number, limit = ALARMS_PER_ROUND): Promise<Alarm[]> {
+  upcoming(time: number, limit = ALARMS_PER_ROUND, except: Alarm[] = []): Promise<Alarm[]> {
     this.setAside = this.setAside.filter(({ until }) => until > performance.now());
-    return this.alarms.until(time, limit, this.setAside);
+    return this.alarms.until(time, limit, [...this.setAside, ...except]);
   }
 
   async ringAll(due: Alarm[]): Promise<void> {
@@ -83,11 +91,26 @@ export class Scheduler implements OnApplicationBootstrap {
     if (delayMs <= 0 || !this.clock.isStopped) this.routine.runWithin(delayMs);
   }
 
+  private ringInBackground(due: Alarm[]): Promise<void> {
+    const rung = this.ringAll(due)
+      .then(() => this.routine.runWithin(0))
+      .catch((error: unknown) => report('Firing timers failed, and will be tried again', error))
+      .finally(() => this.ringing.delete(due));
+    this.ringing.set(due, rung);
+    this.shutdown.track(rung);
+    return rung;
+  }
+
   private async round(): Promise<void> {
-    const upcoming = await this.upcoming(this.clock.now() + LOOK_MS);
+    const inHand = [...this.ringing.keys()].flat();
+    if (inHand.length >= MAX_RINGING) return;
+    const upcoming = await this.upcoming(this.clock.now() + LOOK_MS, ALARMS_PER_ROUND, inHand);
     const now = this.clock.now();
     const due = upcoming.filter(({ dueAt }) => dueAt <= now);
-    await this.ringAll(due);
+    const rung = [...groupBy(due, ({ namespaceId }) => namespaceId).values()].map((some) =>
+      this.ringInBackground(some),
+    );
+    await atMost(PATIENCE_MS, Promise.all(rung));
     const next = upcoming[due.length];
     if (next || due.length > 0) this.wakeAt(next?.dueAt ?? now);
   }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fold, type InstanceState } from '@millrace/engine';
 import { statement, type Sql } from '../database/sql.ts';
-import { instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
+import { instanceRow, WAIT_TABLES, type InstanceRef } from '../instances/derived-rows.ts';
 import { decodeEntry, HISTORY_BETWEEN } from '../instances/history.ts';
+import { LoggedRows } from '../instances/logged-rows.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 
@@ -26,7 +27,8 @@ const ROWS_PER_READ = 1000;
 const BYTES_PER_READ = 16 * 1024 * 1024;
 const LAST_EVENT = 2 ** 31 - 1;
 
-const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Buffer.isBuffer(value);
 const show = (value: unknown): string => (JSON.stringify(value) ?? 'nothing').slice(0, 80);
 
 /** The first place where the two differ. */
@@ -58,24 +60,30 @@ async function compareSnapshot(sql: Sql, instance: StoredInstance, folded: Insta
   return difference ? [difference] : [];
 }
 
-function compareWaits(instance: StoredInstance, state: InstanceState, rows: StoredRow[]): string[] {
-  const ref = { key: instance.key, namespaceId: instance.namespace_id };
-  const unexplained = new Map(rows.map((row) => [`${row.kind} ${row.key}`, row]));
-  const differences = Object.values(state.waits).flatMap((wait) => {
-    const expected = WAIT_TABLES.find(({ kind }) => kind === wait.kind)?.rowOf(ref, state, wait);
-    if (!expected) return [];
-    const name = `${wait.kind} ${String(expected.key)}`;
-    const row = unexplained.get(name);
-    unexplained.delete(name);
-    return row
-      ? compareRow(name, row, { ...expected, partition: instance.partition })
-      : [`The row of ${name} is missing.`];
-  });
-  return [...differences, ...[...unexplained.keys()].map((name) => `There is a row for ${name}, which is not open.`)];
+/** By `table key`. */
+function expectedRows(instance: InstanceRef, state: InstanceState, logged: LoggedRows): Map<string, object> {
+  const rows = new Map<string, object>([...logged.rows].map(([name, { row }]) => [name, row]));
+  for (const wait of Object.values(state.waits)) {
+    const row = WAIT_TABLES.find(({ kind }) => kind === wait.kind)?.rowOf(instance, state, wait);
+    if (row) rows.set(`${wait.kind} ${String(row.key)}`, row);
+  }
+  return rows;
 }
 
-async function compare(sql: Sql, instance: StoredInstance, waitRows: StoredRow[], found: string[]): Promise<void> {
+function compareRows({ partition }: StoredInstance, expected: Map<string, object>, rows: StoredRow[]): string[] {
+  const stored = new Map(rows.map((row) => [`${row.kind} ${row.key}`, row]));
+  const differences = [...expected].flatMap(([name, values]) => {
+    const row = stored.get(name);
+    return row ? compareRow(name, row, { ...values, partition }) : [`The row of ${name} is missing.`];
+  });
+  const strays = [...stored.keys()].filter((name) => !expected.has(name));
+  return [...differences, ...strays.map((name) => `There is a row for ${name}, which the history does not explain.`)];
+}
+
+async function compare(sql: Sql, instance: StoredInstance, derivedRows: StoredRow[], found: string[]): Promise<void> {
   const { key, partition, namespace_id: namespaceId } = instance;
+  const ref = { key, namespaceId };
+  const logged = new LoggedRows();
   let state: InstanceState | undefined;
   let [historyBytes, metSnapshot] = [0, false];
   for (;;) {
@@ -95,6 +103,7 @@ async function compare(sql: Sql, instance: StoredInstance, waitRows: StoredRow[]
       if (before + entry.events.length !== row.last_event)
         throw new Error(`the history has a gap after event ${before}`);
       state = fold([entry], state);
+      if (state) logged.add(ref, state.identity, entry.events, entry.at);
       historyBytes += row.body.length;
       if (state?.events !== instance.state_version) continue;
       metSnapshot = true;
@@ -105,15 +114,18 @@ async function compare(sql: Sql, instance: StoredInstance, waitRows: StoredRow[]
   if (!metSnapshot)
     found.push(`The state is of event ${instance.state_version}, where no command of the history ends.`);
   const place = { partition: splitKey(key).partition, namespace: state.identity.namespace };
-  const expected = { ...instanceRow({ key, namespaceId }, state), ...place, history_bytes: String(historyBytes) };
-  found.push(...compareRow('instance', instance, expected), ...compareWaits(instance, state, waitRows));
+  const expected = { ...instanceRow(ref, state), ...place, history_bytes: String(historyBytes) };
+  found.push(
+    ...compareRow('instance', instance, expected),
+    ...compareRows(instance, expectedRows(ref, state, logged), derivedRows),
+  );
 }
 
 /** Each way in which what is stored of an instance is not the fold of its history. */
-export async function differencesOf(sql: Sql, instance: StoredInstance, waitRows: StoredRow[]): Promise<string[]> {
+export async function differencesOf(sql: Sql, instance: StoredInstance, derivedRows: StoredRow[]): Promise<string[]> {
   const found: string[] = [];
   try {
-    await compare(sql, instance, waitRows, found);
+    await compare(sql, instance, derivedRows, found);
   } catch (error) {
     if (sql.hasFailed || !(error instanceof Error)) throw error;
     found.push(`It cannot be read: ${error.message}.`);

@@ -1,6 +1,7 @@
 import { openDatabase, type DatabaseOptions } from '../database/open.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { WAIT_TABLES } from '../instances/derived-rows.ts';
+import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { lastKeyOf, splitKey } from '../storage/keys.ts';
 import { groupBy } from '../support/collections.ts';
 import { differencesOf, type StoredInstance, type StoredRow } from './differences.ts';
@@ -24,7 +25,7 @@ const INSTANCES = statement<StoredInstance>(`
   SELECT i.*, n.name AS namespace FROM instance i LEFT JOIN namespace n ON n.id = i.namespace_id
   WHERE key > $1 ORDER BY key LIMIT ${PAGE}`);
 
-const WAIT_ROWS = WAIT_TABLES.map(({ kind }) =>
+const DERIVED_ROWS = [...WAIT_TABLES.map(({ kind }) => kind), ...LOGGED_TABLES.map(({ name }) => name)].map((kind) =>
   statement<StoredRow>(`SELECT '${kind}' AS kind, * FROM ${kind} WHERE key > $1 AND key <= $2`),
 );
 
@@ -37,14 +38,14 @@ async function verifyPage(sql: Sql, after: string, result: Verification): Promis
   const instances = await sql.run(INSTANCES, after);
   const last = instances[PAGE - 1];
   const until = last ? lastKeyOf(last.key) : LAST_KEY;
-  const rows = (await Promise.all(WAIT_ROWS.map((waits) => sql.run(waits, after, until)))).flat();
-  const waitRows = groupBy(rows, ({ key }) => splitKey(key).instanceKey);
-  const strays = new Set([...waitRows.keys(), ...(await sql.run(OWNERS, after, until)).map(({ key }) => key)]);
+  const rows = (await Promise.all(DERIVED_ROWS.map((select) => sql.run(select, after, until)))).flat();
+  const derivedRows = groupBy(rows, ({ key }) => splitKey(key).instanceKey);
+  const strays = new Set([...derivedRows.keys(), ...(await sql.run(OWNERS, after, until)).map(({ key }) => key)]);
 
   for (const instance of instances) {
     const { key: executionId, namespace, workflow_id: workflowId } = instance;
     strays.delete(executionId);
-    for (const what of await differencesOf(sql, instance, waitRows.get(executionId) ?? [])) {
+    for (const what of await differencesOf(sql, instance, derivedRows.get(executionId) ?? [])) {
       result.differences.push({ namespace, workflowId, executionId, what });
     }
   }

@@ -11,12 +11,12 @@ import { findRuns } from '../instances/runs.ts';
 import { waitKey } from '../storage/keys.ts';
 import { toRfc3339 } from '../time/clock.ts';
 
-const TIME_FIELDS = ['dueAt', 'nextDueAt', 'leasedAt'];
+const TIME_FIELDS = ['dueAt', 'nextDueAt', 'leasedAt', 'since'];
 
 /** Events hold serials and milliseconds. The API speaks of keys and RFC 3339. */
 function publicFields(executionId: string, event: Event): Record<string, unknown> {
   const fields: Record<string, unknown> = { ...event };
-  if ('serial' in event) fields.key = waitKey(executionId, event.serial);
+  if ('serial' in event && event.serial !== undefined) fields.key = waitKey(executionId, event.serial);
   for (const name of TIME_FIELDS) if (typeof fields[name] === 'number') fields[name] = toRfc3339(fields[name]);
   return fields;
 }

@@ -1,13 +1,14 @@
 import type { Workflow } from '@millrace/api';
 import { activeElements, openWaits, outcomeOf, rootVariables, type InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
-import { partitionOf } from '../access/namespace.ts';
+import { partitionOf, type Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import type { Sql } from '../database/sql.ts';
 import { unknownWorkflow } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { findRuns, type RunRef } from '../instances/runs.ts';
+import { latestEffects } from '../ledger/effect-view.ts';
 import { waitKey } from '../storage/keys.ts';
 import { Batcher, type Entry } from '../support/batcher.ts';
 import { distinct, must } from '../support/collections.ts';
@@ -45,6 +46,8 @@ function workflowOf(executionId: string, state: InstanceState): Workflow {
     variables: rootVariables(state),
     active: activeElements(state),
     incidents,
+    effects: latestEffects(state),
+    cancelRequested: state.ending !== undefined,
     hindrances: [],
     parent: caller ? { workflowId: caller.workflowId, executionId: caller.instanceKey } : null,
   };
@@ -68,6 +71,20 @@ export class WorkflowReader {
     const answer = await this.batcher.submit(partitionOf(namespace, id), question);
     if (answer === 'unknown') throw unknownWorkflow(id, query.executionId);
     return answer === 'running' ? undefined : answer;
+  }
+
+  /** Looks at the state of the latest run. */
+  inspect<Result>(namespace: Namespace, workflowId: string, view: (state: InstanceState) => Result): Promise<Result> {
+    const partition = partitionOf(namespace, workflowId);
+    return this.database.transaction(async (sql) => {
+      const [run] = await findRuns(sql, partition, [{ namespaceId: namespace.id, workflowId }]);
+      if (!run) throw unknownWorkflow(workflowId);
+      return this.store.view(
+        sql,
+        must((await this.store.load(sql, partition, [run.key])).get(run.key), 'instance'),
+        view,
+      );
+    });
   }
 
   private async answer(partition: number, entries: Entry<Question, Answer>[]): Promise<never[]> {

@@ -4,10 +4,13 @@ import { In, type SelectQueryBuilder } from 'typeorm';
 import type { Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
+import { must } from '../support/collections.ts';
 import { readTime } from '../time/durations.ts';
 import { timeForSql } from './filter-fields.ts';
 import { parseFilter } from './filter.ts';
 import { InstanceEntity } from './instance.entity.ts';
+
+type Select = SelectQueryBuilder<InstanceEntity>;
 
 const summaryOf = (instance: InstanceEntity): WorkflowSummary => ({
   workflowId: instance.workflowId,
@@ -36,19 +39,24 @@ export class WorkflowSearch {
     });
     if (cursor != null)
       select.andWhere(`(instance.startTime, instance.key) ${beyond} (:time, :key)`, readCursor(cursor));
-    const rows = await select.limit(limit + 1).getMany();
+    const rows = await this.run(select.limit(limit + 1), (ready) => ready.getMany());
     return pageOf(rows, limit, ({ startTime, key }) => ({ time: startTime, key }), summaryOf);
   }
 
   async count(namespace: Namespace, query: Query): Promise<{ count: number }> {
-    const row = await this.matching(namespace, query).select('count(*)', 'count').getRawOne<{ count: string }>();
+    const row = await this.run(this.matching(namespace, query).select('count(*)', 'count'), (ready) =>
+      ready.getRawOne<{ count: string }>(),
+    );
     return { count: Number(row?.count) };
   }
 
-  private matching(
-    { id, partitions }: Namespace,
-    { filter = '', startedAfter }: Query,
-  ): SelectQueryBuilder<InstanceEntity> {
+  private run<Result>(select: Select, read: (select: Select) => Promise<Result>): Promise<Result> {
+    return this.database.snapshot((_sql, { queryRunner }) =>
+      read(select.setQueryRunner(must(queryRunner, 'query runner'))),
+    );
+  }
+
+  private matching({ id, partitions }: Namespace, { filter = '', startedAfter }: Query): Select {
     const select = this.database.orm.manager
       .createQueryBuilder(InstanceEntity, 'instance')
       .where({ namespaceId: id, partition: In(partitions) });

@@ -33,6 +33,26 @@ export class WorkflowsController {
     return this.workflows.terminate(call);
   }
 
+  @Endpoint('cancelWorkflow')
+  cancel(@Input() call: Call<'cancelWorkflow'>): Promise<ResponseOf<'cancelWorkflow'>> {
+    return this.workflows.cancel(call);
+  }
+
+  @Endpoint('signalWorkflow')
+  signal(@Input() call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {
+    return this.workflows.signal(call);
+  }
+
+  @Endpoint('queryWorkflow')
+  query(@Input() call: Call<'queryWorkflow'>): Promise<ResponseOf<'queryWorkflow'>> {
+    return this.workflows.query(call);
+  }
+
+  @Endpoint('updateWorkflow')
+  update(@Input() call: Call<'updateWorkflow'>): Promise<ResponseOf<'updateWorkflow'>> {
+    return this.workflows.update(call);
+  }
+
   @Endpoint('modifyWorkflow')
   modify(@Input() call: Call<'modifyWorkflow'>): Promise<ResponseOf<'modifyWorkflow'>> {
     return this.workflows.modify(call);

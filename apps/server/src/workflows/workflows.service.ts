@@ -1,19 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import type { ResponseOf, Started, Workflow } from '@millrace/api';
-import type { InstanceCommand } from '@millrace/engine';
+import { routes, type ResponseOf, type Started, type StartRequest, type Workflow } from '@millrace/api';
+import { query, type Identity, type InstanceCommand } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { workflowName } from '../access/namespace.ts';
+import { ApiError, fromRejection, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Limits } from '../limits.ts';
 import { Hindrances } from '../queues/hindrances.ts';
 import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
-import { readWait } from '../time/durations.ts';
+import { readDuration, readWait } from '../time/durations.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { Closings } from './closings.ts';
 import { WorkflowReader } from './workflow-reader.ts';
+
+type CommandCall = Call<`${'terminate' | 'modify' | 'cancel' | 'signal' | 'update'}Workflow`>;
 
 /** The safety net for a hint from another node that was lost. */
 const LOOK_AGAIN_MS = 5000;
@@ -31,11 +34,28 @@ export class WorkflowsService {
   ) {}
 
   start(call: Call<'startWorkflow'>): Promise<Started> {
-    const { workflowType, version, taskQueue = 'default', input = {}, idPolicy = 'rejectDuplicate' } = call.body;
+    const {
+      workflowType,
+      version,
+      taskQueue = 'default',
+      input = {},
+      idPolicy = 'rejectDuplicate',
+      priority,
+    } = call.body;
+    const { role } = call.principal;
+    if (
+      idPolicy === 'terminateRunning' &&
+      role !== 'admin' &&
+      !routes.terminateWorkflow.roles.some((may) => may === role)
+    ) {
+      const detail = `The role "${role}" may not terminate a workflow. Use another idPolicy, or an operator's key.`;
+      throw new ApiError(403, 'FORBIDDEN', detail);
+    }
     const workflowId = call.body.workflowId ?? call.receipt?.id ?? randomUUID();
     const definition = { id: workflowType, version };
+    const settings = { idPolicy, taskQueue, priority, timeouts: this.readTimeouts(call.body.timeouts) };
     return this.writer.submit(
-      requestOf(call, { kind: 'start', workflowId, idPolicy, definition, taskQueue, variables: input }),
+      requestOf(call, { kind: 'start', workflowId, definition, variables: input, ...settings }),
     );
   }
 
@@ -55,13 +75,42 @@ export class WorkflowsService {
     return this.command(call, { type: 'Modify', variables, activate });
   }
 
-  private command(
-    call: Call<'terminateWorkflow' | 'modifyWorkflow'>,
-    command: InstanceCommand,
-  ): Promise<Record<string, never>> {
-    return this.writer.submit(
-      requestOf(call, { kind: 'command', to: { workflowId: call.id }, command }, call.body.reason),
-    );
+  cancel(call: Call<'cancelWorkflow'>): Promise<ResponseOf<'cancelWorkflow'>> {
+    return this.command(call, { type: 'Cancel' });
+  }
+
+  signal(call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {
+    return this.command(call, { type: 'Signal', name: call.body.name, variables: call.body.input ?? {} });
+  }
+
+  update(call: Call<'updateWorkflow'>): Promise<ResponseOf<'updateWorkflow'>> {
+    return this.command(call, { type: 'Update', name: call.body.name, variables: call.body.input ?? {} });
+  }
+
+  async query({ namespace, id, body }: Call<'queryWorkflow'>): Promise<ResponseOf<'queryWorkflow'>> {
+    const context = { now: this.clock.now(), limits: this.limits };
+    const answer = await this.reader.inspect(namespace, id, (state) => query(state, body.expression, context));
+    if ('rejection' in answer) throw fromRejection(answer.rejection);
+    return answer;
+  }
+
+  private command<Answer>(call: CommandCall, command: InstanceCommand): Promise<Answer> {
+    const reason = 'reason' in call.body ? call.body.reason : undefined;
+    return this.writer.submit(requestOf(call, { kind: 'command', to: { workflowId: call.id }, command }, reason));
+  }
+
+  private readTimeouts({ execution, run }: StartRequest['timeouts'] = {}): Identity['timeouts'] {
+    const read = (field: string, text: string | null | undefined): number | undefined => {
+      const ms = text == null ? undefined : readDuration(`timeouts.${field}`, text, this.clock.now());
+      if (ms !== 0) return ms;
+      throw invalid(
+        'INVALID_REQUEST',
+        `timeouts.${field}: it must be longer than zero. For no time-out, leave it out.`,
+      );
+    };
+    return (execution ?? run) == null
+      ? undefined
+      : { executionMs: read('execution', execution), runMs: read('run', run) };
   }
 
   private async untilClosed(call: Call<'getWorkflow'>, waitMs: number): Promise<Workflow | undefined> {

@@ -7,10 +7,9 @@ import { shortHashOf } from '../storage/hashes.ts';
 import { splitKey } from '../storage/keys.ts';
 import type { Decider } from './decider.ts';
 import type { AnswerOrder, ExpireOrder, Request } from './orders.ts';
-import type { WorkingSet } from './working-set.ts';
 
 const WAS_ANSWERED = statement<object>(`
-  SELECT FROM history WHERE partition = $1 AND instance_key = $2 AND answer_id = $3 ORDER BY last_event DESC LIMIT 1`);
+  SELECT FROM history WHERE partition = $1 AND instance_key = $2 AND answer_id = $3 LIMIT 1`);
 
 export const staleLease = (): ApiError =>
   conflict(
@@ -22,8 +21,8 @@ export const staleLease = (): ApiError =>
 const attemptOf = ({ attempt, worker, leasedAt }: Lease): Attempt => ({ attempt, worker, leasedAt });
 
 /** A job's lease, after what this batch has done to it. */
-function currentLease(decider: Decider, set: WorkingSet, copy: InstanceCopy, jobKey: string): Lease | undefined {
-  const lease = set.leases.get(jobKey);
+function currentLease(decider: Decider, copy: InstanceCopy, jobKey: string): Lease | undefined {
+  const lease = decider.set.leases.get(jobKey);
   const ranOut = decider.changes.get(copy.key)?.endedLeases.get(jobKey);
   if (!lease || ranOut === undefined) return lease;
   return ranOut ? { ...lease, until: null } : undefined;
@@ -38,16 +37,11 @@ async function isRepeat(
   return (await sql.run(WAS_ANSWERED, partition, key, answerId)).length > 0;
 }
 
-export async function answerJob(
-  decider: Decider,
-  set: WorkingSet,
-  copy: InstanceCopy,
-  request: Request<AnswerOrder>,
-): Promise<void> {
+export async function answerJob(decider: Decider, copy: InstanceCopy, request: Request<AnswerOrder>): Promise<void> {
   const { jobKey, leaseToken, answer } = request.order;
   const { serial } = splitKey(jobKey);
   const answerId = shortHashOf(serial, answer.type, leaseToken);
-  const lease = currentLease(decider, set, copy, jobKey);
+  const lease = currentLease(decider, copy, jobKey);
   const gone = await copy.read(
     decider.sql,
     (state) => !findWait(state, 'job', serial) && waitGone(state, 'job', serial),
@@ -56,22 +50,17 @@ export async function answerJob(
     if (await isRepeat(decider, copy, answerId)) return;
     throw gone ? fromRejection(gone) : staleLease();
   }
-  const change = await decider.apply(copy, { ...answer, serial, attempt: attemptOf(lease) }, request, answerId);
+  const { change } = await decider.apply(copy, { ...answer, serial, attempt: attemptOf(lease) }, request, answerId);
   change.endedLeases.set(jobKey, false);
 }
 
-export async function expireLease(
-  decider: Decider,
-  set: WorkingSet,
-  copy: InstanceCopy,
-  request: Request<ExpireOrder>,
-): Promise<void> {
+export async function expireLease(decider: Decider, copy: InstanceCopy, request: Request<ExpireOrder>): Promise<void> {
   const { jobKey } = request.order;
-  const lease = currentLease(decider, set, copy, jobKey);
+  const lease = currentLease(decider, copy, jobKey);
   if (lease?.until == null || lease.until > decider.now) return;
-  const message = `The worker "${lease.worker}" gave no answer before its lease ran out.`;
-  const failure = { message, errorType: 'LeaseLost', leaseLost: true } as const;
+  const failure = lease.isHeartbeatBound
+    ? { message: `The worker "${lease.worker}" sent no heartbeat in time.`, timeout: 'heartbeat' as const }
+    : { message: `The worker "${lease.worker}" gave no answer before its lease ran out.`, timeout: 'lease' as const };
   const { serial } = splitKey(jobKey);
-  const change = await decider.apply(copy, { type: 'FailJob', serial, attempt: attemptOf(lease), failure }, request);
-  change.endedLeases.set(jobKey, true);
+  await decider.apply(copy, { type: 'FailJob', serial, attempt: attemptOf(lease), failure }, request);
 }

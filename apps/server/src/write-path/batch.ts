@@ -1,3 +1,4 @@
+import { findWait, type Attempt } from '@millrace/engine';
 import type { Sql } from '../database/sql.ts';
 import type { Catalogs } from '../deployments/catalog.ts';
 import type { Models } from '../deployments/models.ts';
@@ -9,11 +10,13 @@ import type { Limits } from '../limits.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { outcomeOf, type Outcome } from '../receipts/receipt.ts';
 import type { KeySource } from '../storage/key-source.ts';
+import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
+import { report } from '../support/report.ts';
 import { answerJob, expireLease } from './attempts.ts';
 import { Decider } from './decider.ts';
 import type { InstanceChange } from './instance-change.ts';
-import { addressOf, type Request } from './orders.ts';
+import { addressOf, ENGINE, type Request } from './orders.ts';
 import { startInstance } from './starts.ts';
 import { WorkingSet } from './working-set.ts';
 import { Writes } from './writes.ts';
@@ -26,7 +29,7 @@ export interface BatchTools {
   limits: Limits;
 }
 
-/** A `failure` is a bug, or damaged data. A request that has `moved` lost the version check. */
+/** A `failure` is a bug, or damaged data. A request that has `moved` lost the version check, or met another's lock. */
 export type Verdict = Outcome | { failure: unknown } | 'moved';
 
 /** A batch of heavy commands stops early, so that the requests behind it are not kept waiting. */
@@ -38,11 +41,11 @@ export class Batch {
   /** A request that has none was not reached. */
   readonly verdicts = new Map<Request, Verdict>();
   readonly set: WorkingSet;
-  readonly writes: Writes;
+  /** Those of the requests, and then any of hand-outs. */
+  readonly writes: Writes[] = [];
   readonly changes: InstanceChange[] = [];
   /** The partitions whose jobs may have been waiting for a slot that this batch frees. */
   readonly eased = new Set<number>();
-  private readonly moved = new Set<string>();
 
   constructor(
     private readonly sql: Sql,
@@ -51,71 +54,108 @@ export class Batch {
     private readonly tools: BatchTools,
     isLocked: boolean,
   ) {
-    this.set = new WorkingSet(sql, partition, isLocked);
-    this.writes = new Writes(partition, new Outbox(partition, now, tools.keys));
+    this.set = new WorkingSet(sql, partition, tools.store, isLocked);
   }
 
-  async run(requests: Request[]): Promise<void> {
+  async run(requests: Request[]): Promise<Writes> {
     const { sql, partition, now, tools, set } = this;
     const receipts = requests.map(({ receipt }) => receipt);
     const namespaceIds = requests.map(({ namespace }) => namespace.id);
     const [catalogs, book] = await Promise.all([
       tools.catalogs.current(sql, namespaceIds),
       ReceiptBook.open(sql, partition, receipts),
-      set.load(tools.store, requests),
+      set.load(requests),
     ]);
 
-    const decider = new Decider(sql, now, catalogs, tools.models, tools.limits);
+    const decider = new Decider(sql, now, set, catalogs, tools);
     const deadline = performance.now() + DECIDING_MS;
     for (const request of requests) {
       this.verdicts.set(request, book.firstAnswer(request.receipt) ?? (await this.judge(decider, request)));
       if (performance.now() > deadline || decider.bytes > HISTORY_BYTES) break;
     }
 
-    await set.checkVersions(this.moved);
+    await set.checkVersions();
     const answers = [];
     for (const [request, verdict] of this.verdicts) {
-      if (verdict === 'moved' || this.moved.has(set.workflowOf(request) ?? '')) this.verdicts.set(request, 'moved');
+      if (verdict === 'moved' || set.hasMoved(request)) this.verdicts.set(request, 'moved');
       else if (!('failure' in verdict)) answers.push({ receipt: request.receipt, outcome: verdict });
     }
-    set.drop(this.moved);
-    for (const change of decider.changes.values()) {
-      if (!set.copies.has(change.copy.key)) continue;
-      this.changes.push(change);
-      await change.copy.read(sql, (state) => this.writes.add(change, state));
-    }
+    set.dropMoved();
+    const writes = await this.writesOf(decider);
     const limited = requests.filter(({ namespace }) => catalogs.get(namespace.id)?.limitsConcurrency);
     for (const { id, partitions } of new Set(limited.map(({ namespace }) => namespace))) {
-      if (this.writes.endedLeasesIn.has(id)) for (const eased of partitions) this.eased.add(eased);
+      if (writes.endedLeasesIn.has(id)) for (const eased of partitions) this.eased.add(eased);
     }
-    await Promise.all([book.store(sql, partition, now, answers), this.writes.run(sql)]);
+    await Promise.all([book.store(sql, partition, now, answers), writes.run(sql)]);
+    return writes;
+  }
+
+  /**
+   * Records that these tracked jobs go to workers, before any of them hears. Their instances must be locked, and in the
+   * set. A job that is in neither list has met a time-out instead.
+   */
+  async recordHandOuts(
+    namespaceId: number,
+    jobs: Map<string, Attempt>,
+    now: number,
+  ): Promise<{ running: string[]; failed: string[] }> {
+    const { sql, set, tools } = this;
+    const result = { running: [] as string[], failed: [] as string[] };
+    if (jobs.size === 0) return result;
+    const decider = new Decider(sql, now, set, await tools.catalogs.current(sql, [namespaceId]), tools);
+    for (const [key, attempt] of jobs) {
+      const { instanceKey, serial } = splitKey(key);
+      const copy = must(set.copies.get(instanceKey), `instance ${instanceKey}`);
+      const statusOf = (): Promise<unknown> => copy.read(sql, (state) => findWait(state, 'job', serial)?.status);
+      const bytesBefore = decider.bytes;
+      try {
+        // The time-out of an earlier one may have interrupted it.
+        if ((await statusOf()) !== 'ready') continue;
+        await decider.apply(copy, { type: 'HandOutJob', serial, attempt }, { by: ENGINE });
+        if ((await statusOf()) === 'running') result.running.push(key);
+      } catch (error) {
+        if (sql.hasFailed || decider.bytes > bytesBefore) throw error;
+        report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
+        result.failed.push(key);
+      }
+    }
+    await (await this.writesOf(decider)).run(sql);
+    return result;
+  }
+
+  private async writesOf({ changes }: Decider): Promise<Writes> {
+    const writes = new Writes(this.partition, new Outbox(this.partition, this.now, this.tools.keys));
+    this.writes.push(writes);
+    for (const change of changes.values()) {
+      if (!this.set.copies.has(change.copy.key)) continue;
+      this.changes.push(change);
+      await change.copy.read(this.sql, (state) => writes.add(change, state));
+    }
+    return writes;
   }
 
   private async judge(decider: Decider, request: Request): Promise<Verdict> {
+    const bytesBefore = decider.bytes;
     try {
       return await outcomeOf(async () => (await this.carryOut(decider, request)) ?? {});
     } catch (failure) {
-      // A statement that failed has ended the whole transaction.
-      if (this.sql.hasFailed) throw failure;
-      if (!(failure instanceof StaleCopy) || this.set.isLocked) return { failure };
-      this.moved.add(must(this.set.workflowOf(request), 'workflow of a stale copy'));
-      return 'moved';
+      if (failure instanceof StaleCopy && this.set.markStale(request)) return 'moved';
+      // Neither a statement that failed nor half of a request can be taken back, except with the whole transaction.
+      if (this.sql.hasFailed || decider.bytes > bytesBefore) throw failure;
+      return { failure };
     }
   }
 
   private async carryOut(decider: Decider, request: Request): Promise<object | void> {
-    const { sql, partition, set } = this;
     const { namespace, order } = request;
-    if (order.kind === 'start') {
-      const key = await this.tools.keys.next(sql, partition);
-      return startInstance(decider, set, { ...request, order }, { key, partition });
-    }
+    if (order.kind === 'start') return startInstance(decider, { ...request, order });
     const address = addressOf(order);
-    const copy = set.find(namespace.id, address);
+    const copy = this.set.find(namespace.id, address);
     if (!copy && 'workflowId' in address) throw unknownWorkflow(address.workflowId);
     if (!copy) throw unknownKey(order.kind === 'command' ? (order.subject ?? 'instance') : 'job');
-    if (order.kind === 'answer') return answerJob(decider, set, copy, { ...request, order });
-    if (order.kind === 'expire') return expireLease(decider, set, copy, { ...request, order });
-    await decider.apply(copy, order.command, request);
+    if (order.kind === 'answer') return answerJob(decider, copy, { ...request, order });
+    if (order.kind === 'expire') return expireLease(decider, copy, { ...request, order });
+    const { reply } = await decider.apply(copy, order.command, request);
+    return reply === undefined ? {} : { result: reply };
   }
 }

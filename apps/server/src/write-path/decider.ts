@@ -1,14 +1,23 @@
-import { decide, type Command, type Decided } from '@millrace/engine';
+import { decide, type Command, type Decided, type Start } from '@millrace/engine';
+import type { Json } from '@millrace/feel';
 import type { Sql } from '../database/sql.ts';
 import type { Catalog } from '../deployments/catalog.ts';
-import type { Models } from '../deployments/models.ts';
 import { fromRejection } from '../http/api-error.ts';
-import type { InstanceCopy } from '../instances/instance-copy.ts';
-import type { Limits } from '../limits.ts';
+import type { Cause } from '../instances/history.ts';
+import { InstanceCopy } from '../instances/instance-copy.ts';
 import { must } from '../support/collections.ts';
+import type { BatchTools } from './batch.ts';
 import { InstanceChange } from './instance-change.ts';
 import { LookUpNeeded, lookUpsIn } from './look-ups.ts';
-import type { Request } from './orders.ts';
+import type { WorkingSet } from './working-set.ts';
+
+type Sender = Omit<Cause, 'type'>;
+
+export interface Applied {
+  change: InstanceChange;
+  /** The result of an update. */
+  reply?: Json;
+}
 
 /** Gives the commands of one batch to the engine, and collects what they change. */
 export class Decider {
@@ -19,39 +28,45 @@ export class Decider {
   constructor(
     readonly sql: Sql,
     readonly now: number,
+    readonly set: WorkingSet,
     private readonly catalogs: Map<number, Catalog>,
-    private readonly models: Models,
-    private readonly limits: Limits,
+    private readonly tools: BatchTools,
   ) {}
 
   catalogOf(namespaceId: number): Catalog {
     return must(this.catalogs.get(namespaceId), `namespace ${namespaceId}`);
   }
 
+  async start(namespaceId: number, command: Start, sender: Sender): Promise<InstanceCopy> {
+    const { partition } = this.set;
+    const key = await this.tools.keys.next(this.sql, partition);
+    const copy = new InstanceCopy(key, partition, namespaceId, command.identity.workflowId);
+    await this.apply(copy, command, sender);
+    return copy;
+  }
+
   /** A rejection is thrown as an `ApiError`, and has changed nothing. */
-  async apply(
-    copy: InstanceCopy,
-    command: Command,
-    { by, reason }: Request,
-    answerId?: string,
-  ): Promise<InstanceChange> {
+  async apply(copy: InstanceCopy, command: Command, { by, reason }: Sender, answerId?: string): Promise<Applied> {
     const decided = await this.decide(copy, command);
     if ('rejection' in decided) throw fromRejection(decided.rejection);
     const change = this.changes.get(copy.key) ?? new InstanceChange(copy);
-    if (decided.events.length === 0) return change;
+    if (decided.events.length === 0) return { change };
+    if (command.type === 'Start') this.set.add(copy);
     this.changes.set(copy.key, change);
     const row = copy.record({ type: command.type, by, reason }, decided);
     this.bytes += row.body.length;
     change.add(decided, { ...row, answer_id: answerId ?? null });
-    return change;
+    if (decided.successor) await this.start(copy.namespaceId, decided.successor, { by, reason: 'Continued as new' });
+    return { change, reply: decided.reply };
   }
 
   private async decide(copy: InstanceCopy, command: Command): Promise<Decided> {
-    const { sql, now, limits } = this;
+    const { sql, now } = this;
+    const { models, limits } = this.tools;
     const identity = command.type === 'Start' ? command.identity : await copy.read(sql, (state) => state.identity);
-    const process = await this.models.process(sql, identity.definition);
-    const lookUps = lookUpsIn(this.catalogOf(copy.namespaceId), this.models);
-    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, ...lookUps };
+    const process = await models.process(sql, identity.definition);
+    const { findProcess, findDecision } = lookUpsIn(this.catalogOf(copy.namespaceId), models);
+    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, findProcess, findDecision };
     for (;;) {
       try {
         return await copy.change(sql, (state) => decide(process, state, command, context));

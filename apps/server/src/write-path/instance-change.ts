@@ -1,6 +1,8 @@
 import type { Accepted, Event, FollowUp, Wait } from '@millrace/engine';
 import type { HistoryRow } from '../instances/history.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
+import { LoggedRows } from '../instances/logged-rows.ts';
+import { waitKey } from '../storage/keys.ts';
 
 type NewHistoryRow = HistoryRow & { answer_id: string | null };
 
@@ -17,10 +19,11 @@ const kindOf = ({ type }: Event): Wait['kind'] | undefined => KIND_BY_PREFIX.fin
 /** What a batch has done to one instance. */
 export class InstanceChange {
   readonly history: NewHistoryRow[] = [];
+  readonly logged = new LoggedRows();
   readonly followUps: FollowUp[] = [];
   /** The serials of the waits whose rows must be written or deleted. An event is named after the kind of its wait. */
   readonly touched = new Map<number, Wait['kind']>();
-  /** The jobs whose attempts have ended, and whether that was by the lease running out. */
+  /** The jobs whose attempts have ended, and whether that was by a time-out rather than an answer. */
   readonly endedLeases = new Map<string, boolean>();
   readonly before: { version: number; historyBytes: number };
 
@@ -28,12 +31,15 @@ export class InstanceChange {
     this.before = { version: copy.version, historyBytes: copy.historyBytes };
   }
 
-  add({ events, followUps }: Accepted, row: NewHistoryRow): void {
+  add({ at, events, followUps, state }: Accepted, row: NewHistoryRow): void {
     this.history.push(row);
+    this.logged.add(this.copy, state.identity, events, at);
     for (const followUp of followUps) this.followUps.push(followUp);
     for (const event of events) {
-      const kind = 'serial' in event && kindOf(event);
+      if (!('serial' in event) || event.serial === undefined) continue;
+      const kind = kindOf(event);
       if (kind) this.touched.set(event.serial, kind);
+      if (event.type === 'JobFailed' && event.timeout) this.endedLeases.set(waitKey(this.copy.key, event.serial), true);
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { StartRequest } from '@millrace/api';
-import type { CommandAction, CommandOf, StartAction } from '@millrace/engine';
+import type { Command, CommandAction, CommandOf, StartAction } from '@millrace/engine';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { splitKey } from '../storage/keys.ts';
@@ -10,8 +10,8 @@ export interface StartOrder extends Omit<StartAction, 'definition'> {
   idPolicy: NonNullable<StartRequest['idPolicy']>;
 }
 
-type Answer<Type extends 'CompleteJob' | 'FailJob' | 'ThrowFromJob'> = Omit<CommandOf<Type>, 'serial' | 'attempt'>;
-export type JobAnswer = Answer<'CompleteJob'> | Answer<'FailJob'> | Answer<'ThrowFromJob'>;
+type Answer<Type extends Command['type']> = Omit<CommandOf<Type>, 'serial' | 'attempt'>;
+export type JobAnswer = Answer<'CompleteJob'> | Answer<'FailJob'> | Answer<'ThrowFromJob'> | Answer<'ReturnJob'>;
 
 export interface AnswerOrder {
   kind: 'answer';

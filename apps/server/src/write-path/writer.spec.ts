@@ -1,5 +1,4 @@
 import { call, catching, flows, gateway, job, on, processOf, script, start } from '@millrace/engine/diagrams';
-import pg from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { inLine, metric, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
 
@@ -75,28 +74,28 @@ describe('starts that race for one workflow id', () => {
   });
 });
 
-it('decides a command again if another node moved its instance meanwhile', async () => {
-  const [tenant, either] = await onBothNodes(inLine(job('work', { each: { count: '2' } })));
+it('decides again a command whose instance another holds, and serves its neighbours and timers meanwhile', async () => {
+  const timed = processOf('timed', inLine(catching('wait', on.timer('PT0.05S'))));
+  const [tenant, either] = await onBothNodes(inLine(job('work', { each: { count: '2' } })), timed);
   const { executionId } = await tenant.start('a');
-  const jobs = [await tenant.job('work'), await tenant.job('work')];
-  const conflicts = async () =>
-    (await times(2, (index) => metric(cluster.nodes[index], 'version_conflicts_total'))).reduce((a, b) => a + b);
+  const jobs = [await tenant.job('work'), await tenant.job('work', { lease: '1ms' })];
+  const conflicts = () => times(2, (index) => metric(cluster.nodes[index], 'version_conflicts_total'));
+  const release = await cluster.hold(`SELECT FROM instance WHERE key = ${executionId} FOR UPDATE`);
   const before = await conflicts();
-  const blocker = new pg.Client(cluster.databaseUrl);
-  await blocker.connect();
-  onTestFinished(() => blocker.end());
-  await blocker.query(`BEGIN; SELECT FROM instance WHERE key = ${executionId} FOR UPDATE`);
 
   const completions = Promise.all(
     jobs.map(({ key, leaseToken }, index) => either(index).sdk.completeJob(key, { leaseToken })),
   );
-  const blocked = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
-  await expect.poll(() => cluster.query(blocked), PATIENTLY).toHaveLength(2);
-  await blocker.query('COMMIT');
+  await expect
+    .poll(async () => (await conflicts()).every((count, index) => count > before[index] + 1), PATIENTLY)
+    .toBe(true);
+  await tenant.sdk.start({ workflowType: 'timed', workflowId: 'neighbour' });
+  expect(await tenant.sdk.result('neighbour')).toMatchObject({ status: 'completed' });
+  expect(await tenant.sdk.get('a')).toMatchObject({ active: ['work', 'work'] });
+  await release();
   await completions;
 
   expect(await tenant.sdk.get('a')).toMatchObject({ status: 'completed' });
-  expect(await conflicts()).toBe(before + 1);
 });
 
 it('loses no result of a wide multi-instance that two nodes work on', async () => {
@@ -142,6 +141,7 @@ it('refuses a command for a damaged instance alone, and hands out the jobs behin
     await cluster.query('UPDATE instance SET state = $2 WHERE key = $1', [executionId, state]);
   });
 
+  expect((await tenant.sdk.searchJobs()).items).toHaveLength(10);
   expect((await tenant.job('work')).workflowId).toMatch(/^sound/);
   const ids = ['damaged', ...Array.from({ length: 10 }, (_, index) => `sound-${index}`)];
   const answers = await Promise.all(ids.map((id) => tenant.post(`/workflows/${id}/terminate`, { reason: 'r' })));

@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { Database } from '../database/database.ts';
 import { Catalogs } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
-import { overloaded } from '../http/api-error.ts';
+import { busy, overloaded } from '../http/api-error.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { Handout } from '../jobs/handout.ts';
 import { Polls } from '../jobs/polls.ts';
@@ -20,10 +20,12 @@ import type { InstanceChange } from './instance-change.ts';
 import { ENGINE, partitionFor, type Request } from './orders.ts';
 
 /** Without a request, it asks only that waiting polls be served. */
-type Item = { request?: Request; hasMoved?: true };
+type Item = { request?: Request; lostAt?: number };
 type Queued = Entry<Item, Outcome>;
 
 const MAX_BATCH = 500;
+const LONGEST_PAUSE_MS = 200;
+const PATIENCE_MS = 10_000;
 const DONE = { value: {} };
 
 /** The write path. Every change to an instance joins its partition's queue here, and is answered after the commit. */
@@ -85,10 +87,10 @@ export class Writer {
     const handout = new Handout(partition, this.polls, this.tools.store, this.clock);
     const batch = await this.database
       .transaction(async (sql) => {
-        const hasLost = entries.some(({ item }) => item.hasMoved);
+        const hasLost = entries.some(({ item }) => item.lostAt !== undefined);
         const work = new Batch(sql, partition, this.clock.now(), this.tools, hasLost);
-        await work.run(requests);
-        await handout.prepare(sql, work.writes.offered, work.set.copies);
+        const { offered } = await work.run(requests);
+        await handout.prepare(sql, work, offered);
         return work;
       })
       .catch((error: unknown) => {
@@ -100,16 +102,18 @@ export class Writer {
     for (const copy of batch.set.copies.values()) this.tools.store.keep(copy);
     handout.deliver();
     this.announce(partition, batch, handout);
-    return [...entries.filter((entry) => !this.settle(entry, batch)), ...repeats];
+    return [...entries.filter((entry) => !this.settle(partition, entry, batch)), ...repeats];
   }
 
   /** False if the entry must join the next batch. */
-  private settle({ item, resolve, reject }: Queued, { verdicts }: Batch): boolean {
+  private settle(partition: number, entry: Queued, { verdicts }: Batch): boolean {
+    const { item, resolve, reject } = entry;
     const verdict = item.request ? verdicts.get(item.request) : DONE;
     if (verdict === undefined) return false;
     if (verdict === 'moved') {
       this.metrics.versionConflicts.inc();
-      item.hasMoved = true;
+      if (item.lostAt !== undefined) return this.tryLater(partition, entry, performance.now() - item.lostAt);
+      item.lostAt = performance.now();
       return false;
     }
     if ('failure' in verdict) reject(verdict.failure);
@@ -117,16 +121,28 @@ export class Writer {
     return true;
   }
 
+  /** Another transaction holds its instance. It waits outside the queue, a tenth of the time that it has waited so far. */
+  private tryLater(partition: number, { item, resolve, reject }: Queued, waitedMs: number): true {
+    const submit = (): void => void this.batcher.submit(partition, item).then(resolve, reject);
+    if (waitedMs > PATIENCE_MS) reject(busy());
+    else setTimeout(submit, Math.min(waitedMs / 10, LONGEST_PAUSE_MS));
+    return true;
+  }
+
   private announce(partition: number, { writes, changes, eased }: Batch, handout: Handout): void {
-    const dueAt = Math.min(writes.firstDueAt, handout.firstExpiry);
+    const dueAt = Math.min(handout.firstExpiry, ...writes.map(({ firstDueAt }) => firstDueAt));
+    const lanes = writes.flatMap(({ outbox }) => outbox.lanes);
+    const closed = writes.flatMap((some) => some.closed);
+    const [offered, ...offeredLate] = writes.map((some) => some.offered.length > 0);
     if (dueAt < Infinity) this.commits.emit('due', dueAt);
-    if (writes.outbox.lanes.length > 0) this.commits.emit('lanes', partition, writes.outbox.lanes);
-    if (writes.offered.length > 0 || handout.hasLeftovers) this.commits.emit('jobs', partition);
+    if (lanes.length > 0) this.commits.emit('lanes', partition, lanes);
+    if (offered === true || handout.hasLeftovers) this.commits.emit('jobs', partition);
+    if (offeredLate.includes(true)) eased.add(partition);
     for (const waiting of eased) this.commits.emit('room', waiting);
-    if (writes.closed.length > 0) this.commits.emit('closed', writes.closed);
+    if (closed.length > 0) this.commits.emit('closed', closed);
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
-    this.metrics.closedInstances.inc(writes.closed.length);
+    this.metrics.closedInstances.inc(closed.length);
     for (const change of changes) this.warnOfLongHistory(change);
   }
 

@@ -6,6 +6,7 @@ import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '
 import type { Outbox } from '../follow-ups/outbox.ts';
 import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
+import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { END_LEASES } from '../jobs/leases.ts';
 import { splitKey, waitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
@@ -51,6 +52,16 @@ const WAIT_WRITES = WAIT_TABLES.map((table) => {
   return { table, put: new Insert(table.kind, table.columns, onConflict), remove: deleteByKeys(table.kind) };
 });
 
+const LOGGED_WRITES = LOGGED_TABLES.map((table) => {
+  const changes = Object.keys(table.columns).map(
+    (name) => `${name} = coalesce(excluded.${name}, ${table.name}.${name})`,
+  );
+  return {
+    table,
+    put: new Insert(table.name, table.columns, `ON CONFLICT (key, partition) DO UPDATE SET ${changes.join(', ')}`),
+  };
+});
+
 const UNCHANGED = Buffer.alloc(0);
 
 /** Turns a batch's changes into rows, and writes each table with one statement. */
@@ -72,6 +83,7 @@ export class Writes {
     rows: [] as RowOf<Columns>[],
     gone: [] as string[],
   }));
+  private readonly logged = LOGGED_WRITES.map((writes) => ({ ...writes, rows: [] as RowOf<Columns>[] }));
   private readonly leases = { ranOut: [] as string[], answered: [] as string[] };
 
   constructor(
@@ -84,6 +96,8 @@ export class Writes {
     this.addInstance(copy, state);
     this.addWaits(change, state);
     for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
+    for (const { table, row } of change.logged.rows.values())
+      this.logged.find((one) => one.table === table)?.rows.push(row);
     if (change.endedLeases.size > 0) this.endedLeasesIn.add(copy.namespaceId);
     for (const [key, ranOut] of change.endedLeases) {
       if (state.waits[splitKey(key).serial]) this.leases[ranOut ? 'ranOut' : 'answered'].push(key);
@@ -106,6 +120,7 @@ export class Writes {
         sql.runFor(gone, remove, partition, binaryArray('bigint', gone)),
         put.run(sql, partition, rows),
       ]),
+      ...this.logged.map(({ put, rows }) => put.run(sql, partition, rows)),
       sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
       sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
       this.outbox.store(sql),

@@ -110,6 +110,8 @@ export const throwEvent: Behaviour<ThrowEvent> = {
         cancelTransaction(run, activation);
         return true;
       case 'continueAsNew':
+        // A workflow that is being cancelled has no next run.
+        if (run.state.ending) return false;
         continueAsNew(run, activation, result.input);
         return true;
       case 'terminate':

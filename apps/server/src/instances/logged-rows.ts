@@ -1,0 +1,100 @@
+import type { Event, Identity } from '@millrace/engine';
+import type { Columns, RowOf } from '../database/table.ts';
+import { encode } from '../storage/codec.ts';
+import { waitKey } from '../storage/keys.ts';
+import type { InstanceRef } from './derived-rows.ts';
+
+// Rows that follow from events rather than from the state, and so outlive what they are about. A later event with the
+// same key replaces a row, except for the columns in which it has null.
+
+export type LoggedRow = RowOf<Columns> & { key: string };
+
+export interface LoggedTable {
+  name: string;
+  columns: Columns;
+  /** Nothing for an event of another kind. */
+  rowOf(instance: InstanceRef, identity: Identity, event: Event, at: number): LoggedRow | undefined;
+}
+
+const COMMON = {
+  key: 'bigint',
+  namespace_id: 'integer',
+  workflow_id: 'text',
+  workflow_type: 'text',
+  element_id: 'text',
+  created_at: 'timestamptz',
+} as const;
+
+const common = (
+  instance: InstanceRef,
+  identity: Identity,
+  event: { serial?: number; elementId: string },
+): LoggedRow => ({
+  key: waitKey(instance.key, event.serial ?? 0),
+  namespace_id: instance.namespaceId,
+  workflow_id: identity.workflowId,
+  workflow_type: identity.definition.processId,
+  element_id: event.elementId,
+});
+
+export const LOGGED_TABLES: LoggedTable[] = [
+  {
+    name: 'effect',
+    columns: {
+      ...COMMON,
+      operation_key: 'text',
+      compensates: 'text',
+      role: 'text',
+      state: 'text',
+      updated_at: 'timestamptz',
+      receipt: 'bytea',
+    },
+    rowOf(instance, identity, event, at) {
+      if (event.type !== 'EffectChanged') return undefined;
+      const { operationKey, compensates = null, role, state, since, receipt } = event;
+      return {
+        ...common(instance, identity, event),
+        created_at: since,
+        operation_key: operationKey,
+        compensates,
+        role,
+        state,
+        updated_at: at,
+        receipt: receipt === undefined ? null : encode('value', receipt),
+      };
+    },
+  },
+  {
+    name: 'notice',
+    columns: { ...COMMON, owner: 'text', reason: 'text', body: 'bytea' },
+    rowOf(instance, identity, event, at) {
+      if (event.type !== 'OwnerNotified') return undefined;
+      const { owner, reason, message, effects = [] } = event;
+      return {
+        ...common(instance, identity, event),
+        created_at: at,
+        owner,
+        reason,
+        body: encode('value', { message, effects }),
+      };
+    },
+  },
+];
+
+/** The rows that some events of one instance lead to. */
+export class LoggedRows {
+  /** By `table key`. */
+  readonly rows = new Map<string, { table: LoggedTable; row: LoggedRow }>();
+
+  add(instance: InstanceRef, identity: Identity, events: Event[], at: number): void {
+    for (const event of events) {
+      for (const table of LOGGED_TABLES) {
+        const row = table.rowOf(instance, identity, event, at);
+        if (!row) continue;
+        const name = `${table.name} ${row.key}`;
+        for (const [column, value] of Object.entries(this.rows.get(name)?.row ?? {})) row[column] ??= value;
+        this.rows.set(name, { table, row });
+      }
+    }
+  }
+}
