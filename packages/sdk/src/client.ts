@@ -62,7 +62,11 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
   }
 
   /** Sends a message to this workflow. It is matched by name alone, and kept until it is taken. */
-  async signal(workflowId: string, body: Api.BodyOf<'signalWorkflow'>, options?: MutationOptions): Promise<void> {
+  async signal(
+    workflowId: string,
+    body: Naming<Api.BodyOf<'signalWorkflow'>, 'name', Names['messageName']>,
+    options?: MutationOptions,
+  ): Promise<void> {
     await this.#caller.call('signalWorkflow', { ...options, id: workflowId, body });
   }
 
@@ -78,7 +82,7 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
   /** Sends a message that the workflow validates, and gets its result. A rejection has the status 409. */
   update(
     workflowId: string,
-    body: Api.BodyOf<'updateWorkflow'>,
+    body: Naming<Api.BodyOf<'updateWorkflow'>, 'name', Names['messageName']>,
     options?: MutationOptions,
   ): Promise<{ result: Api.Json }> {
     return this.#caller.call('updateWorkflow', { ...options, id: workflowId, body });

@@ -1,4 +1,4 @@
-import type { Incident, Json, OpenJob, Variables } from '@millrace/api';
+import type { Incident, IncidentSearch, Json, OpenJob, Variables } from '@millrace/api';
 import { invalidArgument, MillraceError } from './errors.ts';
 import type { Caller, CallOptions } from './http/caller.ts';
 import { encodeJson } from './http/encode-json.ts';
@@ -24,10 +24,10 @@ export type DebugReport = { job: OpenJob; checkpoints: Json[] } & (
   | Ending<'failed', 'failJob'>
 );
 
+type Place = Pick<IncidentSearch, 'workflowId' | 'elementId'>;
+
 const PAGE = 1000;
 const MAX_LISTED = 10;
-/** The keys of an instance, its jobs and its incidents differ only in this many last bits. */
-const SERIAL_BITS = 17n;
 
 const notParked = (detail: string): MillraceError => new MillraceError({ code: 'NO_PARKED_JOB', detail });
 
@@ -36,70 +36,65 @@ function readKey(name: string, key: unknown): string {
   throw invalidArgument(`The ${name} must be a string of digits, but it is ${JSON.stringify(key)}.`);
 }
 
-async function findIncident(
-  caller: Caller,
-  isWanted: (incident: Incident) => boolean,
-  signal?: AbortSignal,
-): Promise<Incident | undefined> {
-  const incidents = paginate((cursor) => caller.call('searchIncidents', { body: { cursor, limit: PAGE }, signal }));
-  for await (const incident of incidents) if (isWanted(incident)) return incident;
+function incidentsAt(caller: Caller, place: Place, signal: AbortSignal): AsyncIterable<Incident> {
+  return paginate((cursor) => caller.call('searchIncidents', { body: { ...place, cursor, limit: PAGE }, signal }));
+}
+
+async function find<Item>(items: AsyncIterable<Item>, isWanted: (item: Item) => boolean): Promise<Item | undefined> {
+  for await (const item of items) if (isWanted(item)) return item;
   return undefined;
 }
 
-async function heldJobs(
+async function onlyJobIncident(
   caller: Caller,
-  { workflowId, elementId }: { workflowId: string; elementId?: string },
-  signal?: AbortSignal,
-): Promise<OpenJob[]> {
-  const body = { workflowId, elementId, limit: PAGE };
-  const held: OpenJob[] = [];
-  for await (const job of paginate((cursor) => caller.call('searchJobs', { body: { ...body, cursor }, signal }))) {
-    if (job.state === 'held') held.push(job);
+  { workflowId, elementId }: Place,
+  signal: AbortSignal,
+): Promise<Incident> {
+  if (typeof workflowId !== 'string') throw invalidArgument('Say which job: give incidentKey, jobKey or workflowId.');
+  const choices: string[] = [];
+  let found: Incident | undefined;
+  for await (const incident of incidentsAt(caller, { workflowId, elementId }, signal)) {
+    if (!incident.job) continue;
+    found = incident;
+    choices.push(`${incident.job.key} at "${incident.elementId}"`);
   }
-  return held;
+  if (choices.length > 1) {
+    const listed = choices.slice(0, MAX_LISTED).join(', ');
+    const detail = `${choices.length} jobs are parked there. Choose a job by its key, such as ${listed}.`;
+    throw new MillraceError({ code: 'SEVERAL_PARKED_JOBS', detail });
+  }
+  if (found) return found;
+  const place = elementId === undefined ? '' : ` at "${elementId}"`;
+  throw notParked(
+    `No job of a workflow "${workflowId}" is parked${place}. Check the id, and the workflow's incidents.`,
+  );
 }
 
-function chooseOne(cause: string, jobs: OpenJob[]): MillraceError {
-  const listed = jobs.slice(0, MAX_LISTED).map(({ key, elementId }) => `${key} at "${elementId}"`);
-  const detail = `${cause} Choose a job by its key, such as ${listed.join(', ')}.`;
-  return new MillraceError({ code: 'SEVERAL_PARKED_JOBS', detail });
-}
-
-function onlyOne(jobs: OpenJob[], ifNone: string): OpenJob {
-  const [job, another] = jobs;
-  if (!job) throw notParked(ifNone);
-  if (another) throw chooseOne(`${jobs.length} jobs are parked there.`, jobs);
-  return job;
-}
-
-async function jobOfIncident(caller: Caller, key: string, signal?: AbortSignal): Promise<OpenJob> {
-  const incident = await findIncident(caller, (each) => each.key === key, signal);
-  if (!incident) throw notParked(`No open incident has the key ${key}. It may have been resolved.`);
-  const { workflowId, elementId, message } = incident;
-  const ifNone = `Incident ${key} is not about a job, so no handler can be run for it. It says: ${message}`;
-  const job = onlyOne(await heldJobs(caller, incident, signal), ifNone);
-  // Of several iterations, one may have a failed job and another a failed mapping.
-  const { items } = await caller.call('searchIncidents', { body: { workflowId, elementId, limit: 2 }, signal });
-  if (items.length > 1) throw chooseOne(`"${elementId}" has several incidents.`, [job]);
-  return job;
-}
-
-async function findJob(caller: Caller, target: DebugTarget, signal?: AbortSignal): Promise<OpenJob> {
-  if ('incidentKey' in target) return jobOfIncident(caller, readKey('incident key', target.incidentKey), signal);
+/** Incidents are few, where open jobs may be millions, so the search for a key goes through them. */
+async function findIncident(caller: Caller, target: DebugTarget, signal: AbortSignal): Promise<Incident> {
+  if ('incidentKey' in target) {
+    const key = readKey('incident key', target.incidentKey);
+    const incident = await find(incidentsAt(caller, {}, signal), (each) => each.key === key);
+    if (incident) return incident;
+    throw notParked(`No open incident has the key ${key}. It may have been resolved.`);
+  }
   if ('jobKey' in target) {
     const key = readKey('job key', target.jobKey);
-    // Incidents are few and small, where open jobs may be millions, each with its variables.
-    const instance = BigInt(key) >> SERIAL_BITS;
-    const incident = await findIncident(caller, (each) => BigInt(each.key) >> SERIAL_BITS === instance, signal);
-    const held = incident ? await heldJobs(caller, { workflowId: incident.workflowId }, signal) : [];
-    const wanted = held.filter((job) => job.key === key);
-    return onlyOne(wanted, `No parked job has the key ${key}. Check the key, and that its incident is still open.`);
+    const incident = await find(incidentsAt(caller, {}, signal), ({ job }) => job?.key === key);
+    if (incident) return incident;
+    throw notParked(`No parked job has the key ${key}. Check the key, and that its incident is still open.`);
   }
-  const { workflowId, elementId } = target;
-  if (typeof workflowId !== 'string') throw invalidArgument('Say which job: give incidentKey, jobKey or workflowId.');
-  const place = elementId === undefined ? '' : ` at "${elementId}"`;
-  const ifNone = `No job of a workflow "${workflowId}" is parked${place}. Check the id, and the workflow's incidents.`;
-  return onlyOne(await heldJobs(caller, target, signal), ifNone);
+  return onlyJobIncident(caller, target, signal);
+}
+
+async function findJob(caller: Caller, target: DebugTarget, signal: AbortSignal): Promise<OpenJob> {
+  const { key, workflowId, job, message } = await findIncident(caller, target, signal);
+  if (!job) throw notParked(`Incident ${key} is not about a job, so no handler can be run for it. It says: ${message}`);
+  const body = { workflowId, type: job.type, limit: PAGE };
+  const jobs = paginate((cursor) => caller.call('searchJobs', { body: { ...body, cursor }, signal }));
+  const parked = await find(jobs, (each) => each.key === job.key);
+  if (parked) return parked;
+  throw notParked(`Job ${job.key} is no longer open. Its incident may have just been resolved.`);
 }
 
 /** As it would arrive, or else the failure that a worker would send in its place. */

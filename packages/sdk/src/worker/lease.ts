@@ -26,7 +26,7 @@ export class Lease {
   private heartbeat: AbortController | undefined;
   private handlerEnded = false;
 
-  constructor(caller: Caller, job: LeasedJob & { heartbeatMs?: number | null }, settings: WorkerSettings) {
+  constructor(caller: Caller, job: LeasedJob, settings: WorkerSettings) {
     this.caller = caller;
     this.job = job;
     this.settings = settings;

@@ -8,13 +8,8 @@ type OutcomeFor<Name extends 'completeJob' | 'throwFromJob' | 'failJob'> = {
   body: Omit<BodyOf<Name>, 'leaseToken'>;
 };
 
-type Failed = {
-  route: 'failJob';
-  body: Omit<BodyOf<'failJob'>, 'leaseToken' | 'effect'> & { effect?: 'absent' | 'unknown' };
-};
-
 /** How an attempt ended, as the call that reports it. */
-export type Outcome = OutcomeFor<'completeJob'> | OutcomeFor<'throwFromJob'> | Failed;
+export type Outcome = OutcomeFor<'completeJob'> | OutcomeFor<'throwFromJob'> | OutcomeFor<'failJob'>;
 
 const MAX_TYPE_LENGTH = 255;
 const MAX_MESSAGE_LENGTH = 4000;

@@ -1,4 +1,4 @@
-import type { BodyOf, LeasedJob } from '@millrace/api';
+import type { LeasedJob } from '@millrace/api';
 import { MillraceError } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
 import type { Job, JobHandler } from './job.ts';
@@ -22,7 +22,7 @@ const blamesResult = (error: unknown): boolean =>
 
 async function answer(caller: Caller, job: LeasedJob, { route, body }: Outcome): Promise<void> {
   try {
-    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } as BodyOf<typeof route> });
+    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } });
   } catch (error) {
     if (route === 'failJob' || !blamesResult(error)) throw error;
     await answer(caller, job, invalidResult(error instanceof Error ? error.message : String(error)));
