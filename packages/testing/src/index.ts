@@ -9,9 +9,10 @@
  * order.expect({ active: ['chase'], completed: { charge: 1 } });
  * ```
  */
-export type { Job, JobHandler, JobHandlers } from './harness/job.ts';
+export type { Job, JobHandler, JobHandlers, TakenJob } from './harness/job.ts';
 export { TestEngine, type TestEngineOptions, type TestMessage } from './harness/test-engine.ts';
 export { ExpectationError, type Resolution, type TestInstance, type Where } from './harness/test-instance.ts';
+export type { LedgerEntry } from './harness/ledger.ts';
 export type { Deployment, DeploymentProblem } from './host/deployments.ts';
 export { MemoryHost, type HostOptions, type StartOptions } from './host/memory-host.ts';
 export { memoryScenarioHost } from './host/memory-scenario-host.ts';

@@ -14,9 +14,19 @@ export interface Job<Input = JsonObject> {
   headers: Record<string, string>;
   compensates: string | null;
   checkpoint: Json;
-  /** Fires if the job's step is interrupted while the handler runs. */
+  heartbeatMs?: number;
+  /** Fires if the step is interrupted, or the attempt times out or loses its lease. `reason.code` says which. */
   readonly signal: AbortSignal;
   saveCheckpoint(this: void, checkpoint: Json): Promise<void>;
+}
+
+/** An attempt in the test's own hands. It hangs until it is answered, times out or loses its lease. */
+export interface TakenJob extends Job {
+  complete(variables?: object): Promise<void>;
+  /** Ends it as a handler that throws this error would: a `BpmnError` is thrown in the diagram. */
+  fail(error: unknown): Promise<void>;
+  /** Its worker dies without an answer. */
+  loseLease(): Promise<void>;
 }
 
 /** Returns an object of variables, or nothing. A `BpmnError` is thrown in the diagram; any other error fails the attempt. */

@@ -37,7 +37,8 @@ function withVariables(given: unknown, outcome: (variables: JsonObject) => Outco
     return outcome(variablesOf(given, 'result'));
   } catch (error) {
     const message = `The handler's result cannot be recorded: ${failureOf(error).message}`;
-    return { type: 'FailJob', failure: { message, errorType: 'InvalidResult' } };
+    // The handler has acted by now, so its effect must not be taken as absent.
+    return { type: 'FailJob', failure: { message, errorType: 'InvalidResult', effect: 'unknown' } };
   }
 }
 

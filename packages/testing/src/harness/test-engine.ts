@@ -63,6 +63,7 @@ export class TestEngine {
 
   async start(workflowType: string, input?: object, options: StartOptions = {}): Promise<TestInstance> {
     checkKeys(options, ['workflowId', 'version', 'timeouts']);
+    checkKeys(options.timeouts ?? {}, ['execution', 'run']);
     const instance = this.#host.start(workflowType, variablesOf(input, 'input'), options);
     await this.#workers.workUntil();
     return this.#wrap(instance);
@@ -97,7 +98,8 @@ export class TestEngine {
   }
 
   #wrap(instance: Instance): TestInstance {
-    const wrapped = this.#instances.get(instance) ?? new TestInstance(instance, this.#host, this.#workers);
+    const wrapped =
+      this.#instances.get(instance) ?? new TestInstance(instance, this.#host, this.#workers, (run) => this.#wrap(run));
     this.#instances.set(instance, wrapped);
     return wrapped;
   }

@@ -1,5 +1,5 @@
 import { outcomeOf, type Event, type InstanceCommand, type Status, type WaitOwner } from '@millrace/engine';
-import type { JsonObject } from '@millrace/feel';
+import type { Json, JsonObject } from '@millrace/feel';
 import type { Instance, OpenWait } from '../host/instances.ts';
 import type { MemoryHost } from '../host/memory-host.ts';
 import { Refusal } from '../host/refusal.ts';
@@ -10,6 +10,8 @@ import { CHECK_NAMES } from '../scenario/read-steps.ts';
 import type { InstanceView, OpenWork } from '../scenario/scenario-host.ts';
 import type { Expectation } from '../scenario/scenario.ts';
 import { select } from '../scenario/selection.ts';
+import type { TakenJob } from './job.ts';
+import { ledgerOf, type LedgerEntry } from './ledger.ts';
 import { checkKeys, variablesOf } from './wire.ts';
 import type { Workers } from './workers.ts';
 
@@ -29,9 +31,11 @@ export interface Resolution {
   variables?: object;
   /** The error code, for `throw`. */
   code?: string;
+  /** What you have found out about the effect in doubt. */
+  effect?: 'absent' | 'unknown';
 }
 
-/** One instance in a `TestEngine`. Its properties are always current. Await each method that returns a promise. */
+/** One instance, which is one run of a workflow, in a `TestEngine`. Its properties are always current. Await each method that returns a promise. */
 export class TestInstance {
   readonly workflowId: string;
   readonly workflowType: string;
@@ -40,12 +44,19 @@ export class TestInstance {
   readonly #instance: Instance;
   readonly #host: MemoryHost;
   readonly #workers: Workers;
+  readonly #wrap: (run: Instance) => TestInstance;
 
-  constructor(instance: Instance, host: MemoryHost, workers: Workers) {
+  constructor(instance: Instance, host: MemoryHost, workers: Workers, wrap: (run: Instance) => TestInstance) {
     ({ workflowId: this.workflowId, workflowType: this.workflowType, version: this.version } = summaryOf(instance));
     this.#instance = instance;
     this.#host = host;
     this.#workers = workers;
+    this.#wrap = wrap;
+  }
+
+  /** The workflow's latest run: this one, unless it has continued as new or its id was used again. */
+  get latestRun(): TestInstance {
+    return this.#wrap(this.#host.latestRun(this.workflowId) ?? this.#instance);
   }
 
   get status(): Status {
@@ -66,6 +77,11 @@ export class TestInstance {
 
   get incidents(): InstanceView['incidents'] {
     return viewOf(this.#instance).incidents;
+  }
+
+  /** Its ledger, oldest first. */
+  get effects(): LedgerEntry[] {
+    return ledgerOf(this.#instance);
   }
 
   /** The elements that it entered, in order. */
@@ -124,18 +140,29 @@ export class TestInstance {
     });
   }
 
+  /** Takes a job that has no handler, as a worker does, and leaves the answer to the test. */
+  async take(element: string, where: Where = {}): Promise<TakenJob> {
+    const free = this.#work(element).filter(({ key, onOffer }) => onOffer && !this.#workers.holds(key));
+    const open = this.#host.wait('job', this.#select(element, where, 'job', free).key);
+    return open ? this.#workers.take(open) : this.#fail(`"${element}" has no job on offer.`);
+  }
+
   /** Resolves the element's oldest incident. */
   async resolve(element: string, resolution: Resolution = {}): Promise<void> {
-    checkKeys(resolution, ['action', 'variables', 'code']);
-    const { action = 'retry', code, variables } = resolution;
+    checkKeys(resolution, ['action', 'variables', 'code', 'effect']);
+    const { action = 'retry', code, variables, effect } = resolution;
     const open = this.#host.waits('incident').find((one) => this.#isAt(element, one));
     if (!open) return this.#fail(`"${element}" has no open incident.`);
     if (!['retry', 'complete', 'throw'].includes(action) || (action === 'throw') !== (code !== undefined)) {
       const message = 'The action must be retry, complete or throw. Only throw has a code, and it needs one.';
       throw new Refusal({ code: 'INVALID_RESOLUTION', message });
     }
+    if (effect !== undefined && !['absent', 'unknown'].includes(effect)) {
+      const message = 'The effect must be absent or unknown. For one that is applied, use the action complete.';
+      throw new Refusal({ code: 'INVALID_RESOLUTION', message });
+    }
     const { serial } = open.wait;
-    await this.#send({ type: 'ResolveIncident', serial, action, code, variables: variablesOf(variables) });
+    await this.#send({ type: 'ResolveIncident', serial, action, code, effect, variables: variablesOf(variables) });
   }
 
   /** Sets variables in the root scope. */
@@ -148,13 +175,36 @@ export class TestInstance {
     await this.#send({ type: 'Modify', variables: {}, activate: elements });
   }
 
+  /** Sends it a message, which is matched by name alone and kept until it is taken. */
+  async signal(name: string, input?: object): Promise<void> {
+    await this.#send({ type: 'Signal', name, variables: variablesOf(input, 'input') });
+  }
+
+  /** Evaluates FEEL over its root variables. */
+  query(expression: string): Json {
+    return structuredClone(this.#host.query(this.#instance, expression));
+  }
+
+  /** Gives the update's result. Throws a `Refusal` if it is rejected. */
+  async update(name: string, input?: object): Promise<Json> {
+    return structuredClone(
+      (await this.#send({ type: 'Update', name, variables: variablesOf(input, 'input') })) ?? null,
+    );
+  }
+
+  /** Stops its open work, and compensates what was done. */
+  async cancel(): Promise<void> {
+    await this.#send({ type: 'Cancel' });
+  }
+
   async terminate(): Promise<void> {
     await this.#send({ type: 'Terminate' });
   }
 
-  async #send(command: InstanceCommand): Promise<void> {
-    this.#host.send(this.#instance, command);
+  async #send(command: InstanceCommand): Promise<Json | undefined> {
+    const reply = this.#host.send(this.#instance, command);
     await this.#workers.workUntil();
+    return reply;
   }
 
   #isAt(element: string, { instance, wait }: { instance: Instance; wait: WaitOwner }): boolean {
@@ -168,10 +218,10 @@ export class TestInstance {
       .map((open) => ({ ...open, ...workOf(open) }));
   }
 
-  #select(element: string, options: Where, kind?: 'job'): OpenWait<'job' | 'task'> {
+  #select(element: string, options: Where, kind?: 'job', work = this.#work(element)): OpenWait<'job' | 'task'> {
     checkKeys(options, ['where']);
     try {
-      return select(this.#work(element), { element, ...options }, kind);
+      return select(work, { element, ...options }, kind);
     } catch (error) {
       return this.#fail(error instanceof Error ? error.message : String(error));
     }

@@ -3,15 +3,22 @@ import type { Json } from '@millrace/feel';
 import type { OpenWait } from '../host/instances.ts';
 import type { MemoryHost } from '../host/memory-host.ts';
 import { Refusal } from '../host/refusal.ts';
-import { answerTo, summaryOf } from '../host/views.ts';
-import type { Job, JobHandler, JobHandlers } from './job.ts';
-import { attempt } from './outcome.ts';
+import { summaryOf } from '../host/views.ts';
+import type { Job, JobHandler, JobHandlers, TakenJob } from './job.ts';
+import { Lease } from './lease.ts';
+import { attempt, type Outcome } from './outcome.ts';
 import { overTheWire } from './wire.ts';
+
+const LEASE_LOST: Outcome = {
+  type: 'FailJob',
+  failure: { message: 'The worker gave no answer before its lease ran out.', timeout: 'lease' },
+};
 
 /** Runs handlers for a host's jobs: one at a time, oldest first, so that a test goes the same way on every run. */
 export class Workers {
   private readonly handlers = new Map<string, JobHandler>();
-  private readonly running = new Map<string, AbortController>();
+  /** The latest attempt of each open job that has had one. */
+  private readonly leases = new Map<string, Lease>();
   private readonly checkpoints = new Map<string, Json>();
   private readonly host: MemoryHost;
 
@@ -42,13 +49,31 @@ export class Workers {
     throw this.host.neverQuiet();
   }
 
+  /** A handler or the test has this job in hand. */
+  holds(key: string): boolean {
+    return this.leases.get(key)?.isRunning ?? false;
+  }
+
+  take(open: OpenWait<'job'>): TakenJob {
+    const lease = this.handOut(open);
+    const answer = async (outcome: Outcome): Promise<void> => {
+      lease.answer(outcome);
+      await this.workUntil();
+    };
+    return {
+      ...this.jobOf(open, lease.signal),
+      complete: async (variables) => answer(await attempt(() => variables)),
+      fail: async (error) => answer(await attempt(() => Promise.reject(error))),
+      loseLease: () => answer(LEASE_LOST),
+    };
+  }
+
   private async workOffered(): Promise<number> {
-    // A handler may itself call the engine, and so interrupt its own step.
-    for (const [key, controller] of this.running) if (!this.host.wait('job', key)) controller.abort();
+    this.checkLeases();
     let done = 0;
     for (const { key } of this.host.waits('job')) {
       const open = this.host.wait('job', key);
-      const handler = open?.wait.status === 'ready' && !this.running.has(key) && this.handlers.get(open.wait.jobType);
+      const handler = open?.wait.status === 'ready' && !this.holds(key) && this.handlers.get(open.wait.jobType);
       if (!open || !handler) continue;
       await this.run(open, handler);
       done++;
@@ -56,14 +81,27 @@ export class Workers {
     return done;
   }
 
+  private checkLeases(): void {
+    for (const [key, lease] of this.leases) {
+      lease.check();
+      if (!this.host.wait('job', key)) this.leases.delete(key);
+    }
+  }
+
+  private handOut(open: OpenWait<'job'>): Lease {
+    const earlier = this.leases.get(open.key);
+    earlier?.check();
+    if (earlier) earlier.isSuperseded = true;
+    const lease = new Lease(this.host, open);
+    this.leases.set(open.key, lease);
+    return lease;
+  }
+
   private async run(open: OpenWait<'job'>, handler: JobHandler): Promise<void> {
-    const controller = new AbortController();
-    const answer = answerTo(open, this.host.now);
-    const job = this.jobOf(open, controller.signal);
-    this.running.set(open.key, controller);
-    const outcome = await attempt(() => handler(job));
-    this.running.delete(open.key);
-    if (this.host.wait('job', open.key)) this.host.send(open.instance, { ...outcome, ...answer });
+    const lease = this.handOut(open);
+    const outcome = await attempt(() => handler(this.jobOf(open, lease.signal)));
+    // A handler may itself call the engine, and so end its own attempt.
+    if (lease.isAnswerable) lease.answer(outcome);
   }
 
   private jobOf({ key, instance, wait }: OpenWait<'job'>, signal: AbortSignal): Job {
@@ -81,6 +119,7 @@ export class Workers {
       headers: { ...wait.headers },
       compensates: wait.compensates ?? null,
       checkpoint: this.checkpoints.get(key) ?? null,
+      ...(wait.heartbeatMs !== undefined && { heartbeatMs: wait.heartbeatMs }),
       signal,
       saveCheckpoint: async (checkpoint): Promise<void> => {
         signal.throwIfAborted();

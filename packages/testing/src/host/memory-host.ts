@@ -62,6 +62,10 @@ export class MemoryHost {
     return this.board.instances.find({ instanceKey });
   }
 
+  latestRun(workflowId: string): Instance | undefined {
+    return this.board.instances.find({ workflowId });
+  }
+
   /** What the instances wait for, oldest first. */
   waits<Kind extends Wait['kind']>(...kinds: Kind[]): OpenWait<Kind>[] {
     return this.board.instances.waits(...kinds);
@@ -113,6 +117,13 @@ export class MemoryHost {
     if ('code' in answer) throw new Refusal(answer);
     this.runUntil(this.clock);
     return answer.reply;
+  }
+
+  /** Evaluates FEEL over an instance's root variables. */
+  query(instance: Instance, expression: string): Json {
+    const answer = this.board.query(instance, expression);
+    if ('rejection' in answer) throw new Refusal(answer.rejection);
+    return answer.result;
   }
 
   publish(message: Publication, ttl = 'PT0S'): void {

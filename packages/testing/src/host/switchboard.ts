@@ -1,4 +1,4 @@
-import { afterRefusedCommand, afterRefusedStart, DEFAULT_LIMITS, decide } from '@millrace/engine';
+import { afterRefusedCommand, afterRefusedStart, DEFAULT_LIMITS, decide, query } from '@millrace/engine';
 import type { Accepted, Action, BroadcastAction, Context, EngineLimits, InstanceCommand } from '@millrace/engine';
 import type { Rejection, Start, StartAction } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
@@ -63,6 +63,10 @@ export class Switchboard {
     this.instances.record(instance, decided);
     this.followUp(decided);
     return { reply: decided.reply };
+  }
+
+  query({ state }: Instance, expression: string): ReturnType<typeof query> {
+    return query(state, expression, { now: this.now(), limits: this.limits });
   }
 
   startAt({ processId, elementId }: StartEvent, variables: JsonObject, correlationKey = ''): void {

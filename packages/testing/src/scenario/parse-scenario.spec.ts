@@ -30,7 +30,11 @@ it.each([
   [withSteps('expect: { actve: [] }'), 3, '"actve" is not a known key'],
   [withSteps('expect: { sees: { element: a, vars: {} } }'), 3, '"vars" is not a known key'],
   [withSteps('expect: { process: order }'), 3, 'checks nothing'],
-  [withSteps('expect: { status: done }'), 3, 'must be running'],
+  [
+    withSteps('expect: { status: done }'),
+    3,
+    'must be one of running, completed, canceled, terminated, timedOut, continued',
+  ],
   [withSteps('expect: { completed: { a: once } }'), 3, 'whole number'],
   [withSteps('expect: { active: a }'), 3, 'must be a list'],
   [withSteps('expect: { active: [], active: [a] }'), 3, 'twice'],

@@ -3,7 +3,7 @@ import type { JsonObject } from '@millrace/feel';
 import type { Action, Expectation, Selection, Step, Target } from './scenario.ts';
 import type { Fields, YamlValue } from './yaml-value.ts';
 
-const STATUSES = ['running', 'completed', 'terminated'] as const;
+const STATUSES = ['running', 'completed', 'canceled', 'terminated', 'timedOut', 'continued'] as const;
 
 /** Text that `parse` accepts as a time or a duration. */
 export function readTime(value: YamlValue, parse: (text: string) => number): string {
@@ -39,7 +39,8 @@ const readTarget = (fields: Fields<'process' | 'nth'>): Target => ({
 });
 
 const CHECKS: { [Key in keyof Expectation]-?: (value: YamlValue) => Expectation[Key] } = {
-  status: (value) => STATUSES.find((one) => one === value.text()) ?? value.fail(`must be ${STATUSES.join(', or ')}.`),
+  status: (value) =>
+    STATUSES.find((one) => one === value.text()) ?? value.fail(`must be one of ${STATUSES.join(', ')}.`),
   active: readNames,
   completed: readCounts,
   terminated: readCounts,

@@ -14,7 +14,7 @@ export interface Selection {
 
 /** What must be true of one instance. Only `instances` counts across all. */
 export interface Expectation {
-  status?: 'running' | 'completed' | 'terminated';
+  status?: 'running' | 'completed' | 'canceled' | 'terminated' | 'timedOut' | 'continued';
   /** Exactly these elements wait, in any order. */
   active?: string[];
   /** Each of these elements has completed this many times. */
