@@ -31,6 +31,24 @@ export const oneJob = (id: string, { attempts = 3 } = {}) =>
     },
   );
 
+/** A compensable job, whose type is the process's id, and whose handler's type is `undo-` and that id. */
+export const oneEffect = (id: string, settings = RETRY_AT_ONCE) =>
+  around(
+    id,
+    `<serviceTask id="step">${extensions(`<zeebe:taskDefinition type="${id}" /><millrace:effect />${settings}`)}</serviceTask>`,
+    {
+      beside: `<boundaryEvent id="undone" attachedToRef="step"><compensateEventDefinition /></boundaryEvent>
+        <serviceTask id="undo" isForCompensation="true">${extensions(`<zeebe:taskDefinition type="undo-${id}" />`)}</serviceTask>
+        <association id="undoing" sourceRef="undone" targetRef="undo" />`,
+    },
+  );
+
+/** Waits for the message `add`. As an update it needs an `amount` above 0, and answers with that plus `total`. */
+export const oneUpdate = (id: string) =>
+  around(id, '<receiveTask id="step" messageRef="message" />', {
+    outside: `<message id="message" name="add">${extensions('<millrace:update validate="=amount > 0" result="=total + amount" />')}</message>`,
+  });
+
 export const oneTask = (id: string) => around(id, '<userTask id="step" name="Approve" />');
 
 /** Waits for the message that is named as the process is, with the variable `key` as its key. */

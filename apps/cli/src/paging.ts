@@ -18,6 +18,8 @@ export interface Table<Item> {
   /** What to say instead of a table with no rows. */
   none: string;
   columns: Record<string, (item: Item, before: Item | undefined) => string | number>;
+  /** Lines to indent under an item's row. */
+  details?: (item: Item) => string[];
 }
 
 export function withPaging(command: Command): Command {
@@ -40,17 +42,19 @@ async function readPages<Item>(read: ReadPage<Item>, options: PagingOptions): Pr
   return { items, next: cursor ?? null };
 }
 
+function tabulate<Item>(items: Item[], table: Table<Item>): string[] {
+  const cells = Object.values(table.columns);
+  const rows = items.map((item, index) => cells.map((cell) => cell(item, items[index - 1])));
+  const details = [[], ...items.map((item) => table.details?.(item) ?? [])];
+  return columns([Object.keys(table.columns), ...rows]).flatMap((row, index) => [
+    row,
+    ...(details[index] ?? []).map((line) => line && `    ${line}`),
+  ]);
+}
+
 /** Prints as many items as were asked for, however many of the API's pages that takes. */
 export async function printList<Item>(read: ReadPage<Item>, options: PagingOptions, table: Table<Item>): Promise<void> {
   const list = await readPages(read, options);
-  const cells = Object.values(table.columns);
-  printData(list, options, ({ items }) =>
-    items.length === 0
-      ? table.none
-      : columns([
-          Object.keys(table.columns),
-          ...items.map((item, index) => cells.map((cell) => cell(item, items[index - 1]))),
-        ]),
-  );
+  printData(list, options, ({ items }) => (items.length === 0 ? table.none : tabulate(items, table)));
   if (list.next !== null && !options.json) warn(`There are more. Add --all, or --cursor ${list.next}`);
 }

@@ -1,6 +1,8 @@
 import type { Workflow, WorkflowSummary } from '@millrace/sdk';
 import { columns } from '../output.ts';
 
+const LATEST_EFFECTS = 100;
+
 export function describeStatus({ status, parked, outcome }: WorkflowSummary): string {
   if (parked) return `${status} (parked)`;
   return outcome === 'compensated' ? `${status} (compensated)` : status;
@@ -17,6 +19,23 @@ function section(title: string, rows: string[][]): string[] {
   return rows.length === 0 ? [] : ['', title, ...columns(rows).map((row) => `  ${row}`)];
 }
 
+export const factLines = (facts: Record<string, string | false | null | undefined>): string[] =>
+  columns(Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : [])));
+
+export const effectsSection = (effects: Workflow['effects']): string[] =>
+  section(
+    effects.length < LATEST_EFFECTS
+      ? 'Effects'
+      : `Effects (the latest ${LATEST_EFFECTS}; \`millrace effects\` lists all)`,
+    effects.map(({ elementId, role, state, operationKey }) => [elementId, role, state, operationKey]),
+  );
+
+export const variablesSection = (variables: Workflow['variables']): string[] =>
+  section(
+    'Variables',
+    Object.entries(variables).map(([name, value]) => [name, JSON.stringify(value)]),
+  );
+
 export function describeWorkflow(workflow: Workflow): string[] {
   const facts = {
     Workflow: workflow.workflowId,
@@ -24,12 +43,13 @@ export function describeWorkflow(workflow: Workflow): string[] {
     Process: `${workflow.workflowType}, version ${workflow.version}`,
     'Called by': workflow.parent?.workflowId,
     Status: describeStatus(workflow),
+    Cancel: workflow.cancelRequested && workflow.status === 'running' && 'under way: it ends once its work is undone',
     Started: workflow.startTime,
     Closed: workflow.closeTime,
     'Waits at': describeActive(workflow.active),
   };
   return [
-    ...columns(Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : []))),
+    ...factLines(facts),
     ...section(
       'Incidents',
       workflow.incidents.map(({ key, elementId, owner, message }) => [key, elementId, `for ${owner}`, message]),
@@ -38,9 +58,7 @@ export function describeWorkflow(workflow: Workflow): string[] {
       'Held up',
       workflow.hindrances.map(({ elementIds, message }) => [elementIds.join(', '), message]),
     ),
-    ...section(
-      'Variables',
-      Object.entries(workflow.variables).map(([name, value]) => [name, JSON.stringify(value)]),
-    ),
+    ...effectsSection(workflow.effects),
+    ...variablesSection(workflow.variables),
   ];
 }

@@ -8,10 +8,15 @@ import { printList } from '../paging.ts';
 const IN_COLUMNS = ['number', 'at', 'type', 'elementId', 'command'];
 /** These would crowd out the story. `--json` has them all. */
 const BOOKKEEPING = ['activation', 'scope', 'serial', 'from', 'identity', 'path', 'plan', 'record', 'target', 'steps'];
+const WIRING = ['of', 'tracked', 'asksAbout', 'kept', 'since', 'position', 'inside', 'origin'];
 const FINE_PRINT = ['retry', 'operationKey', 'compensates', 'leasedAt', 'stack'];
-const LEFT_OUT = new Set([...IN_COLUMNS, ...BOOKKEEPING, ...FINE_PRINT]);
+const LEFT_OUT = new Set([...IN_COLUMNS, ...BOOKKEEPING, ...WIRING, ...FINE_PRINT]);
+
+/** In a failure, `effect` is the worker's word. Elsewhere it is a place in the ledger. */
+const isLedgerNumber = (name: string, value: unknown): boolean => name === 'effect' && typeof value === 'number';
 
 function describeValue(name: string, value: unknown): string {
+  if (name === 'effects' && Array.isArray(value)) return JSON.stringify(value, ['elementId', 'state']);
   const time = name.endsWith('At') && typeof value === 'number' ? new Date(value).toJSON() : undefined;
   return time ?? JSON.stringify(value);
 }
@@ -21,7 +26,7 @@ function describeDetails(event: HistoryEvent, before: HistoryEvent | undefined):
   const { by, reason } = event.command;
   const isSameCommand = before?.at === event.at && before.command.reason === reason;
   return Object.entries({ ...event, ...(reason !== undefined && !isSameCommand && { by, reason }) })
-    .filter(([name]) => !LEFT_OUT.has(name))
+    .filter(([name, value]) => !LEFT_OUT.has(name) && !isLedgerNumber(name, value))
     .map(([name, value]) => `${name}=${describeValue(name, value)}`)
     .filter((detail) => !detail.endsWith('={}'))
     .join(' ');

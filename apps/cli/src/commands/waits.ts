@@ -1,13 +1,14 @@
 import type { CompleteTaskRequest, ResolveRequest } from '@millrace/api';
-import type { MutationOptions } from '@millrace/sdk';
+import type { Incident, MutationOptions } from '@millrace/sdk';
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
 import { Failure, WRONG_USAGE } from '../failure.ts';
-import { idempotencyOption, jsonOption, reasonOption, variablesOption, wholeNumber } from '../options.ts';
-import { printData, type OutputOptions } from '../output.ts';
+import { idempotencyOption, jsonOption, notEmpty, reasonOption, variablesOption, wholeNumber } from '../options.ts';
+import { counted, printData, type OutputOptions } from '../output.ts';
 import { printList, withPaging, type PagingOptions } from '../paging.ts';
+import { effectsSection, factLines, variablesSection } from './describe-workflow.ts';
 
-interface SearchOptions extends PagingOptions {
+export interface SearchOptions extends PagingOptions {
   workflow?: string;
   element?: string;
 }
@@ -24,7 +25,7 @@ const PLACE = {
   ELEMENT: ({ elementId }: Wait) => elementId,
 };
 
-const where = ({ workflow, element }: SearchOptions): Partial<Omit<Wait, 'key'>> => ({
+export const where = ({ workflow, element }: SearchOptions): Partial<Omit<Wait, 'key'>> => ({
   workflowId: workflow,
   elementId: element,
 });
@@ -51,12 +52,38 @@ async function jobs(options: SearchOptions & { type?: string }): Promise<void> {
   });
 }
 
-async function incidents(options: SearchOptions): Promise<void> {
+function describeContext({
+  code,
+  errorType,
+  job,
+  effect,
+  createdAt,
+  reminders,
+  effects,
+  variables,
+}: Incident): string[] {
+  const facts = {
+    Cause: errorType ? `${code} (${errorType})` : code,
+    Since: reminders > 0 ? `${createdAt}, with ${counted(reminders, 'reminder')}` : createdAt,
+    Job:
+      job &&
+      `${job.key} (${job.type}), after ${counted(job.attempts, 'attempt')}, with the operation key ${job.operationKey}`,
+    Effect: effect && `${effect.elementId} is ${effect.state}`,
+  };
+  return [...factLines(facts), ...effectsSection(effects), ...variablesSection(variables), ''];
+}
+
+async function incidents(options: SearchOptions & { owner?: string; brief?: boolean }): Promise<void> {
   const millrace = connect();
-  await printList((paging) => millrace.searchIncidents({ ...where(options), ...paging }), options, {
-    none: 'No open incident was found.',
-    columns: { ...PLACE, OWNER: ({ owner }) => owner, MESSAGE: ({ message }) => message },
-  });
+  await printList(
+    (paging) => millrace.searchIncidents({ ...where(options), owner: options.owner, ...paging }),
+    options,
+    {
+      none: 'No open incident was found.',
+      columns: { ...PLACE, OWNER: ({ owner }) => owner, MESSAGE: ({ message }) => message },
+      details: options.brief ? undefined : describeContext,
+    },
+  );
 }
 
 async function completeTask(
@@ -69,15 +96,18 @@ async function completeTask(
 }
 
 async function resolve(key: string, options: OutputOptions & MutationOptions & ResolveRequest): Promise<void> {
-  const { action, reason, variables, code, idempotencyKey } = options;
+  const { action, reason, variables, code, effect, idempotencyKey } = options;
   if ((action === 'throw') !== (code !== undefined)) {
     throw new Failure('--action throw and --code go together. Give both, or neither.', WRONG_USAGE);
   }
-  await connect().resolveIncident(key, { action, reason, variables, code }, { idempotencyKey });
+  if (action === 'complete' && effect !== undefined) {
+    throw new Failure('--action complete says that the effect is applied. Leave --effect out.', WRONG_USAGE);
+  }
+  await connect().resolveIncident(key, { action, reason, variables, code, effect }, { idempotencyKey });
   printData({ key }, options, () => `Resolved incident ${key}.`);
 }
 
-function addSearch(program: Command, name: string, description: string): Command {
+export function addSearch(program: Command, name: string, description: string): Command {
   const command = program
     .command(name)
     .description(description)
@@ -103,7 +133,10 @@ export function addWaits(program: Command): void {
     .option('--type <type>', 'only those of this job type')
     .action(jobs);
 
-  addSearch(program, 'incidents', 'list open incidents, oldest first').action(incidents);
+  addSearch(program, 'incidents', 'list open incidents, oldest first, each with what is needed to decide')
+    .option('--owner <group>', 'only those of this owner', notEmpty)
+    .option('--brief', 'print one line for each')
+    .action(incidents);
 
   const action = new Option('--action <action>', 'try the step again, complete it by hand, or throw an error from it');
   program
@@ -114,6 +147,12 @@ export function addWaits(program: Command): void {
     .addOption(action.choices(['retry', 'complete', 'throw']).default('retry'))
     .addOption(variablesOption('corrections, or the result'))
     .option('--code <code>', 'the code of the error to throw')
+    .addOption(
+      new Option('--effect <state>', 'what you have found out about the effect in doubt').choices([
+        'absent',
+        'unknown',
+      ]),
+    )
     .addOption(idempotencyOption())
     .addOption(jsonOption())
     .action(resolve);

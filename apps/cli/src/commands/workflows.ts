@@ -2,23 +2,38 @@ import { MillraceError, type MutationOptions, type StartRequest, type Workflow }
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
 import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
-import { durationMs, idempotencyOption, jsonOption, reasonOption, variablesOption, versionOption } from '../options.ts';
+import { durationMs, idempotencyOption, jsonOption, variablesOption, versionOption, wholeNumber } from '../options.ts';
 import { printData, type OutputOptions } from '../output.ts';
 import { describeWorkflow } from './describe-workflow.ts';
 
+const HIGHEST_PRIORITY = 999_999_999;
 const LONGEST_WAIT_MS = 24 * 24 * 60 * 60 * 1000;
 
 interface WaitOptions extends OutputOptions {
   wait?: string;
 }
 
-type StartOptions = WaitOptions & MutationOptions & Omit<StartRequest, 'workflowType' | 'workflowId'> & { id?: string };
+interface StartOptions
+  extends WaitOptions, MutationOptions, Omit<StartRequest, 'workflowType' | 'workflowId' | 'timeouts'> {
+  id?: string;
+  executionTimeout?: string;
+  runTimeout?: string;
+}
 
 async function readWait({ wait }: WaitOptions): Promise<number | undefined> {
   if (wait === undefined) return undefined;
   const waitMs = await durationMs('--wait', wait);
   if (waitMs > LONGEST_WAIT_MS) throw new Failure('--wait can be at most 24d.', WRONG_USAGE);
   return waitMs;
+}
+
+async function readTimeouts({
+  executionTimeout: execution,
+  runTimeout: run,
+}: StartOptions): Promise<StartRequest['timeouts']> {
+  if (execution !== undefined) await durationMs('--execution-timeout', execution);
+  if (run !== undefined) await durationMs('--run-timeout', run);
+  return (execution ?? run) === undefined ? undefined : { execution, run };
 }
 
 async function printResult(workflowId: string, timeoutMs: number, options: OutputOptions): Promise<void> {
@@ -33,9 +48,10 @@ async function printResult(workflowId: string, timeoutMs: number, options: Outpu
 }
 
 async function start(workflowType: string, options: StartOptions): Promise<void> {
-  const { id: workflowId, input, version, taskQueue, idPolicy, idempotencyKey } = options;
+  const { id: workflowId, input, version, taskQueue, idPolicy, priority, idempotencyKey } = options;
   const waitMs = await readWait(options);
-  const request = { workflowType, workflowId, input, version, taskQueue, idPolicy };
+  const timeouts = await readTimeouts(options);
+  const request = { workflowType, workflowId, input, version, taskQueue, idPolicy, priority, timeouts };
   const started = await connect().start(request, { idempotencyKey });
   if (waitMs !== undefined) return printResult(started.workflowId, waitMs, options);
   printData(started, options, () => `Started ${started.workflowId} (instance ${started.executionId}).`);
@@ -45,14 +61,6 @@ async function show(workflowId: string, options: WaitOptions): Promise<void> {
   const waitMs = await readWait(options);
   if (waitMs !== undefined) return printResult(workflowId, waitMs, options);
   printData(await connect().get(workflowId), options, describeWorkflow);
-}
-
-async function terminate(
-  workflowId: string,
-  options: OutputOptions & MutationOptions & { reason: string },
-): Promise<void> {
-  await connect().terminate(workflowId, { reason: options.reason }, { idempotencyKey: options.idempotencyKey });
-  printData({ workflowId }, options, () => `Terminated ${workflowId}.`);
 }
 
 const waitOption = (): Option =>
@@ -72,6 +80,9 @@ export function addWorkflows(program: Command): void {
     .addOption(versionOption())
     .option('--task-queue <name>', 'the queue of its jobs (default: "default")')
     .addOption(new Option('--id-policy <policy>', 'if the id is taken (default: rejectDuplicate)').choices(policies))
+    .option('--execution-timeout <duration>', 'cancel it after this long, over all its runs (default: never)')
+    .option('--run-timeout <duration>', 'cancel it if one run takes this long (default: never)')
+    .option('--priority <number>', 'of its jobs; higher goes first', wholeNumber(-HIGHEST_PRIORITY, HIGHEST_PRIORITY))
     .addOption(waitOption())
     .addOption(idempotencyOption())
     .addOption(jsonOption())
@@ -79,18 +90,9 @@ export function addWorkflows(program: Command): void {
 
   program
     .command('show')
-    .description('show where a workflow is, with its variables and incidents')
+    .description('show where a workflow is, with its incidents, effects and variables')
     .argument('<workflowId>')
     .addOption(waitOption())
     .addOption(jsonOption())
     .action(show);
-
-  program
-    .command('terminate')
-    .description('end a workflow at once, without compensation')
-    .argument('<workflowId>')
-    .addOption(reasonOption())
-    .addOption(idempotencyOption())
-    .addOption(jsonOption())
-    .action(terminate);
 }

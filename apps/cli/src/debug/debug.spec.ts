@@ -55,11 +55,31 @@ describe('the call', () => {
     expect(await millrace.debug({ workflowId: 'charge' }, { charge })).toMatchObject(report);
   });
 
+  it('finds a job that parked by throwing an error that nothing catches', async () => {
+    await millrace.start({ workflowType: 'charge', workflowId: 'threw', taskQueue: 'threw' });
+    const { jobs } = await millrace.activateJobs({ types: ['charge'], worker: 'spec', taskQueue: 'threw' });
+    await millrace.throwFromJob(jobs[0].key, { leaseToken: jobs[0].leaseToken, code: 'Unheard' });
+
+    expect((await millrace.debug({ workflowId: 'threw' }, { charge: () => {} })).job.key).toBe(jobs[0].key);
+  });
+
+  it("finds a listener's job", async () => {
+    const { name, content } = oneJob('heard');
+    const listener = '<zeebe:executionListener eventType="start" type="heard" retries="1" />';
+    const listeners = `<zeebe:executionListeners>${listener}</zeebe:executionListeners>`;
+    const { jobs } = await park('heard', { name, content: content.replace('</extensionElements>', `${listeners}$&`) });
+
+    expect((await millrace.debug({ workflowId: 'heard' }, { heard: () => {} })).job.key).toBe(jobs[0].key);
+  });
+
   it('runs nothing unless it is sure of the job', async () => {
     const twice = oneJob('twice', { attempts: 1 });
     const loop =
       '<multiInstanceLoopCharacteristics><loopCardinality>2</loopCardinality></multiInstanceLoopCharacteristics>';
-    const { jobs } = await park('twice', { ...twice, content: twice.content.replace('</serviceTask>', `${loop}$&`) });
+    const { jobs, incidents } = await park('twice', {
+      ...twice,
+      content: twice.content.replace('</serviceTask>', `${loop}$&`),
+    });
     await millrace.deploy([oneMessage('keyless')]);
     await millrace.start({ workflowType: 'keyless', workflowId: 'keyless' });
     await millrace.start({ workflowType: 'charge', workflowId: 'waiting' });
@@ -81,6 +101,10 @@ describe('the call', () => {
     }
     expect(handler).not.toHaveBeenCalled();
     expect((await millrace.debug({ jobKey: jobs[1].key }, { twice: handler })).job.key).toBe(jobs[1].key);
+    const byIncident = incidents.map(
+      async ({ key }) => (await millrace.debug({ incidentKey: key }, { twice: handler })).job.key,
+    );
+    expect(await Promise.all(byIncident)).toEqual(jobs.map(({ key }) => key));
   });
 });
 

@@ -26,6 +26,10 @@ millrace.start({ workflowType: 'order' });
 millrace.start({ workflowType: 'ordre' }); // wrong
 millrace.publish({ name: 'Dispatched', correlationKey: '1' });
 millrace.publish({ name: 'Despatched' }); // wrong
+millrace.signal('w', { name: 'Dispatched' });
+millrace.signal('w', { name: 'Despatched' }); // wrong
+millrace.update('w', { name: 'Dispatched' });
+millrace.update('w', { name: 'Despatched' }); // wrong
 millrace.broadcast({ name: 'Dispatched' }); // wrong
 millrace.resolveIncident('1', { action: 'retry', reason: 'Mended' });
 millrace.resolveIncident('1', { action: 'throw', reason: 'Fraud', code: 'Declined' }); // wrong
