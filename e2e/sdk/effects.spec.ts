@@ -42,7 +42,12 @@ it('ends an attempt whose heartbeat is late, tells its handler, and gives the ne
   work(millrace, { silent }, { ...LONG_LEASE, concurrency: 1 });
   await saved.opened;
 
-  await millrace.advanceClock({ duration: '1s' });
+  // A heartbeat that lands just as the clock moves still renews the lease, so it may take another step.
+  const failuresAfterStep = async () => {
+    await millrace.advanceClock({ duration: '300ms' });
+    return eventsOf(millrace, 'silent', 'JobFailed');
+  };
+  await expect.poll(failuresAfterStep, PATIENTLY).toHaveLength(1);
 
   expect(await millrace.result('silent')).toMatchObject({ status: 'completed', variables: { resumedAt: 7 } });
   expect(attempts[0].signal.reason.code).toBe('STALE_LEASE');
