@@ -1,4 +1,4 @@
-import type { Operation, Services } from './services.ts';
+import type { Booking, Operation, Services, Undo } from './services.ts';
 
 /** The card that the bank declines. */
 export const DECLINED_CARD = 'declined';
@@ -10,45 +10,71 @@ export const REMOTE_ADDRESS = 'the moon';
 /** Something that a service really did, as its own books would show it. */
 export interface Effect {
   orderId: string;
-  what: 'reserved' | 'released' | 'charged' | 'refunded' | 'booked' | 'confirmed';
+  /** `voided` is an undo that found nothing to undo. */
+  what: 'reserved' | 'released' | 'charged' | 'refunded' | 'voided' | 'booked' | 'confirmed' | 'apologised';
+  key: string;
+  undoes?: string;
 }
+
+const idOf = (kind: string, key: string): string => `${kind}-${key.slice(0, 10)}`;
 
 /** Services that live in memory and honour idempotency keys. `onEffect` hears of each thing that they do. */
 export function createFakeServices(onEffect: (effect: Effect) => void = () => undefined): Services {
-  function oncePerKey<Request, Answer>(act: (request: Request, id: string) => Answer): Operation<Request, Answer> {
+  const usedKeys = new Set<string>();
+  const undoneKeys = new Set<string>();
+  const lostAnswers = new Set<string>();
+  const bookings = new Map<string, Booking>();
+
+  function record(effect: Effect): void {
+    usedKeys.add(effect.key);
+    onEffect(effect);
+  }
+
+  function oncePerKey<Request, Answer>(act: (request: Request, key: string) => Answer): Operation<Request, Answer> {
     const answers = new Map<string, { answer: Answer }>();
-    return async (request, idempotencyKey) => {
-      const first = answers.get(idempotencyKey) ?? { answer: act(request, idempotencyKey.slice(0, 10)) };
-      answers.set(idempotencyKey, first);
+    return async (request, key) => {
+      // A request that was held up on its way must not act after its own undo.
+      if (undoneKeys.has(key)) throw new Error('This operation has been undone.');
+      const first = answers.get(key) ?? { answer: act(request, key) };
+      answers.set(key, first);
       return first.answer;
     };
   }
 
-  const charge: Services['chargeCard'] = oncePerKey(({ orderId, card }, id) => {
+  const undo = (what: 'released' | 'refunded'): Operation<Undo> =>
+    oncePerKey(({ orderId, undoes }, key) => {
+      undoneKeys.add(undoes);
+      record({ orderId, what: usedKeys.has(undoes) ? what : 'voided', key, undoes });
+    });
+
+  const charge: Services['chargeCard'] = oncePerKey(({ orderId, card }, key) => {
     if (card === DECLINED_CARD) return { declined: 'The bank declined the card.' };
-    onEffect({ orderId, what: 'charged' });
-    return { chargeId: `charge-${id}` };
+    record({ orderId, what: 'charged', key });
+    return { chargeId: idOf('charge', key) };
   });
-  const lostAnswers = new Set<string>();
 
   return {
-    reserveStock: oncePerKey(({ orderId }, id) => {
-      onEffect({ orderId, what: 'reserved' });
-      return { reservationId: `reservation-${id}` };
+    reserveStock: oncePerKey(({ orderId }, key) => {
+      record({ orderId, what: 'reserved', key });
+      return { reservationId: idOf('reservation', key) };
     }),
-    releaseStock: oncePerKey(({ orderId }) => onEffect({ orderId, what: 'released' })),
-    async chargeCard(request, idempotencyKey) {
-      const answer = await charge(request, idempotencyKey);
-      if (request.card !== FLAKY_CARD || lostAnswers.has(idempotencyKey)) return answer;
-      lostAnswers.add(idempotencyKey);
+    releaseStock: undo('released'),
+    async chargeCard(request, key) {
+      const answer = await charge(request, key);
+      if (request.card !== FLAKY_CARD || lostAnswers.has(key)) return answer;
+      lostAnswers.add(key);
       throw new Error('The payment service did not answer in time.');
     },
-    refundCard: oncePerKey(({ orderId }) => onEffect({ orderId, what: 'refunded' })),
-    bookCourier: oncePerKey(({ orderId, address }, id) => {
+    refundCard: undo('refunded'),
+    bookCourier: oncePerKey(({ orderId, address }, key) => {
       if (address === REMOTE_ADDRESS) return { refused: `No courier delivers to ${address}.` };
-      onEffect({ orderId, what: 'booked' });
-      return { trackingId: `parcel-${id}` };
+      const booking = { trackingId: idOf('parcel', key) };
+      bookings.set(key, booking);
+      record({ orderId, what: 'booked', key });
+      return booking;
     }),
-    sendConfirmation: oncePerKey(({ orderId }) => onEffect({ orderId, what: 'confirmed' })),
+    findBooking: async (_request, key) => bookings.get(key),
+    sendConfirmation: oncePerKey(({ orderId }, key) => record({ orderId, what: 'confirmed', key })),
+    sendApology: oncePerKey(({ orderId }, key) => record({ orderId, what: 'apologised', key })),
   };
 }

@@ -1,4 +1,4 @@
-name: an order that is not dispatched within 48 hours goes to a person
+name: an order that is not dispatched within 48 hours goes to a person, and after 3 more days the customer is told
 deploy: [../order-fulfilment.bpmn]
 steps:
   - start: { process: order-fulfilment, variables: { orderId: order-1, total: 40 } }
@@ -8,6 +8,9 @@ steps:
   - complete: { element: send-confirmation }
   - advance: PT48H
   - expect: { active: [chase-dispatch], terminated: { await-dispatch: 1 } }
+  - advance: P3D
+  - complete: { element: send-apology }
+  - expect: { active: [chase-dispatch] }
   - complete: { element: chase-dispatch }
   - expect:
       status: completed

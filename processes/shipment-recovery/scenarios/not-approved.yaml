@@ -1,0 +1,10 @@
+name: nothing is reserved if the dispatcher says no
+deploy: [../shipment-recovery.bpmn]
+steps:
+  - start: { process: shipment-recovery, variables: { shipmentId: s-1, missedAt: '2030-01-01T00:00:00Z' } }
+  - complete: { element: propose-appointment, variables: { appointment: '2030-01-03T09:00:00Z' } }
+  - complete: { element: ask-carrier }
+  - publish: { message: carrier-answered, key: s-1, variables: { accepted: true } }
+  - complete: { element: approve-appointment, variables: { approved: false } }
+  - complete: { element: open-case }
+  - expect: { status: completed, completed: { shipment-handed-over: 1, reserve-slot: 0 } }
