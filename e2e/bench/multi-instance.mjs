@@ -18,7 +18,7 @@ const IN_A_VARIABLE = { workflowType: 'each-of-variable', inputOf: (size) => ({ 
 const CASES = [
   { name: 'computed by the expression', workflowType: 'each-of-expression', inputOf: (size) => ({ size }) },
   { name: 'in a variable, with fetchVariables', ...IN_A_VARIABLE, fetchVariables: ['item'] },
-  { name: 'in a variable, sent with each job', ...IN_A_VARIABLE },
+  { name: 'in a variable, which every job sees', ...IN_A_VARIABLE },
 ];
 
 /** From the start to the result in hand. */

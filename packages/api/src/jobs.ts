@@ -13,6 +13,7 @@ const activateRequest = z.strictObject({
   wait: duration.optional().meta({ description: 'How long to wait for a job, up to 60s. Defaults to not waiting' }),
   taskQueue: name.optional(),
   fetchVariables: z.array(z.string()).max(200).optional().meta({ description: 'Defaults to all that the job sees' }),
+  shareValues: z.boolean().optional().meta({ description: 'Send a large list or object once, and not with each job' }),
 });
 export type ActivateRequest = z.infer<typeof activateRequest>;
 
@@ -36,6 +37,11 @@ const leasedJob = jobBase.extend({
   heartbeatMs: z.int().optional().meta({ description: "The task's heartbeat time-out, which shortens the lease" }),
 });
 export type LeasedJob = z.infer<typeof leasedJob>;
+
+const sharedVariables = z
+  .record(z.string(), z.int())
+  .optional()
+  .meta({ description: 'With shareValues: further variables, each as its place in sharedValues' });
 
 const openJob = jobBase.extend({
   state: z.enum(['available', 'leased', 'backingOff', 'held', 'interrupted']),
@@ -71,7 +77,13 @@ export const jobRoutes = {
     summary: 'Lease jobs, waiting for some if asked to',
     roles: WORKERS,
     body: activateRequest,
-    response: z.object({ jobs: z.array(leasedJob) }),
+    response: z.object({
+      jobs: z.array(leasedJob.extend({ sharedVariables })),
+      sharedValues: z
+        .array(z.string())
+        .optional()
+        .meta({ description: 'With shareValues: each large value, as JSON text' }),
+    }),
   },
   completeJob: {
     method: 'POST',

@@ -15,12 +15,9 @@ const startRequest = z.strictObject({
   taskQueue: name.optional(),
   input: variables.optional(),
   idPolicy: z.enum(['rejectDuplicate', 'allowAfterClose', 'terminateRunning']).optional(),
-  timeouts: z
-    .strictObject({ execution: duration.nullish(), run: duration.nullish() })
-    .optional()
-    .meta({
-      description: 'For all the runs together, and for each. Then the workflow is cancelled, and ends timedOut',
-    }),
+  timeouts: z.strictObject({ execution: duration.nullish(), run: duration.nullish() }).optional().meta({
+    description: 'For all the runs together, and for each. Then the workflow is cancelled, and ends timedOut',
+  }),
   priority: z
     .int()
     .min(-999_999_999)

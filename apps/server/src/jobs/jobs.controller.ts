@@ -2,14 +2,16 @@ import type { ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
 import { JobsService } from './jobs.service.ts';
+import { shareLargeValues } from './large-values.ts';
 
 @Controller()
 export class JobsController {
   constructor(private readonly jobs: JobsService) {}
 
   @Endpoint('activateJobs')
-  activate(@Input() call: Call<'activateJobs'>): Promise<ResponseOf<'activateJobs'>> {
-    return this.jobs.activate(call);
+  async activate(@Input() call: Call<'activateJobs'>): Promise<ResponseOf<'activateJobs'>> {
+    const { jobs } = await this.jobs.activate(call);
+    return call.body.shareValues ? shareLargeValues(jobs) : { jobs };
   }
 
   @Endpoint('completeJob')

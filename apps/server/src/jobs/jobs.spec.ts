@@ -1,5 +1,5 @@
 import { job } from '@millrace/engine/diagrams';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { inLine, metric, PATIENTLY, refusal, times, useNodes } from '../spec-support/nodes.ts';
 
 const cluster = useNodes(2, { testClock: true });
@@ -60,6 +60,32 @@ it('gives a job only to its task queue, with the variables that were asked for',
   await tenant.sdk.start({ workflowType: 'main', taskQueue: 'eu', input: { a: 1, b: 2 } });
   expect(await tenant.sdk.activateJobs({ types: ['work'], worker: 'w', wait: '10ms' })).toEqual({ jobs: [] });
   expect((await tenant.job('work', { taskQueue: 'eu', fetchVariables: ['b', 'c'] })).variables).toEqual({ b: 2 });
+});
+
+it('sends a large collection with every job, or once if the poll asks for that', async () => {
+  const tenant = await cluster.tenant();
+  await tenant.deploy(inLine(job('work', { each: { of: 'items' } })));
+  const items = Array.from({ length: 8 }, (_, index) => `é"😀${index}`.repeat(500));
+  await tenant.start('w', { items });
+  const poll = async (more) =>
+    (await tenant.post('/jobs:activate', { types: ['work'], worker: 'w', max: 2, ...more })).body;
+  const [plain, shared] = [await poll({}), await poll({ shareValues: true })];
+  expect(plain.jobs.map(({ variables }) => variables)).toEqual(
+    [0, 1].map((at) => ({ items, item: items[at], loopCounter: at + 1 })),
+  );
+  expect(shared.sharedValues).toEqual([JSON.stringify(items)]);
+  expect(
+    shared.jobs.map(({ variables, sharedVariables }) => [variables.item, variables.items, sharedVariables]),
+  ).toEqual([2, 3].map((at) => [items[at], undefined, { items: 0 }]));
+
+  const seen = [];
+  function work({ variables }) {
+    seen.push(structuredClone(variables.items));
+    variables.items.pop();
+    seen.push(variables.items.length);
+  }
+  onTestFinished(tenant.sdk.work({ work }).stop);
+  await expect.poll(() => seen, PATIENTLY).toEqual(Array(4).fill([items, 7]).flat());
 });
 
 describe('an answer', () => {

@@ -10,21 +10,12 @@ import { report } from '../support/report.ts';
 import type { WorkingSet } from '../write-path/working-set.ts';
 import type { Candidate } from './claims.ts';
 import { jobView } from './job-view.ts';
+import { measure } from './large-values.ts';
 
 export type Offer = Omit<LeasedJob, 'leaseToken'>;
 
 const only = (names: string[], variables: Variables): Variables =>
   Object.fromEntries(Object.entries(variables).filter(([name]) => names.includes(name)));
-
-/** A large value is the same object for all the jobs that see it, so it is measured once. */
-const knownSizes = new WeakMap<object, number>();
-
-function sizeOf(value: Json): number {
-  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? value.length : 8;
-  const size = knownSizes.get(value) ?? JSON.stringify(value).length;
-  knownSizes.set(value, size);
-  return size;
-}
 
 /** What workers would be sent of these jobs. It stops early once that would fill a page. */
 export async function offersOf(
@@ -50,7 +41,7 @@ export async function offersOf(
         if (fetchVariables) view.variables = only(fetchVariables, view.variables);
         // Measuring is worth its cost only where the instance holds much.
         if (state.variableBytes < 16_384) bytes += state.variableBytes;
-        else for (const value of Object.values(view.variables)) bytes += sizeOf(value);
+        else for (const value of Object.values(view.variables)) bytes += measure(value);
         return Object.assign(view, {
           heartbeatMs: job.heartbeatMs,
           checkpoint: checkpoint && decode<Json>('value', checkpoint),

@@ -4,6 +4,7 @@ import type { Caller } from '../http/caller.ts';
 import { UNEXPECTED_ANSWER } from '../http/replies.ts';
 import { backOffMs, pause } from '../http/retry.ts';
 import type { WorkerSettings } from './options.ts';
+import { withSharedValues } from './shared-values.ts';
 
 const POLL_MS = 30_000;
 const MAX_JOBS_PER_POLL = 1000;
@@ -39,13 +40,14 @@ export class JobSource {
     const times = { lease: `${leaseMs}ms`, wait: `${POLL_MS}ms` };
     const startedAt = performance.now();
     try {
-      const { jobs } = await this.caller.call('activateJobs', {
+      const answer = await this.caller.call('activateJobs', {
         body: {
           types: this.types,
           worker,
           buildId,
           taskQueue,
           fetchVariables,
+          shareValues: true,
           max: Math.min(max, MAX_JOBS_PER_POLL),
           ...times,
         },
@@ -54,6 +56,7 @@ export class JobSource {
         onRetry: (error) => this.reportOutage(error),
       });
       this.failures = 0;
+      const jobs = withSharedValues(answer);
       if (!jobs.length && performance.now() - startedAt < MIN_EMPTY_POLL_MS) await pause(MIN_EMPTY_POLL_MS, stopping);
       return jobs;
     } catch (error) {
