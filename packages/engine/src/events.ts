@@ -111,8 +111,17 @@ export type CompensationEvent =
   | ({ type: 'ActivityCompensated'; operationKey: string } & At);
 
 export type EffectEvent =
-  /** Only an effect's first event has its `path`. */
-  | ({ type: 'EffectChanged'; effect: number; path?: string; receipt?: Json } & Omit<Effect, 'path' | 'record'>)
+  /** Only an effect's first event has its `path` and `activation`. */
+  | ({
+      type: 'EffectChanged';
+      effect: number;
+      path?: string;
+      activation?: number;
+      receipt?: Json;
+      interrupted?: true;
+    } & Omit<Effect, 'path' | 'record' | 'job'>)
+  /** A compensation handler runs again, and takes up the effect that it had begun, with the `job` that it needs for that. */
+  | ({ type: 'EffectResumed'; effect: number; job?: number } & At)
   | ({ type: 'DoubtClosed' } & At);
 
 export type JobEvent =
@@ -124,7 +133,9 @@ export type JobEvent =
   /** `activation` is the new one that watches it. */
   | ({ type: 'JobInterrupted'; activation: number } & About)
   | ({ type: 'JobGivenUp'; cause: string } & About)
-  | ({ type: 'JobOffered' | 'JobReturned' | 'JobDeferred' | 'JobRenewed' } & About);
+  | ({ type: 'JobOffered' | 'JobReturned' | 'JobDeferred' } & About)
+  /** With `pastKeyExpiry`, a person has accepted that the receiver may have forgotten the key. */
+  | ({ type: 'JobRenewed'; pastKeyExpiry?: true } & About);
 
 export type WaitEvent =
   | ({ type: 'TaskCreated' } & Waits.WaitOwner & Waits.TaskFacts)
@@ -156,7 +167,12 @@ export type WaitEvent =
       undoneCalls?: number;
     } & Waits.WaitOwner &
       Waits.ChildFacts)
-  | ({ type: 'ChildEnded'; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject } & About)
+  | ({
+      type: 'ChildEnded';
+      status: Exclude<Status, 'running'> | 'refused';
+      variables: JsonObject;
+      undone?: true;
+    } & About)
   | ({ type: 'ChildCanceled'; workflowId: string; policy?: 'cancel' | 'detach' } & About)
   | ({ type: 'CallersAsked'; variables: JsonObject } & Waits.WaitOwner & Waits.QuestionFacts)
   | ({ type: 'CallersAnswered'; caught: boolean } & About)

@@ -2,7 +2,8 @@ import { findWait, waitGone, type Attempt } from '@millrace/engine';
 import { statement } from '../database/sql.ts';
 import { conflict, fromRejection, type ApiError } from '../http/api-error.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
-import type { Lease } from '../jobs/leases.ts';
+import { END_LEASES, type Lease } from '../jobs/leases.ts';
+import { SET_ASIDE_MARK } from '../queues/rules.ts';
 import { shortHashOf } from '../storage/hashes.ts';
 import { splitKey } from '../storage/keys.ts';
 import type { Decider } from './decider.ts';
@@ -58,6 +59,11 @@ export async function expireLease(decider: Decider, copy: InstanceCopy, request:
   const { jobKey } = request.order;
   const lease = currentLease(decider, copy, jobKey);
   if (lease?.until == null || lease.until > decider.now) return;
+  // No worker ever had this one.
+  if (lease.token.startsWith(SET_ASIDE_MARK)) {
+    await decider.sql.run(END_LEASES, copy.partition, [jobKey], false);
+    return;
+  }
   const failure = lease.isHeartbeatBound
     ? { message: `The worker "${lease.worker}" sent no heartbeat in time.`, timeout: 'heartbeat' as const }
     : { message: `The worker "${lease.worker}" gave no answer before its lease ran out.`, timeout: 'lease' as const };

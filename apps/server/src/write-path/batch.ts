@@ -1,10 +1,10 @@
-import { findWait, type Attempt } from '@millrace/engine';
+import { findWait, type Attempt, type JobWait } from '@millrace/engine';
 import type { Sql } from '../database/sql.ts';
 import type { Catalogs } from '../deployments/catalog.ts';
 import type { Models } from '../deployments/models.ts';
 import { Outbox } from '../follow-ups/outbox.ts';
 import { unknownKey, unknownWorkflow } from '../http/api-error.ts';
-import { StaleCopy } from '../instances/instance-copy.ts';
+import { StaleCopy, type InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import type { Limits } from '../limits.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
@@ -103,21 +103,29 @@ export class Batch {
     const result = { running: [] as string[], failed: [] as string[] };
     if (jobs.size === 0) return result;
     const decider = new Decider(sql, now, set, await tools.catalogs.current(sql, [namespaceId]), tools);
+    const copyOf = (key: string): InstanceCopy =>
+      must(set.copies.get(splitKey(key).instanceKey), `instance of job ${key}`);
+    const jobOf = (key: string): Promise<JobWait | undefined> =>
+      copyOf(key).read(sql, (state) => findWait(state, 'job', splitKey(key).serial));
+    const send = (type: 'HandOutJob' | 'ReturnJob', key: string, attempt: Attempt): Promise<unknown> =>
+      decider.apply(copyOf(key), { type, serial: splitKey(key).serial, attempt }, { by: ENGINE });
+
+    // A hand-out may find a time-out overdue, and that may interrupt the other jobs of its instance.
     for (const [key, attempt] of jobs) {
-      const { instanceKey, serial } = splitKey(key);
-      const copy = must(set.copies.get(instanceKey), `instance ${instanceKey}`);
-      const statusOf = (): Promise<unknown> => copy.read(sql, (state) => findWait(state, 'job', serial)?.status);
       const bytesBefore = decider.bytes;
       try {
-        // The time-out of an earlier one may have interrupted it.
-        if ((await statusOf()) !== 'ready') continue;
-        await decider.apply(copy, { type: 'HandOutJob', serial, attempt }, { by: ENGINE });
-        if ((await statusOf()) === 'running') result.running.push(key);
+        if ((await jobOf(key))?.status === 'ready') await send('HandOutJob', key, attempt);
       } catch (error) {
         if (sql.hasFailed || decider.bytes > bytesBefore) throw error;
         report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
         result.failed.push(key);
       }
+    }
+    for (const [key, attempt] of jobs) {
+      const job = result.failed.includes(key) ? undefined : await jobOf(key);
+      if (job?.status !== 'running') continue;
+      if (job.interrupted) await send('ReturnJob', key, attempt);
+      else result.running.push(key);
     }
     await (await this.writesOf(decider)).run(sql);
     return result;

@@ -9,13 +9,13 @@ import { after } from '../state/position.ts';
 import { requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
 
-export function endChild(run: Run, { serial, status, ...command }: CommandOf<'EndChild'>): void {
+export function endChild(run: Run, { serial, status, undone, standing, ...command }: CommandOf<'EndChild'>): void {
   const child = requireWait(run.state, 'child', serial);
   const activation = run.activation(child.activation);
   const node = run.node(child.elementId);
   const takesResult = node.outputs.length > 0 || (node.kind === 'callActivity' && node.propagateAllChildVariables);
   const variables = takesResult ? command.variables : {};
-  run.emit({ type: 'ChildEnded', ...about(child), status, variables });
+  run.emit({ type: 'ChildEnded', ...about(child), status, variables, ...(undone && { undone }) });
   if (status === 'completed') {
     acceptResult(run, activation, variables);
     return advance(run, activation, { stage: 'output' });
@@ -24,7 +24,11 @@ export function endChild(run: Run, { serial, status, ...command }: CommandOf<'En
     status === 'refused'
       ? 'could not start: its process has no plain start event, or its id is in use'
       : `ended as ${status}`;
-  const message = `The called workflow "${child.workflowId}" ${what}. Retry to call it again, or complete the step by hand.`;
+  const caution = standing
+    ? ` It left ${standing.join(', ')} standing. Another call repeats all its steps under the same keys, so first check that ` +
+      'the receivers still know those keys, and that none of the steps was undone.'
+    : '';
+  const message = `The called workflow "${child.workflowId}" ${what}.${caution} Retry to call it again, or complete the step by hand.`;
   raiseIncident(run, activation, new Fault('CHILD_FAILED', message), { stage: 'work' });
 }
 

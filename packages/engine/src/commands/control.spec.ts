@@ -205,6 +205,13 @@ describe('an update', () => {
     expect(stage.state.events).toBe(before);
   });
 
+  it('cannot change, by a field of its own, what `current` holds', () => {
+    const { stage } = updatable('=amount <= current.total');
+    const variables = { amount: 50, total: 99, current: { total: 99 } };
+    expect(() => stage.send({ type: 'Update', name: 'add', variables })).toThrow(refused('UPDATE_REJECTED'));
+    expect(stage.send({ type: 'Update', name: 'add', variables: { amount: 10 } })).toMatchObject({ total: 20 });
+  });
+
   it('that nothing waits for is refused, and not kept', () => {
     const { stage } = updatable('=true');
     expect(() => stage.send({ type: 'Update', name: 'ad', variables: {} })).toThrow(
@@ -280,7 +287,7 @@ describe('continue-as-new', () => {
   });
 
   it('parks a workflow that does nothing else', () => {
-    const stage = new Stage(sequence(start('start'), again()));
+    const stage = new Stage(sequence(start('start'), again()) + eventSubProcess('stop', on.signal('stop'), true));
     expect([stage.state.identity.run, stage.incidents]).toEqual([1001, ['LIMIT_REACHED']]);
   });
 });

@@ -1,6 +1,6 @@
 import { isActivity } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
-import { closeDoubt, doubtAbout, setEffect } from '../effects/ledger.ts';
+import { applyByHand, checkFinding, takeFinding } from '../effects/findings.ts';
 import { waiveCompensation } from '../elements/compensation.ts';
 import { finishJob } from '../jobs/finishing.ts';
 import { renew } from '../jobs/retrying.ts';
@@ -14,7 +14,6 @@ import { findCatch, handOver, passUp } from '../run/throwing.ts';
 import { disarm } from '../run/timers.ts';
 import { acceptResult, propagate, setLocal } from '../run/variables.ts';
 import type { Activation } from '../state/activation.ts';
-import { effectOf } from '../state/effects.ts';
 import { childrenOf, isKind, ROOT, waitsOf } from '../state/instance.ts';
 import type { Position } from '../state/position.ts';
 import { must, partition } from '../state/records.ts';
@@ -43,13 +42,13 @@ function retryStage(run: Run, activation: Activation, position: Position, variab
   advance(run, activation, position);
 }
 
-function retry(run: Run, activation: Activation, { retry: from }: IncidentWait, variables: JsonObject): void {
+function retry(run: Run, activation: Activation, { retry: from, code }: IncidentWait, variables: JsonObject): void {
   // Arming a scope reads the mappings of the start event that triggered it, so the mend may belong there.
   const [start] = from.stage === 'arm' ? childrenOf(run.state, activation) : [];
   propagate(run, start ?? activation, variables);
   switch (from.stage) {
     case 'job':
-      return renew(run, jobOf(run, activation));
+      return renew(run, jobOf(run, activation), code === 'KEY_EXPIRED');
     case 'settle':
       return settle(run, activation);
     case 'conditions':
@@ -68,6 +67,7 @@ function skipWork(run: Run, activation: Activation, variables: JsonObject): void
   if (activation.role === 'scope') interruptScope(run, activation);
   else terminateChildren(run, activation);
   cancelWaits(run, activation, ({ elementId }) => elementId === activation.elementId);
+  applyByHand(run, activation, variables);
   acceptResult(run, activation, variables);
   advance(run, activation, { stage: activation.role === 'loop' ? 'leave' : 'output' });
 }
@@ -101,15 +101,7 @@ function completeByHand(run: Run, activation: Activation, { retry: from }: Incid
   }
 }
 
-function checkAction(run: Run, incident: IncidentWait, { action, effect }: CommandOf<'ResolveIncident'>): void {
-  if (
-    effect !== undefined &&
-    (incident.effect === undefined || (action === 'complete' && incident.retry.stage === 'job'))
-  ) {
-    const why =
-      incident.effect === undefined ? 'this incident is not about one' : 'completing a step says that it took effect';
-    throw new Rejected('invalid', 'EFFECT_NOT_EXPECTED', `Leave out \`effect\`: ${why}.`);
-  }
+function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'ResolveIncident'>): void {
   const node = run.node(incident.elementId);
   const isStep = isActivity(node) || node.kind.endsWith('Event');
   const allowed =
@@ -122,24 +114,11 @@ function checkAction(run: Run, incident: IncidentWait, { action, effect }: Comma
   throw new Rejected('conflict', 'ACTION_NOT_POSSIBLE', message);
 }
 
-/**
- * Sending an unknown pivot down an error path says that it did not happen, unless the person says otherwise. Any other
- * step stays in doubt, and so is compensated to be safe.
- */
-function takeFinding(run: Run, { effect, retry }: IncidentWait, command: CommandOf<'ResolveIncident'>): void {
-  if (effect === undefined) return;
-  const { role, state } = effectOf(run.state, effect);
-  const isImplied = command.action === 'throw' && retry.stage === 'job' && role === 'pivot' && state === 'unknown';
-  if ((command.effect ?? (isImplied ? 'absent' : 'unknown')) !== 'absent') return;
-  setEffect(run, effect, 'absent');
-  const activation = doubtAbout(run, effect);
-  if (activation !== undefined) closeDoubt(run, { activation });
-}
-
 export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
   const { serial, action, code = '', variables } = command;
   const incident = requireWait(run.state, 'incident', serial);
   checkAction(run, incident, command);
+  checkFinding(run, incident, command);
   const activation = run.activation(incident.activation);
   const thrown = { kind: 'error', code } as const;
   const caught = action === 'throw' ? findCatch(run, activation, thrown) : undefined;

@@ -7,7 +7,7 @@ import { abridge, Fault } from '../run/incidents.ts';
 import type { Run } from '../run/run.ts';
 import { ROOT } from '../state/instance.ts';
 import { getOwn } from '../state/records.ts';
-import { lookUp } from '../state/variables.ts';
+import { lookUp, visibleVariables } from '../state/variables.ts';
 import type { SubscriptionWait } from '../state/waits.ts';
 import { Rejected, requireRunning, requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
@@ -53,7 +53,11 @@ function validate(run: Run, subscription: SubscriptionWait, input: JsonObject): 
   const { validate: condition } = updateOf(run, subscription);
   if (!condition) return;
   const scope = run.activation(subscription.activation);
-  const overlay = inputOverlay(input, (name) => lookUp(run.state, scope, name));
+  const variable: Overlay = (name) => lookUp(run.state, scope, name);
+  const given = inputOverlay(input, variable);
+  // A sender chooses the input's fields, but cannot change what `current` holds.
+  const overlay: Overlay = (name) =>
+    name === 'current' ? (variable(name) ?? visibleVariables(run.state, scope.id)) : given(name);
   const reject = (why: string): Rejected =>
     new Rejected('conflict', 'UPDATE_REJECTED', `The update "${subscription.name}" was rejected: ${why}`);
   let verdict: Json;

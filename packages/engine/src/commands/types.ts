@@ -40,7 +40,16 @@ export type InstanceCommand =
   | { type: 'Cancel'; byCaller?: true }
   | { type: 'Terminate'; byCaller?: true }
   | { type: 'Continue' }
-  | { type: 'EndChild'; serial: number; status: Exclude<Status, 'running'> | 'refused'; variables: JsonObject }
+  | {
+      type: 'EndChild';
+      serial: number;
+      status: Exclude<Status, 'running'> | 'refused';
+      variables: JsonObject;
+      /** It undid all its work, so calling it again is new work. */
+      undone?: true;
+      /** The effects that it left, in words. */
+      standing?: string[];
+    }
   | { type: 'CatchFromChild'; serial: number; thrown: Thrown; variables: JsonObject; origin: Origin }
   | { type: 'AnswerThrow'; serial: number; caught: boolean; ends?: true };
 

@@ -4,11 +4,13 @@ import { pathOf } from '../run/operation-key.ts';
 import type { Run } from '../run/run.ts';
 import type { NextUndo } from '../run/undo.ts';
 import type { UndoRecord } from '../state/activation.ts';
-import { effectOf, type Effect } from '../state/effects.ts';
+import { effectOf, isStanding, jobOfEffect, type Effect } from '../state/effects.ts';
 import { must } from '../state/records.ts';
 
 function pivotFault(run: Run, number: number, pivot: Effect, next: NextUndo): Fault {
   const [step, name] = [nameOf(run, next), nameOf(run, pivot)];
+  const isRunning = jobOfEffect(run.state, pivot)?.status === 'running';
+  const advice = isRunning ? 'A worker is still at it: wait for its answer or its time-out, and then look' : 'Look';
   const fault =
     pivot.state === 'applied'
       ? new Fault(
@@ -18,33 +20,42 @@ function pivotFault(run: Run, number: number, pivot: Effect, next: NextUndo): Fa
         )
       : new Fault(
           'PIVOT_IN_DOUBT',
-          `${step} is not undone, because ${name}, the point of no return, may have happened since. Look up the key ` +
+          `${step} is not undone, because ${name}, the point of no return, may have happened since. ${advice} up the key ` +
             `${pivot.operationKey}. If it did not happen, retry with the effect "absent"; if it did, complete this to go on without undoing.`,
         );
   fault.effect = number;
   return fault;
 }
 
+/** Whether two paths lead through different visits to one element, such as two iterations of a loop. */
+function areSeparateVisits(one: string, other: string): boolean {
+  const [steps, others] = [one.split('/'), other.split('/')];
+  const fork = steps.findIndex((step, depth) => step !== others[depth]);
+  const elementAt = (path: string[]): string | undefined => path[fork]?.replace(/#\d+$/, '');
+  return fork >= 0 && elementAt(steps) === elementAt(others);
+}
+
 /**
- * Whether the next step may be undone now. It may not while an attempt of it, or of a later pivot, is still running. It
- * throws a `Fault` if a pivot in the same scope has happened since, or may have. `asAWhole` says that one handler would
- * undo it with all that is inside it.
+ * Whether the next step may be undone now. It may not while an attempt of it, or of its handler, is still running, nor
+ * while a later pivot may yet happen. It throws a `Fault` if a later pivot has happened, or may have. `asAWhole` says
+ * that one handler would undo it with all that is inside it.
  */
 export function mayUndo(run: Run, next: NextUndo, record: UndoRecord, asAWhole: boolean): boolean {
   const { state } = run;
   const target = run.activation(next.target);
-  const scope = `${target.restores?.path ?? pathOf(state, target)}/`;
-  const isWithin = ({ path }: Effect): boolean => asAWhole && path.startsWith(`${record.path}/`);
-  let isRunning = (state.doubts ?? [])
+  const scope = target.restores?.path ?? pathOf(state, target);
+  const isWithin = ({ path }: Effect): boolean =>
+    path.startsWith(asAWhole ? `${record.path}/` : `${record.path}/undo/`);
+  let mustWait = (state.doubts ?? [])
     .map((id) => must(run.activation(id).effect, 'effect in doubt'))
     .some((effect) => effect === record.effect || isWithin(effectOf(state, effect)));
   for (const [key, triedAt] of Object.entries(state.ledger?.pivots ?? {})) {
     if (triedAt < next.record && !asAWhole) continue;
     const pivot = effectOf(state, Number(key));
-    const comesAfter = triedAt > next.record && pivot.path.startsWith(scope);
+    const comesAfter = triedAt > next.record && !areSeparateVisits(scope, pivot.path);
     if (pivot.compensates !== undefined || !(comesAfter || isWithin(pivot))) continue;
-    if (pivot.state !== 'submitted') throw pivotFault(run, Number(key), pivot, next);
-    isRunning = true;
+    if (isStanding(pivot.state)) throw pivotFault(run, Number(key), pivot, next);
+    mustWait ||= jobOfEffect(state, pivot) !== undefined;
   }
-  return !isRunning;
+  return !mustWait;
 }

@@ -1,7 +1,12 @@
+import { effectRoleOf } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import { cancelWaits } from '../run/closing.ts';
+import { operationKeyOf, pathOf } from '../run/operation-key.ts';
 import { at, type Run } from '../run/run.ts';
-import { effectOf, type EffectState } from '../state/effects.ts';
+import type { Activation } from '../state/activation.ts';
+import { effectCount, effectOf, isStanding, type Effect, type EffectState } from '../state/effects.ts';
+import { lineage, type InstanceState } from '../state/instance.ts';
+import { must } from '../state/records.ts';
 
 /** A compensation that waits for an effect, or is parked because of it, looks again. */
 function reviewCompensations(run: Run, changed?: number): void {
@@ -13,13 +18,51 @@ function reviewCompensations(run: Run, changed?: number): void {
   }
 }
 
+function change(run: Run, effect: number, state: EffectState, details: { receipt?: Json; interrupted?: true }): void {
+  const { path: _path, record: _record, job: _job, ...entry } = effectOf(run.state, effect);
+  run.emit({ type: 'EffectChanged', effect, ...entry, state, ...details });
+  if (entry.role === 'pivot') reviewCompensations(run, effect);
+}
+
 /** Does nothing for a job that has no effect. */
 export function setEffect(run: Run, effect: number | undefined, state: EffectState, receipt?: Json): void {
   if (effect === undefined) return;
-  const { path: _path, record: _record, ...entry } = effectOf(run.state, effect);
-  if (entry.state === state && receipt === undefined) return;
-  run.emit({ type: 'EffectChanged', effect, ...entry, state, ...(receipt !== undefined && { receipt }) });
-  if (entry.role === 'pivot') reviewCompensations(run, effect);
+  if (receipt !== undefined) change(run, effect, state, { receipt });
+  else if (effectOf(run.state, effect).state !== state) change(run, effect, state, {});
+}
+
+/** Its step is being interrupted. It gives the state that this leaves it in. */
+export function interruptEffect(run: Run, effect: number): EffectState {
+  const { state: before } = effectOf(run.state, effect);
+  const state = before === 'submitted' ? 'unknown' : before === 'intended' ? 'absent' : before;
+  const isNews = state !== before || isStanding(state) || run.state.ledger?.pivots[effect] !== undefined;
+  if (isNews) change(run, effect, state, { interrupted: true });
+  return state;
+}
+
+/** Opens the entry of a task with `millrace:effect`. */
+export function addEffect(
+  run: Run,
+  step: Activation,
+  entry: Pick<Effect, 'serial' | 'state' | 'compensates'> & { receipt?: Json },
+): void {
+  const { state } = run;
+  const role = must(effectRoleOf(run.node(step.elementId)), 'role of the effect');
+  const place = { ...at(step), operationKey: operationKeyOf(state, step), path: pathOf(state, step) };
+  run.emit({ type: 'EffectChanged', effect: effectCount(state), ...place, role, since: run.now, ...entry });
+}
+
+/** The effect that this very step began before it was interrupted. Only a compensation handler ever runs twice. */
+export function earlierEffect(run: Run, step: Activation): number | undefined {
+  const interrupted = Object.keys(run.state.ledger?.interrupted ?? {}).map(Number);
+  if (interrupted.length === 0 || undoingOf(run.state, step).compensates === undefined) return undefined;
+  const path = pathOf(run.state, step);
+  return interrupted.find((number) => effectOf(run.state, number).path === path);
+}
+
+export function undoingOf(state: InstanceState, step: Activation): { compensates?: string } {
+  const restores = lineage(state, step).find((activation) => activation.restores)?.restores;
+  return restores ? { compensates: restores.operationKey } : {};
 }
 
 /** Nothing more will be learnt about an interrupted job. */

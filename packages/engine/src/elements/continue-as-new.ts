@@ -17,10 +17,8 @@ const MAX_IDLE_RUNS = 1000;
 const isObject = (value: Json): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function idleRunsAfter({ serials, identity }: InstanceState): number {
-  const hasWaited = serials > (identity.timeouts ? 1 : 0);
-  return hasWaited ? 0 : (identity.continues?.idleRuns ?? 0) + 1;
-}
+const idleRunsAfter = ({ waited, identity }: InstanceState): number =>
+  waited ? 0 : (identity.continues?.idleRuns ?? 0) + 1;
 
 /** Ends this run, and has the host start the workflow's next on the latest version, in the same commit. */
 export function continueAsNew(run: Run, endEvent: Activation, input: Expression | undefined): void {

@@ -1,6 +1,14 @@
 import type { Json } from '@millrace/feel';
 import type { EventOf } from '../events.ts';
-import { effectCount, effectOf, EFFECTS_PER_PART, isDoubtful, isStanding, ledgerPage } from '../state/effects.ts';
+import {
+  effectCount,
+  effectOf,
+  EFFECTS_PER_PART,
+  isDoubtful,
+  isStanding,
+  jobOfEffect,
+  ledgerPage,
+} from '../state/effects.ts';
 import type { Effect, Ledger } from '../state/effects.ts';
 import { activationOf, findWait, ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
 import { partNames } from '../state/parts.ts';
@@ -8,7 +16,8 @@ import { must, remove } from '../state/records.ts';
 import { flatten } from '../state/variables.ts';
 import { copyOf } from './variables.ts';
 
-const ledgerOf = (state: InstanceState): Ledger => (state.ledger ??= { pages: 0, recent: [], doubtful: 0, pivots: {} });
+const ledgerOf = (state: InstanceState): Ledger =>
+  (state.ledger ??= { pages: 0, recent: [], doubtful: 0, pivots: {}, interrupted: {} });
 
 export function changeEntry(state: InstanceState, number: number, changes: Partial<Effect>): void {
   const [ledger, page] = [ledgerOf(state), Math.floor(number / EFFECTS_PER_PART)];
@@ -17,32 +26,52 @@ export function changeEntry(state: InstanceState, number: number, changes: Parti
   else state.parts[partNames.effects(page)] = entries as unknown as Json;
 }
 
-function addEntry(
-  state: InstanceState,
-  { type: _type, effect: _number, receipt: _receipt, ...entry }: EventOf<'EffectChanged'>,
-): void {
+function addEntry(state: InstanceState, event: EventOf<'EffectChanged'>): void {
+  const { type: _type, effect, receipt: _receipt, activation, ...entry } = event;
   const ledger = ledgerOf(state);
   if (ledger.recent.length === EFFECTS_PER_PART) {
     state.parts[partNames.effects(ledger.pages++)] = ledger.recent as unknown as Json;
     ledger.recent = [];
   }
   ledger.recent.push({ ...entry, path: must(entry.path, 'path of a new effect') });
+  activationOf(state, activation).effect = effect;
+  // One that was done by hand has a serial, but never had a job.
+  state.serials = Math.max(state.serials, entry.serial);
+  if (entry.role === 'pivot') ledger.pivots[effect] = state.events;
 }
 
 export function changeEffect(state: InstanceState, event: EventOf<'EffectChanged'>): void {
   const { effect: number, state: to } = event;
   if (number === effectCount(state)) return addEntry(state, event);
-  const ledger = ledgerOf(state);
-  ledger.doubtful += Number(isDoubtful(to)) - Number(isDoubtful(effectOf(state, number).state));
+  const [ledger, before] = [ledgerOf(state), effectOf(state, number)];
+  ledger.doubtful += Number(isDoubtful(to)) - Number(isDoubtful(before.state));
   changeEntry(state, number, { state: to });
 
-  if (event.role === 'pivot' && to === 'submitted') ledger.pivots[number] = state.events;
-  else if (event.role === 'pivot' && isStanding(to)) ledger.pivots[number] ??= state.events;
-  else delete ledger.pivots[number];
-
-  const job = findWait(state, 'job', event.serial);
+  const job = jobOfEffect(state, before);
   if (job?.handOut && isDoubtful(to)) job.doubt ??= { attempt: job.handOut.attempt, since: job.handOut.leasedAt };
   else if (job && to === 'absent') delete job.doubt;
+
+  if (!isStanding(to)) delete ledger.interrupted[number];
+  else if (event.interrupted) ledger.interrupted[number] = job?.doubt?.since ?? state.clock;
+
+  const mayYetRun = job !== undefined && !job.interrupted && !event.interrupted;
+  if (event.role === 'pivot' && to === 'submitted') ledger.pivots[number] = state.events;
+  else if (!isStanding(to) && !mayYetRun) delete ledger.pivots[number];
+}
+
+export function resumeEffect(
+  state: InstanceState,
+  { effect, activation, job: serial }: EventOf<'EffectResumed'>,
+): void {
+  const ledger = ledgerOf(state);
+  activationOf(state, activation).effect = effect;
+  const job = findWait(state, 'job', serial ?? 0);
+  if (job) {
+    job.doubt = { attempt: 0, since: must(ledger.interrupted[effect], 'interrupted effect') };
+    if (job.statusJobType !== undefined) job.status = 'held';
+    changeEntry(state, effect, { job: job.serial });
+  }
+  delete ledger.interrupted[effect];
 }
 
 /** The job and what belongs to it move out of the flow, with a copy of the variables that they saw. */

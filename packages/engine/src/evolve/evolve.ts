@@ -4,11 +4,23 @@ import { partNames } from '../state/parts.ts';
 import { must } from '../state/records.ts';
 import { addTokens, close, open } from './activations.ts';
 import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
-import { changeEffect, closeDoubt } from './effects.ts';
+import { changeEffect, closeDoubt, resumeEffect } from './effects.ts';
 import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
 import { storeVariables } from './variables.ts';
 import { evolveWaits } from './waits.ts';
+
+const ENDS_A_WAIT = new Set<Event['type']>([
+  'JobCompleted',
+  'JobFailed',
+  'JobThrew',
+  'TaskCompleted',
+  'TimerFired',
+  'MessageReceived',
+  'SignalReceived',
+  'ChildEnded',
+  'IncidentResolved',
+]);
 
 function begin({ identity, variables }: EventOf<'InstanceStarted'>, at: number): InstanceState {
   const elementId = identity.definition.processId;
@@ -77,6 +89,7 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return close(state, event.activation, true);
     case 'ElementTerminated':
     case 'ScopeClosed':
+      if (state.ledger && activationOf(state, event.activation).role === 'snapshot') state.ledger.undoCutShort = true;
       return close(state, event.activation, false);
     case 'FlowTaken':
       return addTokens(activationOf(state, event.scope), event.elementId, 1);
@@ -101,6 +114,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return dropUndo(state, event);
     case 'EffectChanged':
       return changeEffect(state, event);
+    case 'EffectResumed':
+      return resumeEffect(state, event);
     case 'DoubtClosed':
       return closeDoubt(state, event);
     case 'CompensationStarted':
@@ -127,6 +142,7 @@ export function evolve(previous: InstanceState | undefined, event: Event, at: nu
   const state = must(previous, 'InstanceStarted event');
   state.events++;
   state.clock = at;
+  if (ENDS_A_WAIT.has(event.type)) state.waited = true;
   apply(state, event);
   return state;
 }

@@ -1,5 +1,5 @@
 import type { Event, EventOf, JobEvent } from '../events.ts';
-import { activationOf, type InstanceState } from '../state/instance.ts';
+import type { InstanceState } from '../state/instance.ts';
 import type { JobStatus, JobWait } from '../state/waits.ts';
 import { interruptJob } from './effects.ts';
 import { addWait, dropWait, factsOf, getWait } from './waits.ts';
@@ -13,10 +13,12 @@ function endAttempt(job: JobWait, event: EventOf<'JobFailed' | 'JobThrew'>, stat
 }
 
 function fail(job: JobWait, event: EventOf<'JobFailed'>): void {
+  // What a worker says after its attempt has timed out is mostly an echo of that.
+  const isEcho = event.attempt < job.attempt && event.retryable !== false;
   endAttempt(job, event, event.next);
   if (event.final) job.final = true;
   const { message, errorType, retryable, timeout } = event;
-  if (job.statusJobType === undefined) return;
+  if (job.statusJobType === undefined || isEcho) return;
   job.lastFailure = {
     message,
     ...(errorType !== undefined && { errorType }),
@@ -34,11 +36,11 @@ function handOut(state: InstanceState, { serial, attempt, worker, leasedAt }: Ev
   if (doubtful) doubtful.staleBefore = doubtful.attempt;
 }
 
-function renewBudget(job: JobWait): void {
+function renewBudget(job: JobWait, { pastKeyExpiry }: EventOf<'JobRenewed'>): void {
   job.failures = 0;
   delete job.final;
   delete job.lastFailure;
-  delete job.doubt?.since;
+  if (pastKeyExpiry) delete job.doubt?.since;
 }
 
 export const isJobEvent = (event: Event): event is JobEvent =>
@@ -47,7 +49,6 @@ export const isJobEvent = (event: Event): event is JobEvent =>
 export function evolveJobs(state: InstanceState, event: JobEvent): void {
   if (event.type === 'JobCreated') {
     addWait(state, { kind: 'job', since: state.clock, status: 'ready', attempt: 1, failures: 0, ...factsOf(event) });
-    if (event.effect !== undefined) activationOf(state, event.activation).effect = event.effect;
     return;
   }
   const job = getWait(state, 'job', event.serial);
@@ -65,7 +66,7 @@ export function evolveJobs(state: InstanceState, event: JobEvent): void {
       Object.assign(job, { status: 'held', final: true });
       return;
     case 'JobRenewed':
-      return renewBudget(job);
+      return renewBudget(job, event);
     case 'JobFailed':
       return fail(job, event);
     case 'JobThrew':

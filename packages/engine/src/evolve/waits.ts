@@ -32,9 +32,9 @@ function takeKept(state: InstanceState, kept: number): void {
   state.parts[partNames.message(kept)] = undefined;
 }
 
-function endChild(state: InstanceState, { serial, status }: EventOf<'ChildEnded'>): void {
+function endChild(state: InstanceState, { serial, undone }: EventOf<'ChildEnded'>): void {
   const call = activationOf(state, getWait(state, 'child', serial).activation);
-  if (status === 'canceled' || status === 'timedOut') call.undoneCalls = (call.undoneCalls ?? 0) + 1;
+  if (undone) call.undoneCalls = (call.undoneCalls ?? 0) + 1;
   dropWait(state, serial);
 }
 

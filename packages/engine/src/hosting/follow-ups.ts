@@ -1,7 +1,8 @@
 import type { JsonObject } from '@millrace/feel';
-import type { InstanceCommand } from '../commands/types.ts';
+import type { CommandOf, InstanceCommand } from '../commands/types.ts';
 import type { Event, EventOf, Origin } from '../events.ts';
-import type { Caller, DefinitionRef, Identity, InstanceState } from '../state/instance.ts';
+import { standingEffects } from '../state/effects.ts';
+import type { Caller, DefinitionRef, Identity, InstanceState, Status } from '../state/instance.ts';
 import { partition } from '../state/records.ts';
 import { rootVariables } from '../state/variables.ts';
 
@@ -67,6 +68,17 @@ const tell = (instanceKey: string, command: InstanceCommand): Action => ({
   command,
 });
 
+const MAX_NAMED = 10;
+
+/** What the caller must know before it calls again. */
+function aftermath(state: InstanceState, status: Status): Pick<CommandOf<'EndChild'>, 'undone' | 'standing'> {
+  if (status === 'completed') return {};
+  const standing = standingEffects(state).map((effect) => `"${effect.elementId}" (${effect.state})`);
+  if (standing.length > 0) return { standing: standing.slice(0, MAX_NAMED) };
+  // Without a ledger, only a cancel is known to have undone everything.
+  return status !== 'terminated' || (state.ledger && state.compensated) ? { undone: true } : {};
+}
+
 function endingActions(state: InstanceState, { status, byCaller }: EventOf<'InstanceEnded'>): Action[] {
   const { caller, startKey, definition } = state.identity;
   const actions: Action[] = [];
@@ -75,7 +87,15 @@ function endingActions(state: InstanceState, { status, byCaller }: EventOf<'Inst
   if (caller && !byCaller) {
     const unchanged = new Set(state.unchanged);
     const [, variables] = partition(status === 'completed' ? rootVariables(state) : {}, (name) => unchanged.has(name));
-    actions.push(tell(caller.instanceKey, { type: 'EndChild', serial: caller.serial, status, variables }));
+    actions.push(
+      tell(caller.instanceKey, {
+        type: 'EndChild',
+        serial: caller.serial,
+        status,
+        variables,
+        ...aftermath(state, status),
+      }),
+    );
   }
   if (startKey !== undefined)
     actions.push({ kind: 'unlock', processId: definition.processId, correlationKey: startKey });

@@ -1,10 +1,11 @@
-import { effectRoleOf, type JobDefinition } from '@millrace/bpmn';
+import type { JobDefinition } from '@millrace/bpmn';
+import { addEffect, earlierEffect, undoingOf } from '../effects/ledger.ts';
 import { Evaluator } from '../run/expressions.ts';
-import { operationKeyOf, pathOf } from '../run/operation-key.ts';
-import type { Run } from '../run/run.ts';
+import { operationKeyOf } from '../run/operation-key.ts';
+import { at, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { effectCount } from '../state/effects.ts';
-import { findWait, lineage } from '../state/instance.ts';
+import { findWait } from '../state/instance.ts';
 import type { Position } from '../state/position.ts';
 import { isEmpty, must } from '../state/records.ts';
 import type { JobFacts, JobWait } from '../state/waits.ts';
@@ -37,8 +38,8 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
   const priority = priorityOf(run, evaluator, definition, elementId);
   const statusJobType =
     effect?.statusJobType && evaluator.name(effect.statusJobType, `the status job of "${elementId}"`);
-  const compensates = lineage(state, activation).find(({ restores }) => restores)?.restores?.operationKey;
-  const undoing = compensates === undefined ? {} : { compensates };
+  const undoing = undoingOf(state, activation);
+  const earlier = effect && earlierEffect(run, activation);
   const operationKey = operationKeyOf(state, activation, position && `${position.stage}/${position.index}`);
   const job = open(run, activation, {
     jobType,
@@ -50,23 +51,14 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
     ...(priority !== 0 && { priority }),
     ...(heartbeatMs !== undefined && { heartbeatMs }),
     ...((effect !== undefined || Object.values(deadlines).some(Boolean)) && { tracked: true }),
-    ...(effect && { effect: effectCount(state) }),
+    ...(effect && { effect: earlier ?? effectCount(state) }),
     ...(statusJobType && { statusJobType }),
   });
-  if (job.effect !== undefined) {
-    const role = must(effectRoleOf(run.node(elementId)), 'role of the effect');
-    const entry = {
-      serial: job.serial,
-      elementId,
-      operationKey,
-      role,
-      since: run.now,
-      path: pathOf(state, activation),
-    };
-    run.emit({ type: 'EffectChanged', effect: job.effect, ...entry, ...undoing, state: 'intended' });
-  }
+  if (earlier !== undefined) run.emit({ type: 'EffectResumed', ...at(activation), effect: earlier, job: job.serial });
+  else if (effect) addEffect(run, activation, { serial: job.serial, state: 'intended', ...undoing });
   armDeadline(run, job, 'scheduleToClose');
-  armOffer(run, job);
+  if (job.status === 'held') createStatusJob(run, job);
+  else armOffer(run, job);
 }
 
 /** Asks what became of a doubtful job. It is a job of its own, with that job's key and retry policy. */

@@ -106,9 +106,9 @@ export function retryAbsent(run: Run, job: JobWait): void {
 }
 
 /** A person has granted a fresh budget, of attempts and of time. */
-export function renew(run: Run, job: JobWait): void {
+export function renew(run: Run, job: JobWait, pastKeyExpiry: boolean): void {
   cancelDependents(run, job);
-  run.emit({ type: 'JobRenewed', ...about(job) });
+  run.emit({ type: 'JobRenewed', ...about(job), ...(pastKeyExpiry && { pastKeyExpiry }) });
   armDeadline(run, job, 'scheduleToClose');
   if (job.doubt && job.statusJobType !== undefined) createStatusJob(run, job);
   else offer(run, job);

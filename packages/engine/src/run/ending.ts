@@ -1,8 +1,9 @@
 import { closeDoubt } from '../effects/ledger.ts';
 import type { EventOf } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
-import { isDoubtful, standingEffects } from '../state/effects.ts';
-import { ROOT, waitsOf } from '../state/instance.ts';
+import { allEffects, isDoubtful, standingEffects, type Effect } from '../state/effects.ts';
+import { ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
+import { isEmpty } from '../state/records.ts';
 import { cancelWaits, terminateChildren } from './closing.ts';
 import { ownerOf } from './incidents.ts';
 import { about, type Run } from './run.ts';
@@ -20,11 +21,27 @@ const ENDED = {
   timedOut: 'timed out',
 };
 
-/** One that ends as drawn is meant to leave its effects. Even then, one that is still in doubt needs a person. */
-function reportEffects(run: Run, { status }: Ending): void {
-  const isAsDrawn = status === 'completed' || status === 'continued';
-  if (isAsDrawn && !run.state.ledger?.doubtful) return;
-  const left = standingEffects(run.state).filter(({ state }) => !isAsDrawn || isDoubtful(state));
+/**
+ * One that ends as drawn is meant to leave its effects, but not those in doubt, those of a step that was interrupted, or
+ * those that a compensation did not get to.
+ */
+function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
+  if (status !== 'completed' && status !== 'continued') return standingEffects(state);
+  const { doubtful = 0, interrupted = {}, undoCutShort } = state.ledger ?? {};
+  if (doubtful === 0 && isEmpty(interrupted) && !undoCutShort) return [];
+  return allEffects(state).filter(({ state: found, role, compensates }, number) => {
+    if (isDoubtful(found)) return true;
+    return (
+      found === 'applied' &&
+      compensates === undefined &&
+      (number in interrupted || (undoCutShort && role === 'compensable'))
+    );
+  });
+}
+
+function reportEffects(run: Run, ending: Ending): void {
+  const { status } = ending;
+  const left = leftBehind(run.state, ending);
   if (left.length === 0) return;
   const named = left.slice(0, MAX_NAMED).map((effect) => `${nameOf(run, effect)} (${effect.state})`);
   const more = left.length > MAX_NAMED ? `, and ${left.length - MAX_NAMED} more` : '';

@@ -65,6 +65,10 @@ function checkNothingOvertakes(state: InstanceState): void {
     );
     assert.deepEqual(overtaking, [], `A job overtakes the running attempt of job ${serial}`);
   }
+  const keys = jobs.flatMap(({ effect, operationKey, interrupted, status }) =>
+    effect !== undefined && (!interrupted || status === 'running') ? [operationKey] : [],
+  );
+  assert.equal(new Set(keys).size, keys.length, 'Two jobs are at work on one effect');
   const doubtful = allEffects(state).filter((effect) => effect.state === 'unknown' || effect.state === 'partial');
   assert.equal(state.ledger?.doubtful ?? 0, doubtful.length, 'The count of doubtful effects has drifted');
 }

@@ -1,13 +1,14 @@
 import type { EffectRole } from '@millrace/bpmn';
-import type { InstanceState } from './instance.ts';
+import { findWait, type InstanceState } from './instance.ts';
 import { partNames, readPart, readParts } from './parts.ts';
 import { must } from './records.ts';
+import type { JobWait } from './waits.ts';
 
 export type EffectState = 'intended' | 'submitted' | 'applied' | 'partial' | 'absent' | 'unknown' | 'compensated';
 
 /** An entry of the ledger: what one visit to a task with `millrace:effect` has done to the world. */
 export interface Effect {
-  /** That of its job. */
+  /** That of its first job. */
   serial: number;
   elementId: string;
   operationKey: string;
@@ -18,6 +19,8 @@ export interface Effect {
   path: string;
   /** The operation key that it undoes, if it is part of a compensation handler. */
   compensates?: string;
+  /** The serial of its job, if another has taken it up after an interruption. */
+  job?: number;
   /** Its undo record. */
   record?: number;
 }
@@ -28,8 +31,12 @@ export interface Ledger {
   recent: Effect[];
   /** How many are unknown or partial. */
   doubtful: number;
-  /** The pivots that have happened, or may have, each with the number of the event at which it was last tried. */
+  /** The pivots that have happened, or may have, or may yet, each with the number of the event at which it was last tried. */
   pivots: Record<number, number>;
+  /** The effects that stand though their step was interrupted, each with the time since which it may have. */
+  interrupted: Record<number, number>;
+  /** A compensation was itself interrupted. */
+  undoCutShort?: true;
 }
 
 export const EFFECTS_PER_PART = 32;
@@ -47,6 +54,9 @@ export function ledgerPage(state: InstanceState, page: number): Effect[] {
 
 export const effectOf = (state: InstanceState, number: number): Effect =>
   must(ledgerPage(state, Math.floor(number / EFFECTS_PER_PART))[number % EFFECTS_PER_PART], 'such effect');
+
+export const jobOfEffect = (state: InstanceState, { job, serial }: Effect): JobWait | undefined =>
+  findWait(state, 'job', job ?? serial);
 
 /** Oldest first. */
 export function allEffects(state: InstanceState): Effect[] {

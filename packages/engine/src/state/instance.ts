@@ -64,6 +64,8 @@ export interface InstanceState {
   waits: Record<number, Wait>;
   /** For a caller that wants changes only: the variables that came from it, and have not been set since. */
   unchanged?: string[];
+  /** Something that it waited for has happened. */
+  waited?: true;
   ledger?: Ledger;
   /** The activations that watch interrupted jobs. */
   doubts?: number[];
