@@ -1,29 +1,21 @@
 // The order saga while the server and the workers are killed at random. FAULT_SEED repeats a run's choices.
-import { createHash, randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Millrace, Workflow } from '@millrace/sdk';
-import { afterAll, beforeAll, expect, it, onTestFailed, onTestFinished } from 'vitest';
+import { expect, it, onTestFailed, onTestFinished } from 'vitest';
 import {
   createFakeServices,
   DECLINED_CARD,
   FLAKY_CARD,
   REMOTE_ADDRESS,
 } from '../../processes/order-fulfilment/fake-services.ts';
-import { bundle } from '../../scripts/build/bundle.mjs';
 import { ROOT } from '../../scripts/workspaces.mjs';
-import { Child } from '../support/child.ts';
 import { startServer } from '../support/server.ts';
 import { hostServices } from './remote-services.ts';
+import { draw, SEED } from './seed.ts';
+import { useWorkerProcess } from './worker-process.ts';
 
-const SEED = process.env.FAULT_SEED ?? randomUUID();
 const CUSTOMERS = 32;
-
-/** A number from 0 up to `below`, which the seed and the question decide. */
-const draw = (question: string, below: number) =>
-  createHash('sha256').update(`${SEED} ${question}`).digest().readUInt32BE() % below;
 
 const DELIVERED = { outcome: 'completed', effects: ['reserved', 'charged', 'booked', 'confirmed'] };
 const KINDS = [
@@ -65,16 +57,7 @@ async function placeOrders(millrace: Millrace, orders: Order[]) {
   return ended;
 }
 
-let scratch: string;
-
-beforeAll(async () => {
-  scratch = await mkdtemp(join(tmpdir(), 'millrace-faults-'));
-  const files = await bundle(ROOT, { worker: 'e2e/faults/worker.fixture.ts' });
-  for (const [name, content] of files.set('package.json', '{"type":"module"}'))
-    await writeFile(join(scratch, name), content);
-});
-
-afterAll(() => rm(scratch, { recursive: true }));
+const startWorkerProcess = useWorkerProcess('order-fulfilment');
 
 it.each([
   { database: 'postgres', count: 500, kills: 14 },
@@ -108,12 +91,8 @@ it.each([
     );
     onTestFinished(services.close);
 
-    const startWorker = () =>
-      new Child([join(scratch, 'worker.js'), server.url, services.url], { env: { MILLRACE_API_KEY: server.apiKey } });
+    const startWorker = () => startWorkerProcess(server, services.url);
     const workers = [startWorker(), startWorker()];
-    onTestFinished(async () => {
-      for (const worker of workers) await worker.kill();
-    });
 
     // Kills follow the progress of the work, not the clock, so they all fall inside it on a machine of any speed.
     const stretch = Math.floor((orders.flatMap((order) => order.effects).length * 0.9) / kills);

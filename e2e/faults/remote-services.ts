@@ -1,17 +1,17 @@
-// The fake services behind HTTP, so that they and their books outlive every worker that is killed.
+// Fake services behind HTTP, so that they and their books outlive every worker that is killed.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { Operation, Services } from '../../processes/order-fulfilment/services.ts';
-
-type Call = { name: keyof Services; request: never; idempotencyKey: string };
 
 /** `beforeAnswer` runs after a service has acted and before its caller knows, the worst moment for a crash. */
-export async function hostServices(services: Services, beforeAnswer: (name: keyof Services) => Promise<void> | void) {
+export async function hostServices<Services extends Record<keyof Services, (...args: never[]) => Promise<unknown>>>(
+  services: Services,
+  beforeAnswer: (name: keyof Services) => Promise<void> | void,
+) {
   async function answer(incoming: IncomingMessage) {
-    const { name, request, idempotencyKey } = (await json(incoming)) as Call;
-    const result = await services[name](request, idempotencyKey);
+    const { name, args } = (await json(incoming)) as { name: keyof Services; args: never[] };
+    const result = await services[name](...args);
     await beforeAnswer(name);
     return JSON.stringify({ result });
   }
@@ -28,19 +28,10 @@ export async function hostServices(services: Services, beforeAnswer: (name: keyo
   };
 }
 
-export function remoteServices(url: string): Services {
-  const remote =
-    <Request, Answer>(name: keyof Services): Operation<Request, Answer> =>
-    async (request, idempotencyKey) => {
-      const response = await fetch(url, { method: 'POST', body: JSON.stringify({ name, request, idempotencyKey }) });
-      return ((await response.json()) as { result: Answer }).result;
-    };
-  return {
-    reserveStock: remote('reserveStock'),
-    releaseStock: remote('releaseStock'),
-    chargeCard: remote('chargeCard'),
-    refundCard: remote('refundCard'),
-    bookCourier: remote('bookCourier'),
-    sendConfirmation: remote('sendConfirmation'),
-  };
+export function remoteServices<Services extends object>(url: string): Services {
+  async function call(name: string | symbol, ...args: unknown[]): Promise<unknown> {
+    const response = await fetch(url, { method: 'POST', body: JSON.stringify({ name, args }) });
+    return ((await response.json()) as { result: unknown }).result;
+  }
+  return new Proxy({} as Services, { get: (_target, name) => call.bind(undefined, name) });
 }
