@@ -64,6 +64,13 @@ describe('a refund that a cancel interrupts', () => {
     expect(allEffects(stage.state).map(({ state }) => state)).toEqual(['compensated', 'applied']);
   });
 
+  it('is named beside its charge, if the instance is then terminated', () => {
+    const { stage } = refunding();
+    stage.send({ type: 'Cancel' });
+    stage.send({ type: 'Terminate' });
+    expect(reported(stage)).toEqual(['charge applied', 'refund unknown']);
+  });
+
   it('stays parked if its key has expired', () => {
     const { stage, lease } = refunding({ keyRetention: '1m' });
     lease.lose();

@@ -1,7 +1,7 @@
 import { closeDoubt } from '../effects/ledger.ts';
 import type { EventOf } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
-import { allEffects, isDoubtful, standingEffects, type Effect } from '../state/effects.ts';
+import { allEffects, isDoubtful, type Effect } from '../state/effects.ts';
 import { ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
 import { isEmpty } from '../state/records.ts';
 import { cancelWaits, terminateChildren } from './closing.ts';
@@ -23,18 +23,18 @@ const ENDED = {
 
 /**
  * One that ends as drawn is meant to leave its effects, but not those in doubt, those of a step that was interrupted, or
- * those that a compensation did not get to.
+ * those that a compensation did not get to. An undoing counts only while it is in doubt.
  */
 function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
-  if (status !== 'completed' && status !== 'continued') return standingEffects(state);
+  const isAsDrawn = status === 'completed' || status === 'continued';
   const { doubtful = 0, interrupted = {}, undoCutShort } = state.ledger ?? {};
-  if (doubtful === 0 && isEmpty(interrupted) && !undoCutShort) return [];
+  if (isAsDrawn && doubtful === 0 && isEmpty(interrupted) && !undoCutShort) return [];
   return allEffects(state).filter(({ state: found, role, compensates }, number) => {
     if (isDoubtful(found)) return true;
     return (
       found === 'applied' &&
       compensates === undefined &&
-      (number in interrupted || (undoCutShort && role === 'compensable'))
+      (!isAsDrawn || number in interrupted || (undoCutShort && role === 'compensable'))
     );
   });
 }
