@@ -107,6 +107,34 @@ describe("a handler's outcome", () => {
   });
 });
 
+describe('results that are ready together', () => {
+  /** Five jobs, of which the handler gets each one's place. */
+  async function workOnFive(id: string, resultOf: (place: number) => Record<string, unknown>, losses = 0) {
+    await millrace.deploy([oneJob(id, { attempts: 1 })]);
+    const ids = await startMany(millrace, id, 5);
+    const proxy = await startProxy(server.url);
+    proxy.disturb('/jobs:complete', 'lose the answer', losses);
+    const worker = work(server.client({ url: proxy.url }), { [id]: (job) => resultOf(ids.indexOf(job.workflowId)) });
+    const results = await Promise.all(ids.slice(1).map((each) => millrace.result(each)));
+    await worker.stop();
+    expect(results.map(({ variables }) => variables)).toEqual([1, 2, 3, 4].map((place) => ({ place })));
+    expect(worker.troubles).toEqual([]);
+    return { ids, calls: [proxy.callsTo('/jobs:complete').length, proxy.callsTo('/complete').length] };
+  }
+
+  it('go in one call, which is repeated if its answer is lost', async () => {
+    const { ids, calls } = await workOnFive('together', (place) => ({ place }), 1);
+    expect(calls).toEqual([2, 0]);
+    for (const id of ids) expect(await eventsOf(millrace, id, 'JobCompleted')).toHaveLength(1);
+  });
+
+  it('are not harmed by one that the server refuses', async () => {
+    const { ids, calls } = await workOnFive('spoilt', (place) => ({ place: place || '\0' }));
+    expect(calls).toEqual([1, 5]);
+    expect((await incidentOf(ids[0])).message).toContain('NUL');
+  });
+});
+
 describe('polling', () => {
   it('gets a job that is made later in the answer to its first poll', async () => {
     const proxy = await startProxy(server.url);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, empty, json, key, name, page, paging, time, variables } from './common.ts';
+import { duration, empty, json, key, name, page, paging, problemDocument, time, variables } from './common.ts';
 import { READERS, type Route } from './route.ts';
 
 const leaseToken = z.string().min(1).max(100);
@@ -93,6 +93,23 @@ export const jobRoutes = {
     idempotent: true,
     body: z.strictObject({ leaseToken, variables: variables.optional() }),
     response: empty,
+  },
+  completeJobs: {
+    method: 'POST',
+    path: '/jobs:complete',
+    summary: 'Report that several jobs are done. Each is recorded or refused by itself',
+    roles: WORKERS,
+    body: z.strictObject({
+      jobs: z
+        .array(z.strictObject({ key: z.string(), leaseToken, variables: variables.nullish() }))
+        .min(1)
+        .max(1000),
+    }),
+    response: z.object({
+      results: z
+        .array(z.union([z.object({ status: z.literal(200) }), problemDocument]))
+        .meta({ description: 'For each job, in order: status 200, or the problem that it would have met alone' }),
+    }),
   },
   failJob: {
     method: 'POST',

@@ -140,6 +140,11 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     await this.#caller.call('completeJob', { ...options, id: key, body });
   }
 
+  /** It resolves even if some are refused: look at each result's `status`. */
+  completeJobs(body: Api.BodyOf<'completeJobs'>, options?: CallOptions): Promise<Api.ResponseOf<'completeJobs'>> {
+    return this.#caller.call('completeJobs', { ...options, body });
+  }
+
   async failJob(key: string, body: Api.FailRequest, options?: CallOptions): Promise<void> {
     await this.#caller.call('failJob', { ...options, id: key, body });
   }

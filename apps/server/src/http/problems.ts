@@ -21,11 +21,10 @@ function fromFramework(status: number, message: string, request: FastifyRequest)
   return new ApiError(404, 'ROUTE_NOT_FOUND', `There is no ${request.method} ${path}. /openapi.json lists the calls.`);
 }
 
-function toApiError(error: unknown, request: FastifyRequest): ApiError {
+/** Logs an error that is not a refusal, as a failure of `what`. */
+export function problemOf(error: unknown, what: string): ApiError {
   if (error instanceof ApiError) return error;
-  const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
-  if (error instanceof Error && status && status < 500) return fromFramework(status, error.message, request);
-  report(`${request.method} ${request.routeOptions.url} failed`, error);
+  report(`${what} failed`, error);
   if (isUnavailable(error)) {
     const detail =
       'The database did not answer, so the request may or may not have taken effect. ' +
@@ -34,6 +33,12 @@ function toApiError(error: unknown, request: FastifyRequest): ApiError {
   }
   if (isLockTimeout(error) || isRace(error)) return busy();
   return new ApiError(500, 'INTERNAL_ERROR', "Millrace failed at this request. The server's log has the cause.");
+}
+
+function toApiError(error: unknown, request: FastifyRequest): ApiError {
+  const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  if (error instanceof Error && status && status < 500) return fromFramework(status, error.message, request);
+  return problemOf(error, `${request.method} ${request.routeOptions.url}`);
 }
 
 /**

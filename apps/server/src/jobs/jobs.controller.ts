@@ -1,6 +1,7 @@
 import type { ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
+import { problemOf } from '../http/problems.ts';
 import { JobsService } from './jobs.service.ts';
 import { shareLargeValues } from './large-values.ts';
 
@@ -17,6 +18,19 @@ export class JobsController {
   @Endpoint('completeJob')
   complete(@Input() call: Call<'completeJob'>): Promise<ResponseOf<'completeJob'>> {
     return this.jobs.answer(call, { type: 'CompleteJob', variables: call.body.variables ?? {} });
+  }
+
+  @Endpoint('completeJobs')
+  async completeMany(@Input() call: Call<'completeJobs'>): Promise<ResponseOf<'completeJobs'>> {
+    const results = call.body.jobs.map(async ({ key, leaseToken, variables }) => {
+      try {
+        await this.complete({ ...call, id: key, body: { leaseToken, variables: variables ?? {} } });
+        return { status: 200 } as const;
+      } catch (error) {
+        return problemOf(error, 'Completing one of several jobs').document;
+      }
+    });
+    return { results: await Promise.all(results) };
   }
 
   @Endpoint('failJob')

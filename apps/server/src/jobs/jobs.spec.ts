@@ -14,6 +14,28 @@ async function leased(lease = '30s') {
   return { tenant, first, answer };
 }
 
+it('settles each of several completions by itself, and takes a repeat of them', async () => {
+  const { tenant, first } = await leased();
+  await times(2, (index) => tenant.start(`w${index}`));
+  const [stale, last] = [await tenant.job('work'), await tenant.job('work')];
+  const { first: foreign, tenant: other } = await leased();
+  const jobs = [
+    { key: first.key, leaseToken: first.leaseToken, variables: { total: 42 } },
+    { key: stale.key, leaseToken: 'wrong' },
+    { key: 'nonsense', leaseToken: 'wrong' },
+    { key: foreign.key, leaseToken: foreign.leaseToken },
+    { key: last.key, leaseToken: last.leaseToken, variables: null },
+  ];
+  for (const _ of ['first', 'repeat']) {
+    const { results } = await tenant.sdk.completeJobs({ jobs });
+    const missing = { status: 404, code: 'JOB_NOT_FOUND' };
+    expect(results).toMatchObject([{ status: 200 }, { code: 'STALE_LEASE' }, missing, missing, { status: 200 }]);
+  }
+  expect(await tenant.sdk.get('w')).toMatchObject({ status: 'completed', variables: { total: 42 } });
+  expect((await tenant.sdk.searchJobs()).items).toMatchObject([{ key: stale.key }]);
+  expect((await other.sdk.get('w')).status).toBe('running');
+});
+
 it('hands each job to one of many polls on two nodes', async () => {
   const tenant = await cluster.tenant();
   await tenant.deploy(inLine(job('work')));

@@ -22,6 +22,8 @@ export interface Call<Name extends RouteName> extends MutationOptions {
   /** Fills the path's placeholder. */
   id?: string;
   body?: BodyOf<Name>;
+  /** In place of `body`, one that is already encoded. */
+  json?: string;
   query?: QueryOf<Name>;
   /** How long the server may hold the answer on purpose. */
   holdMs?: number;
@@ -103,7 +105,7 @@ export class Caller {
         path.replace(/\{(\w+)\}/, (_placeholder, what: string) => segment(what, call.id)) +
         queryString(call.query),
       headers,
-      body: method === 'POST' ? encodeJson(call.body ?? {}) : undefined,
+      body: method === 'POST' ? (call.json ?? encodeJson(call.body ?? {})) : undefined,
       timeoutMs: (call.timeoutMs ?? this.settings.requestTimeoutMs) + (call.holdMs ?? 0),
       signal: call.signal,
       withdraw: call.withdraw,

@@ -34,6 +34,7 @@ export const endpoints: Endpoints = {
   activateJobs: { method: 'POST', path: '/jobs:activate', repeat: 'harmless' },
   // The lease token does for a job's answers what a key would, and costs the server no row.
   completeJob: { method: 'POST', path: '/jobs/{key}/complete', repeat: 'harmless' },
+  completeJobs: { method: 'POST', path: '/jobs:complete', repeat: 'harmless' },
   failJob: { method: 'POST', path: '/jobs/{key}/fail', repeat: 'harmless' },
   throwFromJob: { method: 'POST', path: '/jobs/{key}/throw', repeat: 'harmless' },
   heartbeatJob: { method: 'POST', path: '/jobs/{key}/heartbeat', repeat: 'harmless' },

@@ -1,10 +1,18 @@
 import type { LeasedJob } from '@millrace/api';
 import { MillraceError } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
+import type { Completions } from './completions.ts';
 import type { Job, JobHandler } from './job.ts';
 import { isGone, Lease } from './lease.ts';
 import type { WorkerSettings } from './options.ts';
 import { invalidResult, runHandler, type Outcome } from './outcome.ts';
+
+/** What the jobs of one worker share. */
+export interface Workbench {
+  caller: Caller;
+  completions: Completions;
+  settings: WorkerSettings;
+}
 
 function jobFor({ leaseToken: _token, ...facts }: LeasedJob, lease: Lease): Job {
   return {
@@ -20,29 +28,27 @@ function jobFor({ leaseToken: _token, ...facts }: LeasedJob, lease: Lease): Job 
 const blamesResult = (error: unknown): boolean =>
   !(error instanceof MillraceError) || error.code === 'INVALID_VALUE' || error.status === 400 || error.status === 413;
 
-async function answer(caller: Caller, job: LeasedJob, { route, body }: Outcome): Promise<void> {
+async function answer(bench: Workbench, job: LeasedJob, { route, body }: Outcome): Promise<void> {
+  const { key, leaseToken } = job;
   try {
-    await caller.call(route, { id: job.key, body: { ...body, leaseToken: job.leaseToken } });
+    if (route === 'completeJob') await bench.completions.send(key, { ...body, leaseToken });
+    else await bench.caller.call(route, { id: key, body: { ...body, leaseToken } });
   } catch (error) {
     if (route === 'failJob' || !blamesResult(error)) throw error;
-    await answer(caller, job, invalidResult(error instanceof Error ? error.message : String(error)));
+    await answer(bench, job, invalidResult(error instanceof Error ? error.message : String(error)));
   }
 }
 
 /** Runs one attempt and reports how it ended. It never rejects. */
-export async function runJob(
-  caller: Caller,
-  job: LeasedJob,
-  handler: JobHandler,
-  settings: WorkerSettings,
-): Promise<void> {
+export async function runJob(bench: Workbench, job: LeasedJob, handler: JobHandler): Promise<void> {
+  const { caller, settings } = bench;
   const lease = new Lease(caller, job, settings);
   try {
     const outcome = await runHandler(handler, jobFor(job, lease));
     if (lease.checkpoints) await lease.checkpoints;
     lease.endHandler();
     // A late result may still count. A failure adds nothing where the lost lease has already failed the attempt.
-    if (lease.isAwaited || outcome.route !== 'failJob') await answer(caller, job, outcome);
+    if (lease.isAwaited || outcome.route !== 'failJob') await answer(bench, job, outcome);
   } catch (error) {
     // A handler that was told of the loss needs no second notice.
     if (lease.loss && isGone(error)) return;

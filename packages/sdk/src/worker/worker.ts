@@ -1,5 +1,6 @@
 import { invalidArgument } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
+import { Completions } from './completions.ts';
 import type { JobHandler, JobHandlers } from './job.ts';
 import { JobSource } from './job-source.ts';
 import { readWorkerSettings, type WorkerOptions, type WorkerSettings } from './options.ts';
@@ -35,11 +36,12 @@ async function work(
 ): Promise<void> {
   const source = new JobSource(caller, [...handlers.keys()], settings);
   const slots = new Slots(settings.concurrency);
+  const bench = { caller, settings, completions: new Completions(caller) };
   try {
     while (!stopping.aborted) {
       for (const job of await source.next(slots.free, stopping)) {
         slots.take();
-        void runJob(caller, job, handlers.get(job.type) ?? unasked, settings).then(() => slots.giveBack());
+        void runJob(bench, job, handlers.get(job.type) ?? unasked).then(() => slots.giveBack());
       }
       await slots.untilWorthPolling();
     }
