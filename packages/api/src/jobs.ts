@@ -29,6 +29,10 @@ const jobBase = z.object({
   variables,
   headers: z.record(z.string(), z.string()),
   compensates: z.string().nullable(),
+  inDoubt: z
+    .literal(true)
+    .optional()
+    .meta({ description: 'The step that this undoes never answered, so none of its results are among the variables' }),
 });
 
 const leasedJob = jobBase.extend({

@@ -172,6 +172,7 @@ export type WaitEvent =
       status: Exclude<Status, 'running'> | 'refused';
       variables: JsonObject;
       undone?: true;
+      hasEffects?: true;
     } & About)
   | ({ type: 'ChildCanceled'; workflowId: string; policy?: 'cancel' | 'detach' } & About)
   | ({ type: 'CallersAsked'; variables: JsonObject } & Waits.WaitOwner & Waits.QuestionFacts)

@@ -17,5 +17,6 @@ export function jobView(executionId: string, state: InstanceState, job: JobWait)
     variables: visibleVariables(state, job.activation),
     headers: job.headers ?? {},
     compensates: job.compensates ?? null,
+    ...(job.inDoubt && { inDoubt: true }),
   };
 }

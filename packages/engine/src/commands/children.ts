@@ -9,13 +9,23 @@ import { after } from '../state/position.ts';
 import { requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
 
-export function endChild(run: Run, { serial, status, undone, standing, ...command }: CommandOf<'EndChild'>): void {
+export function endChild(
+  run: Run,
+  { serial, status, undone, hasEffects, standing, ...command }: CommandOf<'EndChild'>,
+): void {
   const child = requireWait(run.state, 'child', serial);
   const activation = run.activation(child.activation);
   const node = run.node(child.elementId);
   const takesResult = node.outputs.length > 0 || (node.kind === 'callActivity' && node.propagateAllChildVariables);
   const variables = takesResult ? command.variables : {};
-  run.emit({ type: 'ChildEnded', ...about(child), status, variables, ...(undone && { undone }) });
+  run.emit({
+    type: 'ChildEnded',
+    ...about(child),
+    status,
+    variables,
+    ...(undone && { undone }),
+    ...(hasEffects && { hasEffects }),
+  });
   if (status === 'completed') {
     acceptResult(run, activation, variables);
     return advance(run, activation, { stage: 'output' });

@@ -1,6 +1,6 @@
 import { closeDoubt, setEffect } from '../effects/ledger.ts';
 import type { Attempt } from '../events.ts';
-import { armDeadline, armOffer } from '../jobs/deadlines.ts';
+import { armDeadline, armOffer, isOverdue } from '../jobs/deadlines.ts';
 import { finishJob } from '../jobs/finishing.ts';
 import { TIMEOUT } from '../jobs/giving-up.ts';
 import { dropRetries, failAttempt } from '../jobs/retrying.ts';
@@ -52,7 +52,7 @@ function answered(run: Run, { serial, attempt }: { serial: number; attempt: Atte
 export function returnJob(run: Run, { serial, attempt }: CommandOf<'ReturnJob'>): void {
   const job = requireWait(run.state, 'job', serial);
   if (job.status !== 'running' || attempt.attempt !== job.attempt) throw stale();
-  if (job.interrupted)
+  if (job.interrupted || isOverdue(run, job))
     return failAttempt(run, job, attempt, { message: 'The job never reached its worker.', effect: 'absent' });
   disarm(run, job, ['scheduleToClose']);
   run.emit({ type: 'JobReturned', ...about(job) });

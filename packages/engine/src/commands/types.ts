@@ -47,6 +47,8 @@ export type InstanceCommand =
       variables: JsonObject;
       /** It undid all its work, so calling it again is new work. */
       undone?: true;
+      /** It completed, and it or a workflow that it called has effects standing. */
+      hasEffects?: true;
       /** The effects that it left, in words. */
       standing?: string[];
     }

@@ -7,23 +7,27 @@ import type { UndoRecord } from '../state/activation.ts';
 import { effectOf, isStanding, jobOfEffect, type Effect } from '../state/effects.ts';
 import { must } from '../state/records.ts';
 
+const IF_COMPLETED =
+  'Then nothing more is undone, and the workflow goes on from where it began to compensate, not from that step.';
+
 function pivotFault(run: Run, number: number, pivot: Effect, next: NextUndo): Fault {
   const [step, name] = [nameOf(run, next), nameOf(run, pivot)];
   const isRunning = jobOfEffect(run.state, pivot)?.status === 'running';
-  const advice = isRunning ? 'A worker is still at it: wait for its answer or its time-out, and then look' : 'Look';
+  const advice = isRunning ? 'A worker had it when this was raised: once that attempt is over, look' : 'Look';
   const fault =
     pivot.state === 'applied'
       ? new Fault(
           'PIVOT_APPLIED',
-          `${step} is not undone, because ${name}, the point of no return, has happened since. Complete this to go on ` +
-            'without undoing, or reverse that step by hand and retry with the effect "absent".',
+          `${step} is not undone, because ${name}, the point of no return, has happened since. Reverse that step by hand ` +
+            `and retry with the effect "absent", or complete this. ${IF_COMPLETED}`,
         )
       : new Fault(
           'PIVOT_IN_DOUBT',
           `${step} is not undone, because ${name}, the point of no return, may have happened since. ${advice} up the key ` +
-            `${pivot.operationKey}. If it did not happen, retry with the effect "absent"; if it did, complete this to go on without undoing.`,
+            `${pivot.operationKey}. If it did not happen, retry with the effect "absent"; if it did, complete this. ${IF_COMPLETED}`,
         );
   fault.effect = number;
+  fault.owner = run.node(pivot.elementId).owner;
   return fault;
 }
 

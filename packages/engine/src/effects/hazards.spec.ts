@@ -39,6 +39,69 @@ it('does not let a plain retry pass keyRetention before a person has been told o
   expect(stage.offered).toEqual(['charge']);
 });
 
+describe('a charge that is running when its scheduleToClose passes', () => {
+  function overdue() {
+    const timeouts = millrace('timeouts', { startToClose: '30s', scheduleToClose: '1m' });
+    const stage = new Stage(
+      inLine(job('charge', { extensions: retry + timeouts + millrace('effect', {}) })) +
+        boundary('late', 'charge', on.error('Timeout')) +
+        undo +
+        flows('late undo') +
+        undoneBy('charge', job('refund')),
+    );
+    stage.advance('59s');
+    const lease = stage.take('charge');
+    stage.advance('29s');
+    expect(stage.offered).toEqual([]);
+    return { stage, lease };
+  }
+
+  it('may still succeed', () => {
+    const { stage, lease } = overdue();
+    lease.complete();
+    expect([stage.ending, stage.ledger]).toEqual(['completed', { charge: 'applied' }]);
+  });
+
+  it.each(['fails', 'is lost', 'times out'])('is not tried again, and is refunded, once it %s', (how) => {
+    const { stage, lease } = overdue();
+    if (how === 'fails') lease.fail({ errorType: 'Busy' });
+    else if (how === 'is lost') lease.lose();
+    else stage.advance('1s');
+    expect(stage.offered).toEqual(['refund']);
+  });
+});
+
+it('tells a handler whether the step that it undoes ever answered', () => {
+  const stage = new Stage(
+    inLine(effect('deposit'), effect('charge')) +
+      undoneBy('deposit', job('return')) +
+      undoneBy('charge', job('refund')),
+  );
+  stage.do('deposit');
+  stage.take('charge').lose();
+  stage.send({ type: 'Cancel' });
+  const refund = stage.take('refund');
+  refund.complete();
+  expect([refund.job.inDoubt, stage.take('return').job.inDoubt]).toEqual([true, undefined]);
+});
+
+it.each([
+  ['Cancel', 'child', '', 1],
+  ['Cancel', 'middle', '', 1],
+  ['Cancel', 'child', undoneBy('call', element('task', 'reverse')), 0],
+  ['Terminate', 'child', undoneBy('call', element('task', 'reverse')), 1],
+] as const)(
+  'after a %s, tells of what the completed call of %s left, unless that was undone',
+  (type, id, handler, count) => {
+    const others = [processOf('child', inLine(effect('charge'))), processOf('middle', inLine(call('inner', 'child')))];
+    const stage = new Stage(inLine(call('call', id), job('rest')) + handler, { others });
+    stage.do('charge');
+    stage.send({ type });
+    const notices = stage.events('OwnerNotified').filter(({ message }) => message.includes('that "call" called'));
+    expect([stage.state.status, notices.length]).toEqual([type === 'Cancel' ? 'canceled' : 'terminated', count]);
+  },
+);
+
 describe('a refund that a cancel interrupts', () => {
   function refunding(attributes = {}) {
     const stage = new Stage(inLine(effect('charge'), undo) + undoneBy('charge', effect('refund', attributes)));
@@ -92,6 +155,15 @@ describe('a pivot', () => {
     stage.resolve({ action: 'complete', variables: { tracking: 't' } });
     stage.send({ type: 'Cancel' });
     expect([stage.incidents, stage.ledger.book]).toEqual([['PIVOT_APPLIED'], 'applied']);
+  });
+
+  it('in doubt is for its own owner to look up', () => {
+    const extensions = retry + millrace('effect', { role: 'pivot' }) + millrace('owner', { group: 'logistics' });
+    const stage = new Stage(inLine(effect('charge'), job('book', { extensions })) + refundable);
+    stage.do('charge');
+    stage.take('book').lose();
+    stage.send({ type: 'Cancel' });
+    expect(stage.events('IncidentRaised')).toMatchObject([{ code: 'PIVOT_IN_DOUBT', owner: 'logistics' }]);
   });
 
   it('on another branch is waited for between its attempts, and before the first', () => {

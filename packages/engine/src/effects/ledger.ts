@@ -4,8 +4,9 @@ import { cancelWaits } from '../run/closing.ts';
 import { operationKeyOf, pathOf } from '../run/operation-key.ts';
 import { at, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
-import { effectCount, effectOf, isStanding, type Effect, type EffectState } from '../state/effects.ts';
+import { effectCount, effectOf, isDoubtful, isStanding, type Effect, type EffectState } from '../state/effects.ts';
 import { lineage, type InstanceState } from '../state/instance.ts';
+import { readUndoRecord } from '../state/parts.ts';
 import { must } from '../state/records.ts';
 
 /** A compensation that waits for an effect, or is parked because of it, looks again. */
@@ -63,6 +64,12 @@ export function earlierEffect(run: Run, step: Activation): number | undefined {
 export function undoingOf(state: InstanceState, step: Activation): { compensates?: string } {
   const restores = lineage(state, step).find((activation) => activation.restores)?.restores;
   return restores ? { compensates: restores.operationKey } : {};
+}
+
+export function undoesDoubt(state: InstanceState, step: Activation): boolean {
+  const restores = lineage(state, step).find((activation) => activation.restores)?.restores;
+  const effect = restores && readUndoRecord(state, restores.record).effect;
+  return effect !== undefined && isDoubtful(effectOf(state, effect).state);
 }
 
 /** Nothing more will be learnt about an interrupted job. */

@@ -32,9 +32,10 @@ function takeKept(state: InstanceState, kept: number): void {
   state.parts[partNames.message(kept)] = undefined;
 }
 
-function endChild(state: InstanceState, { serial, undone }: EventOf<'ChildEnded'>): void {
+function endChild(state: InstanceState, { serial, elementId, undone, hasEffects }: EventOf<'ChildEnded'>): void {
   const call = activationOf(state, getWait(state, 'child', serial).activation);
   if (undone) call.undoneCalls = (call.undoneCalls ?? 0) + 1;
+  if (hasEffects && !state.callsWithEffects?.includes(elementId)) (state.callsWithEffects ??= []).push(elementId);
   dropWait(state, serial);
 }
 

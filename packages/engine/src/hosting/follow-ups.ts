@@ -71,9 +71,12 @@ const tell = (instanceKey: string, command: InstanceCommand): Action => ({
 const MAX_NAMED = 10;
 
 /** What the caller must know before it calls again. */
-function aftermath(state: InstanceState, status: Status): Pick<CommandOf<'EndChild'>, 'undone' | 'standing'> {
-  if (status === 'completed') return {};
+function aftermath(
+  state: InstanceState,
+  status: Status,
+): Pick<CommandOf<'EndChild'>, 'undone' | 'hasEffects' | 'standing'> {
   const standing = standingEffects(state).map((effect) => `"${effect.elementId}" (${effect.state})`);
+  if (status === 'completed') return standing.length > 0 || state.callsWithEffects ? { hasEffects: true } : {};
   if (standing.length > 0) return { standing: standing.slice(0, MAX_NAMED) };
   // Without a ledger, only a cancel is known to have undone everything.
   return status !== 'terminated' || (state.ledger && state.compensated) ? { undone: true } : {};

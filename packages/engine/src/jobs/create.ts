@@ -1,5 +1,5 @@
 import type { JobDefinition } from '@millrace/bpmn';
-import { addEffect, earlierEffect, undoingOf } from '../effects/ledger.ts';
+import { addEffect, earlierEffect, undoesDoubt, undoingOf } from '../effects/ledger.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { operationKeyOf } from '../run/operation-key.ts';
 import { at, type Run } from '../run/run.ts';
@@ -47,6 +47,7 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
     maxAttempts: Math.max(1, maxAttempts),
     ...(!isEmpty(headers) && { headers }),
     ...undoing,
+    ...(undoing.compensates !== undefined && undoesDoubt(state, activation) && { inDoubt: true }),
     ...(position && { position }),
     ...(priority !== 0 && { priority }),
     ...(heartbeatMs !== undefined && { heartbeatMs }),
@@ -63,13 +64,14 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
 
 /** Asks what became of a doubtful job. It is a job of its own, with that job's key and retry policy. */
 export function createStatusJob(run: Run, doubtful: JobWait): void {
-  const { statusJobType, operationKey, maxAttempts, headers, compensates, priority, heartbeatMs } = doubtful;
+  const { statusJobType, operationKey, maxAttempts, headers, compensates, inDoubt, priority, heartbeatMs } = doubtful;
   const job = open(run, run.activation(doubtful.activation), {
     jobType: must(statusJobType, 'type of the status job'),
     operationKey,
     maxAttempts,
     ...(headers && { headers }),
     ...(compensates !== undefined && { compensates }),
+    ...(inDoubt && { inDoubt }),
     ...(priority !== undefined && { priority }),
     ...(heartbeatMs !== undefined && { heartbeatMs }),
     tracked: true,

@@ -1,5 +1,5 @@
 import type { Run } from '../run/run.ts';
-import { armFor } from '../run/timers.ts';
+import { armFor, timersOf } from '../run/timers.ts';
 import type { JobWait } from '../state/waits.ts';
 import { definitionOf } from './definition.ts';
 
@@ -11,6 +11,14 @@ export function armDeadline(
   const afterMs = job.tracked && definitionOf(run, job).timeouts[`${purpose}Ms`];
   if (afterMs) armFor(run, job, purpose, run.now + afterMs);
 }
+
+/** Its `scheduleToClose` has passed, and it has been left to finish the attempt that was running. */
+export const isOverdue = (run: Run, job: JobWait): boolean =>
+  job.effect !== undefined &&
+  job.status === 'running' &&
+  !job.interrupted &&
+  definitionOf(run, job).timeouts.scheduleToCloseMs !== undefined &&
+  !timersOf(run, job).some(({ purpose }) => purpose === 'scheduleToClose');
 
 /** When the receiver may have forgotten the key of an attempt that began at `since`. */
 export function keyExpiry(run: Run, job: JobWait, since = job.doubt?.since): number {

@@ -1,6 +1,7 @@
+import type { Json } from '@millrace/feel';
 import type { Failure } from '../events.ts';
 import { cancelDependents } from '../run/closing.ts';
-import { Fault, raiseIncident } from '../run/incidents.ts';
+import { abridge, Fault, raiseIncident } from '../run/incidents.ts';
 import { about, type Run } from '../run/run.ts';
 import { findExactCatch, handOver } from '../run/throwing.ts';
 import type { JobWait } from '../state/waits.ts';
@@ -26,8 +27,9 @@ export function effectUnknown(run: Run, job: JobWait, why: string): Fault {
   return new Fault('EFFECT_UNKNOWN', `${message} ${CHOICES} ${retry}.`);
 }
 
-export function effectPartial(run: Run, job: JobWait): Fault {
-  const message = `${nameOf(run, job)} took effect only in part. Look up the key ${job.operationKey}, and finish or undo it.`;
+export function effectPartial(run: Run, job: JobWait, result: Json | undefined): Fault {
+  const found = result == null ? '' : `: ${abridge(JSON.stringify(result), 500)}`;
+  const message = `${nameOf(run, job)} took effect only in part${found}. Look up the key ${job.operationKey}, and finish or undo it.`;
   return new Fault('EFFECT_PARTIAL', `${message} ${CHOICES} to ask again.`);
 }
 

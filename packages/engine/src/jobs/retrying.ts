@@ -9,9 +9,9 @@ import { findWait } from '../state/instance.ts';
 import { must } from '../state/records.ts';
 import type { JobWait, TimerPurpose } from '../state/waits.ts';
 import { createStatusJob } from './create.ts';
-import { armDeadline, armOffer, keyExpiry } from './deadlines.ts';
+import { armDeadline, armOffer, isOverdue, keyExpiry } from './deadlines.ts';
 import { backOffMs, definitionOf } from './definition.ts';
-import { effectUnknown, giveUp, keyExpired, parkJob } from './giving-up.ts';
+import { effectUnknown, giveUp, keyExpired, parkJob, TIMEOUT } from './giving-up.ts';
 
 const MAX_MESSAGE_LENGTH = 4000;
 const MAX_STACK_LENGTH = 16_000;
@@ -70,8 +70,10 @@ function follow(run: Run, job: JobWait, sequel: Sequel, failure: Failure): void 
 }
 
 export function failAttempt(run: Run, job: JobWait, attempt: Attempt, reported: Failure): void {
-  const failure = {
+  const endsTheJob = isOverdue(run, job) && !isNonRetryable(run, job, reported);
+  const failure: Failure = {
     ...reported,
+    ...(endsTheJob && { errorType: TIMEOUT, timeout: 'scheduleToClose' }),
     message: abridge(reported.message, MAX_MESSAGE_LENGTH),
     ...(reported.stack !== undefined && { stack: abridge(reported.stack, MAX_STACK_LENGTH) }),
   };

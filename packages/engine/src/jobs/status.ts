@@ -33,5 +33,5 @@ export function takeStatus(run: Run, job: JobWait, attempt: Attempt, answer: Jso
   setEffect(run, doubtful.effect, effect, effect === 'partial' ? result : undefined);
   if (doubtful.interrupted) closeDoubt(run, doubtful);
   else if (effect === 'absent') retryAbsent(run, doubtful);
-  else parkJob(run, doubtful, effectPartial(run, doubtful));
+  else parkJob(run, doubtful, effectPartial(run, doubtful, result));
 }

@@ -1,4 +1,5 @@
 import { about, type Run } from '../run/run.ts';
+import { timersOf } from '../run/timers.ts';
 import { must } from '../state/records.ts';
 import type { JobWait, TimerPurpose } from '../state/waits.ts';
 import { definitionOf } from './definition.ts';
@@ -20,8 +21,13 @@ function timeOut(run: Run, job: JobWait, timeout: 'scheduleToStart' | 'startToCl
   abandon(run, job, failure);
 }
 
+/** Cutting it short would let a refund or a status job overtake it. */
+const keepsItsOwnTime = (run: Run, job: JobWait): boolean =>
+  job.effect !== undefined && timersOf(run, job).some(({ purpose }) => purpose === 'startToClose');
+
 /** Acts on one of a job's own timers, whose event has just been recorded. */
 export function ringJobTimer(run: Run, job: JobWait, purpose: TimerPurpose | undefined): void {
+  if (purpose === 'scheduleToClose' && keepsItsOwnTime(run, job)) return;
   if (purpose === 'backOff') offer(run, job);
   else if (purpose === 'keyRetention') parkJob(run, job, keyExpired(run, job));
   else if (purpose === 'scheduleToStart' || purpose === 'startToClose' || purpose === 'scheduleToClose') {

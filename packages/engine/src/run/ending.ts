@@ -1,3 +1,4 @@
+import { isActivity } from '@millrace/bpmn';
 import { closeDoubt } from '../effects/ledger.ts';
 import type { EventOf } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
@@ -39,12 +40,26 @@ function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
   });
 }
 
+/** Only a handler on the call undoes what a completed child did, and only a terminate does not run that. */
+function callsLeftBehind(run: Run, { status }: Ending): string[] {
+  if (status === 'completed' || status === 'continued') return [];
+  return (run.state.callsWithEffects ?? []).filter((elementId) => {
+    const node = run.node(elementId);
+    return status === 'terminated' || !isActivity(node) || node.compensationHandlerId === undefined;
+  });
+}
+
 function reportEffects(run: Run, ending: Ending): void {
   const { status } = ending;
   const left = leftBehind(run.state, ending);
-  if (left.length === 0) return;
-  const named = left.slice(0, MAX_NAMED).map((effect) => `${nameOf(run, effect)} (${effect.state})`);
-  const more = left.length > MAX_NAMED ? `, and ${left.length - MAX_NAMED} more` : '';
+  const calls = callsLeftBehind(run, ending);
+  const count = left.length + calls.length;
+  if (count === 0) return;
+  const named = [
+    ...left.slice(0, MAX_NAMED).map((effect) => `${nameOf(run, effect)} (${effect.state})`),
+    ...calls.map((elementId) => `those of the workflow that ${nameOf(run, { elementId })} called`),
+  ].slice(0, MAX_NAMED);
+  const more = count > MAX_NAMED ? `, and ${count - MAX_NAMED} more` : '';
   run.emit({
     type: 'OwnerNotified',
     elementId: run.process.id,

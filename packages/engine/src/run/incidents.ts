@@ -14,6 +14,8 @@ export class Fault extends Error {
   errorType?: string;
   /** The entry of the ledger that it is about. */
   effect?: number;
+  /** Replaces the owner of the place where it arose. */
+  owner?: string;
 
   constructor(code: string, message: string) {
     super(message);
@@ -39,7 +41,7 @@ export function raiseIncident(run: Run, activation: Activation, fault: Fault, re
     ...identity,
     code,
     message: abridge(message, MAX_MESSAGE_LENGTH),
-    owner,
+    owner: fault.owner ?? owner,
     retry,
     ...(errorType !== undefined && { errorType }),
     ...(effect !== undefined && { effect }),

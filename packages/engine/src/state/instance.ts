@@ -67,6 +67,8 @@ export interface InstanceState {
   /** Something that it waited for has happened. */
   waited?: true;
   ledger?: Ledger;
+  /** The call activities whose children have completed with effects standing. */
+  callsWithEffects?: string[];
   /** The activations that watch interrupted jobs. */
   doubts?: number[];
   /** Messages to this workflow that nothing has taken yet, oldest first. Each has its variables in a part. */

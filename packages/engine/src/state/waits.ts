@@ -17,6 +17,8 @@ export interface JobFacts {
   headers?: Record<string, string>;
   /** The operation key that this job undoes. */
   compensates?: string;
+  /** That step never answered, so none of its results are among the variables. */
+  inDoubt?: true;
   /** Absent for a task's own job. */
   position?: Position;
   /** Higher goes first. Absent for 0. */

@@ -13,6 +13,7 @@ export interface Job<Input = JsonObject> {
   variables: Input;
   headers: Record<string, string>;
   compensates: string | null;
+  inDoubt?: true;
   checkpoint: Json;
   heartbeatMs?: number;
   /** Fires if the step is interrupted, or the attempt times out or loses its lease. `reason.code` says which. */

@@ -118,6 +118,7 @@ export class Workers {
       variables: structuredClone(visibleVariables(instance.state, wait.activation)),
       headers: { ...wait.headers },
       compensates: wait.compensates ?? null,
+      ...(wait.inDoubt && { inDoubt: true }),
       checkpoint: this.checkpoints.get(key) ?? null,
       ...(wait.heartbeatMs !== undefined && { heartbeatMs: wait.heartbeatMs }),
       signal,
