@@ -44,6 +44,7 @@ describe('settings', () => {
     [{ apiKey: 'a\nb' }, 'line break'],
     [{ url: 'no address' }, 'starting with http://'],
     [{ namespace: '..' }, 'The namespace must be text'],
+    [{ baseUrl: 'http://127.0.0.1:1' }, 'There is no option "baseUrl". Use one of url,'],
     [{ retryForMs: -1 }, 'retryForMs must be a whole number'],
   ])('%j are refused', async (options, message) => {
     const { url } = await answering(COUNT);
@@ -51,9 +52,17 @@ describe('settings', () => {
     expect(() => new Millrace({ url, apiKey: 'key', ...options })).toThrow(message);
   });
 
+  it('of a deployment must be a list', async () => {
+    const { millrace } = await answering(COUNT);
+
+    await expect(millrace.deploy('order.bpmn')).rejects.toThrow('Give a list of files');
+  });
+
   it('of a worker are refused before it polls', async () => {
     const { millrace } = await answering(COUNT);
 
+    expect(() => millrace.work({ a() {} }, { queue: 'x' })).toThrow('There is no option "queue"');
+    expect(() => millrace.work('a', () => {})).toThrow('A worker needs a handler');
     expect(() => millrace.work({})).toThrow('A worker needs a handler');
     expect(() => millrace.work({ a: () => undefined }, { concurrency: 0 })).toThrow('concurrency must be');
   });

@@ -32,6 +32,12 @@ export class MillraceError extends Error {
 export const invalidArgument = (detail: string): MillraceError =>
   new MillraceError({ code: 'INVALID_ARGUMENT', detail });
 
+/** A misspelt `url` or `taskQueue` would otherwise send work, unnoticed, to the default one. */
+export function refuseUnknownOptions(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw invalidArgument(`There is no option "${unknown}". Use one of ${known.join(', ')}.`);
+}
+
 /** The longest delay that a timer can hold. */
 export const MAX_DELAY_MS = 2 ** 31 - 1;
 

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { DeployRequest } from '@millrace/api';
-import { MillraceError } from './errors.ts';
+import { invalidArgument, MillraceError } from './errors.ts';
 
 /** A file to deploy: its path, its `file:` URL, or its name and content. */
 export type Resource = string | URL | { name: string; content: string | Uint8Array };
@@ -25,6 +25,8 @@ async function read(path: string): Promise<Uint8Array> {
 
 /** Files go byte for byte, each under its own name, or under its whole path if another has the same name. */
 export async function encodeResources(resources: readonly Resource[]): Promise<Encoded[]> {
+  if (!Array.isArray(resources as unknown))
+    throw invalidArgument("Give a list of files, as in deploy(['order.bpmn']).");
   const given = resources.map((resource) => (resource instanceof URL ? fileURLToPath(resource) : resource));
   const names = given.map((resource) => (typeof resource === 'string' ? basename(resource) : resource.name));
   const encoded: Encoded[] = [];

@@ -1,4 +1,4 @@
-import { invalidArgument, MillraceError, wholeNumber } from './errors.ts';
+import { invalidArgument, MillraceError, refuseUnknownOptions, wholeNumber } from './errors.ts';
 
 export interface ClientOptions {
   /** Defaults to `MILLRACE_URL`, or else `http://127.0.0.1:8080`. */
@@ -42,6 +42,7 @@ function readApiKey(text: string | undefined): string {
 }
 
 export function readSettings(options: ClientOptions): Settings {
+  refuseUnknownOptions(options, ['url', 'apiKey', 'namespace', 'retryForMs', 'requestTimeoutMs']);
   const { env } = process;
   return {
     url: readUrl(options.url ?? (env.MILLRACE_URL || DEFAULT_URL)),

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { wholeNumber } from '../errors.ts';
+import { refuseUnknownOptions, wholeNumber } from '../errors.ts';
 
 export interface WorkerOptions {
   /** The most jobs held at once, from their arrival until their answers are recorded. Defaults to 32. */
@@ -34,9 +34,12 @@ export interface WorkerSettings extends Required<
   report(this: void, what: string, cause: unknown): void;
 }
 
+const OPTIONS = ['concurrency', 'leaseMs', 'taskQueue', 'fetchVariables', 'name', 'buildId', 'onError'];
+
 const printError = ({ message }: Error): void => console.error(`Millrace worker: ${message}`);
 
 export function readWorkerSettings(options: WorkerOptions): WorkerSettings {
+  refuseUnknownOptions(options, OPTIONS);
   const { onError = printError } = options;
   return {
     concurrency: wholeNumber('concurrency', options.concurrency ?? 32, 1, 100_000),

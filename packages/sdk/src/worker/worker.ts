@@ -15,7 +15,7 @@ export interface Worker {
 }
 
 export function readHandlers(handlers: JobHandlers): Map<string, JobHandler> {
-  const byType = new Map(Object.entries(handlers));
+  const byType = new Map(typeof handlers === 'object' ? Object.entries(handlers ?? {}) : []);
   if (byType.size === 0) throw invalidArgument("A worker needs a handler, as in work({ 'charge-card': charge }).");
   for (const [type, handler] of byType) {
     if (typeof handler !== 'function') throw invalidArgument(`The handler of "${type}" must be a function.`);
