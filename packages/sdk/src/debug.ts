@@ -13,6 +13,8 @@ export type DebugTarget = { incidentKey: string } | { jobKey: string } | { workf
 export interface DebugOptions extends CallOptions {
   /** Replace the job's variables of the same names, to try out a correction. */
   variables?: Variables;
+  /** Run the handler even if the job is parked with `KEY_EXPIRED` or `EFFECT_PARTIAL`, where it may act twice. */
+  allowRepeat?: boolean;
 }
 
 type Ending<Name, Route> = { outcome: Name } & Extract<Outcome, { route: Route }>['body'];
@@ -28,6 +30,12 @@ type Place = Pick<IncidentSearch, 'workflowId' | 'elementId'>;
 
 const PAGE = 1000;
 const MAX_LISTED = 10;
+
+/** The incidents at which the operation key is no protection, and why. */
+const HAZARDS = new Map([
+  ['KEY_EXPIRED', 'it may have taken effect, and the receiver may have forgotten its operation key'],
+  ['EFFECT_PARTIAL', 'it has already taken effect in part'],
+]);
 
 const notParked = (detail: string): MillraceError => new MillraceError({ code: 'NO_PARKED_JOB', detail });
 
@@ -87,8 +95,18 @@ async function findIncident(caller: Caller, target: DebugTarget, signal: AbortSi
   return onlyJobIncident(caller, target, signal);
 }
 
-async function findJob(caller: Caller, target: DebugTarget, signal: AbortSignal): Promise<OpenJob> {
-  const { key, workflowId, job, message } = await findIncident(caller, target, signal);
+function refuseRepeat({ key, code, job }: Incident): void {
+  const hazard = HAZARDS.get(code);
+  if (!job || hazard === undefined) return;
+  const detail =
+    `Job ${job.key} is parked with ${code}: ${hazard}, so running its handler could act twice. ` +
+    `Look up the key ${job.operationKey} at the receiver, and resolve incident ${key}. ` +
+    'To run it anyway, as against test services, pass --allow-repeat (in the SDK, allowRepeat: true).';
+  throw new MillraceError({ code: 'UNSAFE_TO_REPEAT', detail });
+}
+
+async function findJob(caller: Caller, incident: Incident, signal: AbortSignal): Promise<OpenJob> {
+  const { key, workflowId, job, message } = incident;
   if (!job) throw notParked(`Incident ${key} is not about a job, so no handler can be run for it. It says: ${message}`);
   const body = { workflowId, type: job.type, limit: PAGE };
   const jobs = paginate((cursor) => caller.call('searchJobs', { body: { ...body, cursor }, signal }));
@@ -111,11 +129,13 @@ export async function debugJob(
   caller: Caller,
   target: DebugTarget,
   handlers: JobHandlers,
-  { variables, signal = new AbortController().signal }: DebugOptions,
+  { variables, allowRepeat, signal = new AbortController().signal }: DebugOptions,
 ): Promise<DebugReport> {
   const byType = readHandlers(handlers);
   if (typeof target !== 'object' || target === null) throw invalidArgument('Say which job, as in { workflowId }.');
-  const parked = await findJob(caller, target, signal);
+  const incident = await findIncident(caller, target, signal);
+  if (allowRepeat !== true) refuseRepeat(incident);
+  const parked = await findJob(caller, incident, signal);
   const handler = byType.get(parked.type);
   if (!handler) {
     const known = [...byType.keys()].map((type) => `"${type}"`).join(', ');

@@ -4,7 +4,9 @@ import { jsonOption, notEmpty, variablesOption } from '../options.ts';
 
 const CAUTION = `
 Nothing changes on the server, but the handler's own side effects are real: one that charges a card
-will charge it. Point it at test services, or rely on the operation key, which is the job's own.`;
+will charge it. Point it at test services, or rely on the job's own operation key for as long as the
+receiver keeps it. A job that is parked with KEY_EXPIRED or EFFECT_PARTIAL could act twice, so it is
+refused without --allow-repeat.`;
 
 export function addDebug(program: Command): void {
   program
@@ -17,6 +19,7 @@ export function addDebug(program: Command): void {
     .option('--incident <key>', 'the job of this incident')
     .option('--job <key>', 'the parked job with this key')
     .addOption(variablesOption('corrections to try'))
+    .option('--allow-repeat', 'run it even where the operation key may not stop it from acting twice')
     .addOption(jsonOption())
     .addHelpText('after', CAUTION)
     .action(async (workflowId: string | undefined, options: DebugCommandOptions) => {

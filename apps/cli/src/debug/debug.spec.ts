@@ -1,7 +1,7 @@
 import { BpmnError, type Job, type Millrace } from '@millrace/sdk';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { folderWith } from '../../../../e2e/cli/files.ts';
-import { oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
+import { oneEffect, oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
 import { startServer, type TestServer } from '../../../../e2e/support/server.ts';
 
 let server: TestServer;
@@ -143,6 +143,37 @@ describe('the command', () => {
 
     expect(code).toBe(0);
     expect(JSON.parse(stdout)).toMatchObject({ outcome: 'completed', variables: { amount: '40.00' } });
+  });
+
+  it.each([
+    ['KEY_EXPIRED', 'keyRetention="1s"', 'PT1H'],
+    ['EFFECT_PARTIAL', 'statusJobType="ask"', 'PT0S'],
+  ])('runs no handler for %s without --allow-repeat', async (id, effect, pause) => {
+    const { name, content } = oneEffect(id, `<millrace:retry initialInterval="${pause}" jitter="none" />`);
+    const { jobs } = await park(id, { name, content: content.replace('<millrace:effect', `$& ${effect}`) });
+    if (id === 'EFFECT_PARTIAL') {
+      const [ask] = (await millrace.activateJobs({ types: ['ask'], worker: 'spec', wait: '30s' })).jobs;
+      await millrace.completeJob(ask.key, { leaseToken: ask.leaseToken, variables: { effect: 'partial' } });
+    }
+    const [incident] = (await millrace.get(id)).incidents;
+    const module = `export default { ${id}() { console.log('Charging'); } }`;
+    const handler = vi.fn();
+
+    const refused = await debug('h.mjs', module, id);
+
+    expect(refused).toMatchObject({ code: 1, stdout: '' });
+    expect(refused.stderr).toMatch(
+      new RegExp(`parked with ${id}.*act twice.*${jobs[0].operationKey}.*incident ${incident.key}.*--allow-repeat`),
+    );
+    for (const target of [{ jobKey: jobs[0].key }, { incidentKey: incident.key }]) {
+      await expect(millrace.debug(target, { [id]: handler })).rejects.toMatchObject({ code: 'UNSAFE_TO_REPEAT' });
+    }
+    expect(handler).not.toHaveBeenCalled();
+    expect(await debug('h.mjs', module, id, '--allow-repeat')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Charging'),
+      stderr: expect.stringContaining('acting twice'),
+    });
   });
 
   it.each([

@@ -11,6 +11,7 @@ export interface DebugCommandOptions extends OutputOptions {
   job?: string;
   element?: string;
   variables?: Variables;
+  allowRepeat?: boolean;
 }
 
 const LINGER_MS = 1000;
@@ -70,8 +71,13 @@ export async function debug(workflowId: string | undefined, options: DebugComman
   if (options.json) globalThis.console = new Console(process.stderr);
   try {
     const handlers = await loadHandlers(options.handlers);
-    warn("The handler's side effects are real: it runs here with the job's own operation key.");
-    const report = await millrace.debug(target, handlers, { variables: options.variables });
+    const { variables, allowRepeat } = options;
+    warn(
+      allowRepeat
+        ? "The handler's side effects are real, and with --allow-repeat the operation key may not stop it from acting twice."
+        : "The handler's side effects are real: if it runs, it has the job's own operation key.",
+    );
+    const report = await millrace.debug(target, handlers, { variables, allowRepeat });
     printData(report, options, describeReport);
     if (report.outcome === 'failed') process.exitCode = FAILED;
   } finally {
