@@ -18,6 +18,17 @@ export class Failure extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
+/** For a read that only adds a hint, and so must not decide whether the command has failed. */
+export async function ifReadable<Value>(what: string, reading: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (!(error instanceof MillraceError)) throw error;
+    warn(`warning: Could not check ${what} [${error.code}].`);
+    return undefined;
+  }
+}
+
 /** With these, the SDK refuses a call before anything is sent. */
 const NOT_SENT = new Set(['INVALID_ARGUMENT', 'INVALID_VALUE', 'MISSING_API_KEY']);
 

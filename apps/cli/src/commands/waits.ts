@@ -2,11 +2,12 @@ import type { CompleteTaskRequest, ResolveRequest } from '@millrace/api';
 import type { Incident, MutationOptions } from '@millrace/sdk';
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
-import { Failure, WRONG_USAGE } from '../failure.ts';
+import { Failure, ifReadable, WRONG_USAGE } from '../failure.ts';
 import { idempotencyOption, jsonOption, notEmpty, reasonOption, variablesOption, wholeNumber } from '../options.ts';
-import { counted, printData, type OutputOptions } from '../output.ts';
+import { counted, printData, warn, type OutputOptions } from '../output.ts';
 import { printList, withPaging, type PagingOptions } from '../paging.ts';
 import { effectsSection, factLines, variablesSection } from './describe-workflow.ts';
+import { describeParkedAgain, watchIncidents } from './parked-again.ts';
 
 export interface SearchOptions extends PagingOptions {
   workflow?: string;
@@ -103,8 +104,14 @@ async function resolve(key: string, options: OutputOptions & MutationOptions & R
   if (action === 'complete' && effect !== undefined) {
     throw new Failure('--action complete says that the effect is applied. Leave --effect out.', WRONG_USAGE);
   }
-  await connect().resolveIncident(key, { action, reason, variables, code, effect }, { idempotencyKey });
-  printData({ key }, options, () => `Resolved incident ${key}.`);
+  const millrace = connect();
+  const question = 'whether the workflow parks again';
+  const readRaised = await ifReadable(question, watchIncidents(millrace, key));
+  await millrace.resolveIncident(key, { action, reason, variables, code, effect }, { idempotencyKey });
+  const raised = readRaised && (await ifReadable(question, readRaised()));
+  const parkedAgain = describeParkedAgain(key, raised ?? []);
+  printData({ key }, options, () => (parkedAgain.length > 0 ? parkedAgain : `Resolved incident ${key}.`));
+  if (options.json) warn(...parkedAgain);
 }
 
 export function addSearch(program: Command, name: string, description: string): Command {
