@@ -46,6 +46,22 @@ it('limits, pauses and resumes, and shows what holds a workflow up', async () =>
   expect(await poll()).toHaveLength(1);
 });
 
+it('pauses a type that has no job or worker, but warns and names a near one', async () => {
+  const millrace = server.client();
+  await millrace.deploy([oneJob('lim-t')]);
+  await millrace.start({ workflowType: 'lim-t' });
+  await millrace.activateJobs({ types: ['idle'], worker: 'idler' });
+  const pause = (type: string) => server.run(['pause', type, '--reason', 'Audit']);
+  const warning = 'warning: No job or worker of the type "lim-T" is known. Did you mean "lim-t"?\n';
+
+  expect(await pause('lim-T')).toEqual({ code: 0, stdout: 'Paused the job type lim-T.\n', stderr: warning });
+  expect((await millrace.searchJobTypes({ type: 'lim-T' })).items).toMatchObject([{ paused: { reason: 'Audit' } }]);
+  expect((await server.run(['resume', 'lim-T', '--reason', 'A slip'])).stderr).toBe(warning);
+  expect((await server.run(['limit', '--type', 'lim-T', '--concurrency', '1'])).stderr).toBe(warning);
+  expect((await pause('shipping')).stderr).toContain('is known. Check the name');
+  expect([(await pause('lim-t')).stderr, (await pause('idle')).stderr]).toEqual(['', '']);
+});
+
 it('shows what a message nearly matched', async () => {
   await server.client().start({ workflowType: 'paid', workflowId: 'order-42', input: { key: 42 } });
   await server.client().publish({ name: 'paid', correlationKey: '042' });

@@ -1,10 +1,11 @@
 import type { JobType, MutationOptions, QueueFigures } from '@millrace/sdk';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
-import { Failure, WRONG_USAGE } from '../failure.ts';
+import { Failure, ifReadable, WRONG_USAGE } from '../failure.ts';
 import { durationMs, idempotencyOption, jsonOption, notEmpty, wholeNumber } from '../options.ts';
 import { printData, type OutputOptions } from '../output.ts';
 import { printList, withPaging, type PagingOptions, type Table } from '../paging.ts';
+import { warnIfUnknown } from './unknown-job-type.ts';
 
 type Rate = NonNullable<QueueFigures['rate']>;
 
@@ -77,6 +78,8 @@ async function workers(options: PagingOptions & Selection): Promise<void> {
   });
 }
 
+const checkType = (type: string): Promise<void> => ifReadable('the job type', warnIfUnknown(connect(), type));
+
 async function limit(options: LimitOptions): Promise<void> {
   const { type, taskQueue, concurrency, rate, none, reason, idempotencyKey } = options;
   if (!concurrency && !rate && !none) throw new Failure('Give --concurrency, --rate or both; or --none.', WRONG_USAGE);
@@ -89,6 +92,7 @@ async function limit(options: LimitOptions): Promise<void> {
   printData({ type, taskQueue, concurrency: concurrency ?? null, rate: rate ?? null }, options, (set) =>
     none ? `${subject} has no limits.` : `${subject} is limited to ${describeLimits(set)}.`,
   );
+  if (type !== undefined) await checkType(type);
 }
 
 function addSwitch(program: Command, name: 'pause' | 'resume', description: string, done: string): void {
@@ -103,6 +107,7 @@ function addSwitch(program: Command, name: 'pause' | 'resume', description: stri
       const { reason, idempotencyKey } = options;
       await connect()[`${name}JobType`]({ type, reason }, { idempotencyKey });
       printData({ type }, options, () => `${done} the job type ${type}.`);
+      await checkType(type);
     });
 }
 
