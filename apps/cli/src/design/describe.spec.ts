@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
 import { folderWith } from '../../../../e2e/cli/files.ts';
-import { decision, faulty } from '../../../../e2e/sdk/diagrams.ts';
+import { decision, faulty, passThrough } from '../../../../e2e/sdk/diagrams.ts';
 import { builtCommand, runCommand } from '../../../../e2e/support/command.ts';
 import { order } from './order.fixture.ts';
 
@@ -47,6 +47,23 @@ it('says in words what is settled for each step', async () => {
     Compensation  none
     Owner         shop, reminded every 4h
 `);
+});
+
+it.each([
+  ['processId="ship" />', 'ship, in its latest version', 'terminate'],
+  [
+    'processId="=next" bindingType="versionTag" versionTag="v2" /><millrace:child parentClose="detach" />',
+    '=next, in the version tagged v2',
+    'detach',
+  ],
+])('says what a call activity with %s calls, and what becomes of that', async (settings, called, policy) => {
+  const { name, content } = passThrough('caller');
+  const call = `<callActivity id="step"><extensionElements><zeebe:calledElement ${settings}</extensionElements></callActivity>`;
+  const cwd = await folderWith({ name, content: content.replace('<task id="step" />', call) });
+
+  expect((await runCommand(['describe', name], { cwd })).stdout).toContain(
+    `step: call activity\n    Calls         ${called}\n    Parent close  ${policy}: `,
+  );
 });
 
 it('prints the same as JSON, and passes over the decisions in a folder', async () => {

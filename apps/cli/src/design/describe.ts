@@ -18,6 +18,17 @@ const ROLES = {
   retryable: 'retryable: it is not undone, so it must succeed in the end',
 };
 
+const PARENT_CLOSE = {
+  terminate: 'terminate: if this step is interrupted, the called workflow ends without compensation',
+  cancel: 'cancel: if this step is interrupted, the called workflow is cancelled and compensates',
+  detach: 'detach: if this step is interrupted, the called workflow runs on',
+};
+
+function describeCall({ processId, binding }: NonNullable<StepRecord['call']>): string {
+  if (binding.kind === 'versionTag') return `${processId}, in the version tagged ${binding.tag}`;
+  return `${processId}, in ${binding.kind === 'latest' ? 'its latest version' : 'the version deployed with this process'}`;
+}
+
 function describeDoubt({ role, statusJobType, keyRetentionMs, retries }: StepRecord): Phrase {
   const unasked = retries?.maxAttempts === 1 ? 'gives up' : 'retries under the same key';
   const course = statusJobType === null ? unasked : `asks the job ${statusJobType}`;
@@ -77,6 +88,8 @@ function describeStep(step: StepRecord): string[] {
     .replace('ad h', 'ad-h');
   const facts: Record<string, Phrase> = {
     Job: step.jobType,
+    Calls: step.call && describeCall(step.call),
+    'Parent close': step.call && PARENT_CLOSE[step.call.parentClose],
     Role: step.role ? ROLES[step.role] : step.jobType !== null && 'none declared',
     'In doubt': describeDoubt(step),
     Retries: describeRetries(step),

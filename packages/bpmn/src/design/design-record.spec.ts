@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { boundary, DEFINITIONS, flows, leadingTo, read, timer } from '../spec-support/diagram.ts';
-import { eventSubProcess, job, subProcess } from '../spec-support/saga.ts';
+import { eventSubProcess, handlerOf, job, subProcess } from '../spec-support/saga.ts';
 import { designRecordOf } from './design-record.ts';
 
 const stepsOf = (body: string) =>
@@ -13,6 +13,23 @@ it('gives the shortest timer around a step', () => {
     timer: { eventId: 'short', value: 'PT1H' },
     parentId: 'x',
     owner: 'operators',
+  });
+});
+
+it('gives a compensation handler only the timers inside it', () => {
+  const undo = eventSubProcess(
+    'undo',
+    DEFINITIONS.compensation,
+    job('b') + job('c') + boundary('own', 'c', timer('P1D')),
+  );
+  const scope = subProcess('x', job('a') + handlerOf('a') + undo) + boundary('short', 'x', timer('PT1H'));
+
+  expect(stepsOf(scope + eventSubProcess('overdue', timer('PT2H')))).toMatchObject({
+    a: { timer: { eventId: 'short' } },
+    'undo-a': { timer: null },
+    undo: { timer: null },
+    b: { timer: null },
+    c: { timer: { eventId: 'own' } },
   });
 });
 

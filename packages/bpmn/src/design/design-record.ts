@@ -1,6 +1,6 @@
-import { effectRoleOf, type FlowNode, isActivity } from '../model/nodes.ts';
+import { effectRoleOf, type FlowNode, isActivity, type ParentClose } from '../model/nodes.ts';
 import type { Process } from '../model/process.ts';
-import type { Dynamic, EffectRole, JobDefinition, RetryPolicy, Timeouts } from '../model/values.ts';
+import type { Binding, Dynamic, EffectRole, JobDefinition, RetryPolicy, Timeouts } from '../model/values.ts';
 import { jobOf } from './jobs.ts';
 import { type Surroundings, surroundingsIn } from './surroundings.ts';
 
@@ -14,13 +14,18 @@ export interface StepRecord {
   /** The sub-process that holds it. */
   parentId: string | null;
   jobType: string | null;
+  /** If it is a call activity, what it calls. */
+  call: { processId: string; binding: Binding; parentClose: ParentClose } | null;
   /** Null without `millrace:effect`. */
   role: EffectRole | null;
   statusJobType: string | null;
   keyRetentionMs: number | null;
   retries: (Omit<RetryPolicy, 'maxAttempts'> & { maxAttempts: number | string }) | null;
   timeouts: Timeouts;
-  /** The shortest interrupting timer on or around it, or that races it at an event-based gateway. */
+  /**
+   * The shortest interrupting timer on or around it, or that races it at an event-based gateway. Timers around a
+   * compensation handler do not bind it.
+   */
   timer: { eventId: string; value: string } | null;
   /** `scopeId` is the step itself, or the sub-process around it that the handler undoes. */
   compensation: { handlerId: string; scopeId: string } | null;
@@ -60,6 +65,10 @@ function stepRecordOf(node: FlowNode, around: Surroundings, process: Process): S
     line: node.line ?? null,
     parentId: node.parentId === process.id ? null : (node.parentId ?? null),
     jobType: job ? written(job.type) : null,
+    call:
+      node.kind === 'callActivity'
+        ? { processId: written(node.processId), binding: node.binding, parentClose: node.parentClose }
+        : null,
     role: effectRoleOf(node) ?? null,
     statusJobType: job?.effect?.statusJobType === undefined ? null : written(job.effect.statusJobType),
     keyRetentionMs: job?.effect?.keyRetentionMs ?? null,

@@ -79,8 +79,10 @@ function surroundingsOf(node: FlowNode, outer: Surroundings): Surroundings {
   const isHandler = (isActivity(node) && node.isForCompensation) || isCompensationSubProcess(node);
   // A handler is not itself compensated.
   const inherited = isHandler ? undefined : outer.undoing;
+  // A handler runs when compensation is asked for, which may be after the timers around it have fired or gone.
+  const timed = isHandler ? { hasUnknownTimer: false } : outer;
   return {
-    ...withTimers(outer, isActivity(node) ? node.boundaryEvents : node.kind === 'catchEvent' ? [node] : []),
+    ...withTimers(timed, isActivity(node) ? node.boundaryEvents : node.kind === 'catchEvent' ? [node] : []),
     undoing: handlerId === undefined ? inherited : { scope: node, handlerId },
     owner: node.owner ?? outer.owner,
     remindEveryMs: node.remindEveryMs ?? outer.remindEveryMs,
