@@ -107,6 +107,27 @@ it('lists the effects that a terminated workflow left standing', async () => {
   );
 });
 
+it('shows who cancelled or terminated a workflow, and why', async () => {
+  const operator = async (name: string) =>
+    server.client({ apiKey: (await millrace.createApiKey({ name, role: 'operator' })).key });
+  await startCharge('stopped');
+  await millrace.start({ workflowType: 'cart', workflowId: 'emptied' });
+  expect(await textOf('show', 'stopped')).not.toMatch(/Cancelled|Terminated/);
+
+  const desk = await operator('desk');
+  await desk.cancel('stopped', { reason: 'The customer rang' });
+  await desk.cancel('emptied', { reason: 'Left\nempty' });
+  expect(await textOf('show', 'stopped')).toMatch(/^Cancelled +by .*desk.*: The customer rang$/m);
+  expect((await server.run(['show', 'emptied', '--wait', '5s'])).stdout).toMatch(
+    /^Cancelled +by .*desk.*: Left\\nempty$/m,
+  );
+
+  await (await operator('night')).terminate('stopped', { reason: 'It hung' });
+  expect(await textOf('show', 'stopped')).toMatch(
+    /^Cancelled +by .*desk.*: The customer rang\nTerminated +by .*night.*: It hung$/m,
+  );
+});
+
 it('starts with a priority and time-outs', async () => {
   await textOf('start', 'mail', '--id', 'low', '--priority', '-1', '--run-timeout', '1h');
   await textOf('start', 'mail', '--id', 'high', '--priority', '5', '--execution-timeout', '2h');

@@ -1,5 +1,6 @@
 import type { Workflow, WorkflowSummary } from '@millrace/sdk';
 import { columns } from '../output.ts';
+import type { Stops } from './who-stopped.ts';
 
 const LATEST_EFFECTS = 100;
 
@@ -36,7 +37,7 @@ export const variablesSection = (variables: Workflow['variables']): string[] =>
     Object.entries(variables).map(([name, value]) => [name, JSON.stringify(value)]),
   );
 
-export function describeWorkflow(workflow: Workflow): string[] {
+export function describeWorkflow(workflow: Workflow, stops?: Stops): string[] {
   const facts = {
     Workflow: workflow.workflowId,
     Instance: workflow.executionId,
@@ -46,6 +47,7 @@ export function describeWorkflow(workflow: Workflow): string[] {
     Cancel: workflow.cancelRequested && workflow.status === 'running' && 'under way: it ends once its work is undone',
     Started: workflow.startTime,
     Closed: workflow.closeTime,
+    ...stops,
     'Waits at': describeActive(workflow.active),
   };
   return [

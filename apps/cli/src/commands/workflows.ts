@@ -1,10 +1,11 @@
 import { MillraceError, type MutationOptions, type StartRequest, type Workflow } from '@millrace/sdk';
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
-import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
+import { FAILED, Failure, ifReadable, WRONG_USAGE } from '../failure.ts';
 import { durationMs, idempotencyOption, jsonOption, variablesOption, versionOption, wholeNumber } from '../options.ts';
 import { printData, type OutputOptions } from '../output.ts';
 import { describeWorkflow } from './describe-workflow.ts';
+import { readStops } from './who-stopped.ts';
 
 const HIGHEST_PRIORITY = 999_999_999;
 const LONGEST_WAIT_MS = 24 * 24 * 60 * 60 * 1000;
@@ -36,6 +37,11 @@ async function readTimeouts({
   return (execution ?? run) === undefined ? undefined : { execution, run };
 }
 
+async function printWorkflow(workflow: Workflow, options: OutputOptions): Promise<void> {
+  const stops = options.json ? undefined : await ifReadable('who stopped it', readStops(connect(), workflow));
+  printData(workflow, options, () => describeWorkflow(workflow, stops));
+}
+
 async function printResult(workflowId: string, timeoutMs: number, options: OutputOptions): Promise<void> {
   const workflow = await connect({ patient: true })
     .result(workflowId, { timeoutMs })
@@ -43,7 +49,7 @@ async function printResult(workflowId: string, timeoutMs: number, options: Outpu
       if (error instanceof MillraceError && error.code === 'STILL_RUNNING') return connect().get(workflowId);
       throw error;
     });
-  printData(workflow, options, describeWorkflow);
+  await printWorkflow(workflow, options);
   if (workflow.status !== 'completed') process.exitCode = FAILED;
 }
 
@@ -60,7 +66,7 @@ async function start(workflowType: string, options: StartOptions): Promise<void>
 async function show(workflowId: string, options: WaitOptions): Promise<void> {
   const waitMs = await readWait(options);
   if (waitMs !== undefined) return printResult(workflowId, waitMs, options);
-  printData(await connect().get(workflowId), options, describeWorkflow);
+  await printWorkflow(await connect().get(workflowId), options);
 }
 
 const waitOption = (): Option =>
