@@ -3,6 +3,7 @@ import { readDmn, type Decision } from '@millrace/dmn';
 import { decodeText, parseXml, XmlError, type Problem, type XmlElement } from '@millrace/xml';
 import { isStorable, MAX_NAME_LENGTH } from '../run/expressions.ts';
 import { abridge } from '../run/incidents.ts';
+import { callWarnings } from './call-warnings.ts';
 import { readForm, type Form } from './forms.ts';
 import { startTriggersOf, StartTriggerError } from './start-triggers.ts';
 
@@ -89,8 +90,18 @@ function checkIds(readings: ResourceReading[]): void {
   }
 }
 
-/** Reads and checks files that are deployed together. `millrace lint` and both hosts say what this says. */
-export function readResources(resources: Resource[], now: number): ResourceReading[] {
+/** Adds the warnings about calls from one file to another. */
+export function checkCalls(readings: ResourceReading[]): void {
+  const company = {
+    processes: new Map(readings.flatMap(({ processes }) => processes.map((process) => [process.id, process]))),
+    decisions: new Set(readings.flatMap(({ decisions }) => decisions.map(({ id }) => id))),
+  };
+  for (const { processes, problems } of readings) {
+    for (const problem of processes.flatMap((process) => callWarnings(process, company))) problems.push(problem);
+  }
+}
+
+export function readWithoutCalls(resources: Resource[], now: number): ResourceReading[] {
   const files = resources.map((resource) => ({ name: resource.name, parsed: parse(resource) }));
   const allDmn = dmnRoots(files.map(({ parsed }) => parsed));
   const readings = files.map(({ name, parsed }): ResourceReading => {
@@ -99,6 +110,13 @@ export function readResources(resources: Resource[], now: number): ResourceReadi
   });
   for (const reading of readings) checkStartTriggers(reading, now);
   checkIds(readings);
+  return readings;
+}
+
+/** Reads and checks files that are deployed together. `millrace lint` and both hosts say what this says. */
+export function readResources(resources: Resource[], now: number): ResourceReading[] {
+  const readings = readWithoutCalls(resources, now);
+  checkCalls(readings);
   return readings;
 }
 
