@@ -63,7 +63,7 @@ function checkTimeouts(timeouts: Timeouts, source: Source): void {
 function checkDeadline({ timeouts, effect }: JobDefinition, { timer }: Surroundings, source: Source): void {
   if (timeouts.scheduleToCloseMs !== undefined || timer) return;
   const at = settingOf(source, 'retry') ?? (effect && settingOf(source, 'effect'));
-  const mend = 'Add one, such as <millrace:timeouts scheduleToClose="1h" />, or an interrupting timer on or around it.';
+  const mend = 'Add one, such as <millrace:timeouts scheduleToClose="1h" />, or an interrupting timer that covers it.';
   if (at) source.report('RETRIES_WITHOUT_DEADLINE', `is retried with no overall deadline. ${mend}`, at);
 }
 
