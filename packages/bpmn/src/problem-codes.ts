@@ -52,6 +52,16 @@ export const SEVERITIES = {
   RETRIES_WITHOUT_DEADLINE: 'warning',
   RETRIES_OUTLAST_KEY: 'warning',
   CONTRADICTORY_TIMEOUTS: 'warning',
+  UNKNOWN_FUNCTION: 'warning',
+  STRAY_EQUALS: 'warning',
+  NOT_A_CONDITION: 'warning',
+  CHAINED_COMPARISON: 'warning',
+  CATCH_WITHOUT_CODE: 'warning',
+  INVALID_TASK_EXPRESSION: 'warning',
+
+  // These need all the files of a deployment, so the engine reports them.
+  TARGET_NOT_IN_DEPLOYMENT: 'warning',
+  PIVOT_IN_CALLED_PROCESS: 'warning',
 } as const satisfies Record<string, Problem['severity']>;
 
 export type ProblemCode = keyof typeof SEVERITIES;

@@ -1,4 +1,4 @@
-import { Language } from './language.ts';
+import { Language, type Review } from './language.ts';
 import { Abort, type Environment, Run } from './run.ts';
 import { VARIABLES } from './scope.ts';
 import { type Json, toJson } from './values/json.ts';
@@ -14,9 +14,9 @@ export interface Expression {
 let language: Language | undefined;
 
 /** Compiles an expression, given without a leading `=`. Throws `FeelSyntaxError`. */
-export function compile(source: string): Expression {
+export function compile(source: string, review?: Review): Expression {
   language ??= new Language();
-  const code = language.expression(source);
+  const code = language.expression(source, review);
   return {
     source,
     evaluate(environment: Environment): Evaluation {

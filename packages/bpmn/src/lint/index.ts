@@ -20,6 +20,7 @@ import type { Rule } from './rule.ts';
 import { staleReferences } from './stale-references.ts';
 import { startEvents } from './start-events.ts';
 import { startValues } from './start-values.ts';
+import { taskExpressions } from './task-expressions.ts';
 import { timers } from './timers.ts';
 import { transactions } from './transactions.ts';
 import { unreachableElements } from './unreachable.ts';
@@ -50,6 +51,7 @@ export const RULES: readonly Rule[] = [
   idleListeners,
   deadlines,
   assignees,
+  taskExpressions,
   unreachableElements,
   joinAfterExclusiveSplit,
   jobSettings,

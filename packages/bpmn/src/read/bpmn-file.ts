@@ -1,8 +1,13 @@
-import type { Expression } from '@millrace/feel';
+import type { Expression, ExpressionMistake } from '@millrace/feel';
 import type { Problem, XmlElement } from '@millrace/xml';
 import { BPMN } from './namespaces.ts';
 import { Source } from './source.ts';
 import { textOf } from './values.ts';
+
+export interface Compiled {
+  expression: Expression;
+  mistakes: ExpressionMistake[];
+}
 
 /** One file while it is read: its ids, what has been made use of, and the problems so far. */
 export class BpmnFile {
@@ -14,8 +19,8 @@ export class BpmnFile {
   readonly elements: XmlElement[];
   /** Lint reports whatever is not in here, which is how nothing is dropped silently. */
   readonly used = new Set<XmlElement>();
-  /** Each FEEL text is compiled once, to an expression or to the reason why it is none. */
-  readonly compiled = new Map<string, Expression | string>();
+  /** Each FEEL text is compiled once for each role, to an expression or to the reason why it is none. */
+  readonly compiled = new Map<string, Compiled | string>();
   readonly #byId = new Map<string, XmlElement>();
   readonly #sources = new Map<XmlElement, Source>();
 

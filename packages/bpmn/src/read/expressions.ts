@@ -1,7 +1,8 @@
-import { compile, type Expression } from '@millrace/feel';
+import { compile, type Expression, type ExpressionMistake, type Role } from '@millrace/feel';
 import type { XmlElement } from '@millrace/xml';
 import type { Dynamic } from '../model/values.ts';
 import { quote, shorten } from '../quote.ts';
+import type { Compiled } from './bpmn-file.ts';
 import type { Source } from './source.ts';
 import { place, readCount, reportMissing, textOf } from './values.ts';
 
@@ -10,6 +11,9 @@ const JAVA_EXPRESSION = /^[$#]\{/;
 
 /** Job types, names and codes become keys in the database, whose indexes hold only so much. */
 export const MAX_TEXT_LENGTH = 500;
+
+/** The elements that must give true or false. */
+const CONDITIONS = new Set(['conditionExpression', 'condition', 'completionCondition', 'loopCondition']);
 
 let nullExpression: Expression | undefined;
 
@@ -25,7 +29,7 @@ export function readExpressionElement(source: Source, at: XmlElement | undefined
   if (!at || !text) return undefined;
   const language = textOf(at, 'language');
   if (language === undefined || /feel/i.test(language) || text.startsWith('=')) {
-    return compileText(source, at, at.name, text);
+    return compileText(source, at, at.name, text, CONDITIONS.has(at.name) ? 'condition' : 'value');
   }
   const cause = `has its ${at.name} in the language ${quote(language)}, but only FEEL runs.`;
   source.report('NOT_FEEL', `${cause} Remove the language and write FEEL, such as =total > 100.`, at);
@@ -66,23 +70,47 @@ export function readDynamicCount(
   return isExpression ? readExpression(source, at, attribute) : readCount(source, at, attribute, least);
 }
 
-function compileText(source: Source, at: XmlElement, where: string, text: string): Expression {
+/** For an attribute that is never evaluated, so that all of its faults are warnings. Without `=` it is plain text. */
+export function checkUnusedExpression(source: Source, at: XmlElement, attribute: string): void {
+  const text = textOf(at, attribute);
+  if (!text?.startsWith('=')) return;
+  const subject = `has ${quote(text)} as ${place(source, at, attribute)}`;
+  const compiled = compileOnce(source, text.slice(1).trim(), 'value');
+  if (typeof compiled !== 'string') reportMistakes(source, at, subject, compiled);
+  else source.report('INVALID_TASK_EXPRESSION', `${subject}, which is not valid FEEL. ${compiled}`, at);
+}
+
+function compileText(source: Source, at: XmlElement, where: string, text: string, role: Role = 'value'): Expression {
   const feel = text.replace(/^=/, '').trim();
   if (JAVA_EXPRESSION.test(feel)) {
     const cause = `has ${quote(text)} as ${where}, which is not FEEL.`;
     source.report('NOT_FEEL', `${cause} Rewrite it in FEEL: \${total > 100} becomes =total > 100.`, at);
     return nothing();
   }
-  const compiled = source.file.compiled.get(feel) ?? tryCompile(feel);
-  source.file.compiled.set(feel, compiled);
-  if (typeof compiled !== 'string') return compiled;
+  const compiled = compileOnce(source, feel, role);
+  if (typeof compiled !== 'string') {
+    reportMistakes(source, at, `has ${quote(text)} as ${where}`, compiled);
+    return compiled.expression;
+  }
   source.report('INVALID_EXPRESSION', `has ${quote(text)} as ${where}, which is not valid FEEL. ${compiled}`, at);
   return nothing();
 }
 
-function tryCompile(feel: string): Expression | string {
+function reportMistakes(source: Source, at: XmlElement, subject: string, { mistakes }: Compiled): void {
+  for (const { code, message } of mistakes) source.report(code, `${subject}. ${message}`, at);
+}
+
+function compileOnce({ file }: Source, feel: string, role: Role): Compiled | string {
+  const key = `${role} ${feel}`;
+  const compiled = file.compiled.get(key) ?? tryCompile(feel, role);
+  file.compiled.set(key, compiled);
+  return compiled;
+}
+
+function tryCompile(feel: string, role: Role): Compiled | string {
+  const mistakes: ExpressionMistake[] = [];
   try {
-    return compile(feel);
+    return { expression: compile(feel, { role, onMistake: (mistake) => mistakes.push(mistake) }), mistakes };
   } catch (error) {
     return shorten(error instanceof Error ? error.message : String(error), 300);
   }

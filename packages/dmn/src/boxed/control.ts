@@ -33,6 +33,7 @@ export function compileConditional(element: XmlElement, boxes: Boxes): Code {
 }
 
 export function compileFilter(element: XmlElement, boxes: Boxes): Code {
+  boxes.compiler.language.allowCalls('item');
   const [source, match] = [boxes.part(element, 'in'), boxes.part(element, 'match')];
   return (scope, run) => {
     const value = source(scope, run);

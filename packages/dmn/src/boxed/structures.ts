@@ -1,5 +1,6 @@
 import { type Code, ContextScope, newContext } from '@millrace/feel';
 import type { XmlElement } from '@millrace/xml';
+import { textOf } from '../model/compiler.ts';
 import { placeOf } from '../model/reporter.ts';
 import type { Boxes } from './box.ts';
 
@@ -9,6 +10,10 @@ export function compileContext(element: XmlElement, boxes: Boxes): Code {
   const entries = new Map<string, Code>();
   let result: Code | undefined;
   let fault: Code | undefined;
+  // A function runs late enough to call itself, and the functions after it.
+  for (const entry of element.childrenNamed('contextEntry').filter(holdsFunction)) {
+    compiler.language.allowCalls(entry.child('variable')?.attribute('name') ?? '');
+  }
   for (const entry of element.childrenNamed('contextEntry')) {
     const variable = entry.child('variable');
     const name = variable?.attribute('name');
@@ -37,6 +42,11 @@ export function compileContext(element: XmlElement, boxes: Boxes): Code {
     for (const [name, code] of entries) context[name] = code(inner, run);
     return result ? result(inner, run) : context;
   };
+}
+
+function holdsFunction(entry: XmlElement): boolean {
+  const literal = entry.child('literalExpression');
+  return literal ? /\bfunction\s*\(/.test(textOf(literal)) : entry.child('functionDefinition') !== undefined;
 }
 
 export function compileList(element: XmlElement, boxes: Boxes): Code {

@@ -1,6 +1,7 @@
 import type { XmlElement } from '@millrace/xml';
 import type { Result, Trigger } from '../../model/events.ts';
 import type { Dynamic } from '../../model/values.ts';
+import { quote } from '../../quote.ts';
 import { nothing, readDynamic } from '../expressions.ts';
 import type { Source } from '../source.ts';
 import { textOf } from '../values.ts';
@@ -15,6 +16,12 @@ export function codedTriggerReader(kind: Coded): (source: Source, definition: Xm
   return (source, definition) => {
     const target = source.follow(definition, `${kind}Ref`, kind);
     const code = target && codeOf(source, target);
+    const name = textOf(target, 'name');
+    if (code === undefined && name !== undefined) {
+      const cause = `refers to the ${kind} ${quote(name)}, which has no ${kind}Code, so it catches every ${kind}.`;
+      const mend = `Set the ${kind}Code, or remove the ${kind}Ref if it should catch them all.`;
+      source.report('CATCH_WITHOUT_CODE', `${cause} ${mend}`, definition);
+    }
     if (code === undefined || typeof code === 'string') return { kind, code };
     const mend = `Write the code itself, or leave it out to catch every ${kind}.`;
     source.report('INVALID_VALUE', `catches an ${kind} whose code is an expression. ${mend}`, definition);
