@@ -5,6 +5,7 @@
  *     total.evaluate({ variable: (name) => variables.get(name), now }); // { ok: true, value: 36, warnings: [] }
  */
 export { compile, type Evaluation, type Expression } from './expression.ts';
+export { editsBetween } from './mistakes/edits.ts';
 export type { ExpressionMistake, Mistake, Role } from './mistakes/mistake.ts';
 export { DEFAULT_BUDGET, type Environment } from './run.ts';
 export { FeelSyntaxError } from './syntax/syntax-error.ts';
