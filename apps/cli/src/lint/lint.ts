@@ -16,7 +16,10 @@ function readLast(deployment: File[]): ResourceReading {
   return reading;
 }
 
-/** What a deployment of each file would say. A file is deployed alone, or with the given files that it imports. It may call any of them. */
+/**
+ * What a deployment of each file would say. A file is deployed alone, or with the given files that it imports. It may
+ * call any of the given files.
+ */
 export function lint(files: (File | UnreadableFile)[]): Verdict[] {
   let imports: Imports | undefined;
   const readings = files.map((file): ResourceReading => {

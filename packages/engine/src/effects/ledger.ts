@@ -61,13 +61,17 @@ export function earlierEffect(run: Run, step: Activation): number | undefined {
   return interrupted.find((number) => effectOf(run.state, number).path === path);
 }
 
+/** What the compensation handler around a step undoes, if there is one. */
+const restoredFor = (state: InstanceState, step: Activation): Activation['restores'] =>
+  lineage(state, step).find((activation) => activation.restores)?.restores;
+
 export function undoingOf(state: InstanceState, step: Activation): { compensates?: string } {
-  const restores = lineage(state, step).find((activation) => activation.restores)?.restores;
+  const restores = restoredFor(state, step);
   return restores ? { compensates: restores.operationKey } : {};
 }
 
 export function undoesDoubt(state: InstanceState, step: Activation): boolean {
-  const restores = lineage(state, step).find((activation) => activation.restores)?.restores;
+  const restores = restoredFor(state, step);
   const effect = restores && readUndoRecord(state, restores.record).effect;
   return effect !== undefined && isDoubtful(effectOf(state, effect).state);
 }
