@@ -23,6 +23,7 @@ const incident = z.object({
 export type Incident = z.infer<typeof incident>;
 
 const incidentSearch = z.strictObject({
+  key: key.optional(),
   workflowId: name.optional(),
   elementId: name.optional(),
   owner: name.optional(),

@@ -78,11 +78,11 @@ async function onlyJobIncident(
   );
 }
 
-/** Incidents are few, where open jobs may be millions, so the search for a key goes through them. */
+/** Incidents are few, where open jobs may be millions, so the search for a job's key goes through them. */
 async function findIncident(caller: Caller, target: DebugTarget, signal: AbortSignal): Promise<Incident> {
   if ('incidentKey' in target) {
     const key = readKey('incident key', target.incidentKey);
-    const incident = await find(incidentsAt(caller, {}, signal), (each) => each.key === key);
+    const [incident] = (await caller.call('searchIncidents', { body: { key }, signal })).items;
     if (incident) return incident;
     throw notParked(`No open incident has the key ${key}. It may have been resolved.`);
   }

@@ -2,17 +2,12 @@ import { paginate, type Incident, type Millrace } from '@millrace/sdk';
 
 const MAX_LISTED = 10;
 
-const incidentsOf = (millrace: Millrace, workflowId?: string): AsyncIterable<Incident> =>
+const incidentsOf = (millrace: Millrace, workflowId: string): AsyncIterable<Incident> =>
   paginate((cursor) => millrace.searchIncidents({ workflowId, cursor }));
-
-async function workflowOf(millrace: Millrace, key: string): Promise<string | undefined> {
-  for await (const incident of incidentsOf(millrace)) if (incident.key === key) return incident.workflowId;
-  return undefined;
-}
 
 /** Notes which incidents are open in the workflow of this one. The result reads those that have been raised since. */
 export async function watchIncidents(millrace: Millrace, key: string): Promise<() => Promise<Incident[]>> {
-  const workflowId = await workflowOf(millrace, key);
+  const workflowId = (await millrace.searchIncidents({ key })).items[0]?.workflowId;
   if (workflowId === undefined) return async () => [];
   const known = new Set<string>();
   for await (const incident of incidentsOf(millrace, workflowId)) known.add(incident.key);

@@ -5,7 +5,7 @@ import { partitionOf, type Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { cursorAt, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES, readCursor } from '../http/paging.ts';
-import { lastKeyOf, splitKey } from '../storage/keys.ts';
+import { isKey, lastKeyOf, splitKey } from '../storage/keys.ts';
 import { distinct, groupBy, must } from '../support/collections.ts';
 import { report } from '../support/report.ts';
 import type { InstanceCopy } from './instance-copy.ts';
@@ -15,6 +15,7 @@ import { findRuns } from './runs.ts';
 type Listed = 'job' | 'task' | 'incident';
 
 export interface WaitQuery {
+  key?: string;
   workflowId?: string;
   elementId?: string;
   /** For jobs only. */
@@ -92,6 +93,10 @@ export class WaitSearch {
     const values: unknown[] = [];
     const bind = (value: unknown): string => `$${values.push(value)}`;
     const conditions = [`namespace_id = ${bind(namespace.id)}`, `partition = ANY(${bind(namespace.partitions)})`];
+    if (query.key !== undefined) {
+      if (!isKey(query.key)) return [];
+      conditions.push(`key = ${bind(query.key)}`);
+    }
     if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
     if (type !== undefined) conditions.push(`type = ${bind(type)}`);
     if (owner !== undefined) conditions.push(`owner = ${bind(owner)}`);

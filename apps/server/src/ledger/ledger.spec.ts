@@ -105,6 +105,10 @@ it('refuses the doubtful attempt once its status job is handed out, and gives a 
     effect: { state: 'partial' },
   });
   expect((await tenant.sdk.searchIncidents({ owner: 'operators' })).items).toEqual([]);
+  expect((await tenant.sdk.searchIncidents({ key: incident.key })).items).toEqual([incident]);
+  for (const key of [incident.executionId, 'nonsense', '9'.repeat(19)]) {
+    expect((await tenant.sdk.searchIncidents({ key })).items).toEqual([]);
+  }
   expect((await tenant.sdk.searchNotices({ owner: 'payments' })).items).toMatchObject([
     { reason: 'reminder', key: incident.key },
   ]);
