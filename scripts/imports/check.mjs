@@ -6,7 +6,7 @@ import { readImports } from './read.mjs';
 /** @typedef {import('./read.mjs').Import} Import */
 /** @typedef {import('../workspaces.mjs').Workspace} Workspace */
 
-const CORE = ['xml', 'feel', 'dmn', 'bpmn', 'engine'];
+const CORE = ['xml', 'feel', 'dmn', 'bpmn', 'forms', 'engine'];
 const PACKAGES = [...CORE, 'api', 'sdk', 'testing'];
 
 /** Which of our packages the source in each folder may import. @type {Record<string, string[]>} */
@@ -16,7 +16,8 @@ const MAY_IMPORT = {
   'packages/api': [],
   'packages/dmn': ['xml', 'feel'],
   'packages/bpmn': ['xml', 'feel'],
-  'packages/engine': ['xml', 'feel', 'dmn', 'bpmn'],
+  'packages/forms': ['feel'],
+  'packages/engine': ['xml', 'feel', 'dmn', 'bpmn', 'forms'],
   'packages/testing': [...CORE, 'api'],
   'packages/sdk': ['api'],
   'apps/server': PACKAGES,

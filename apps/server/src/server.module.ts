@@ -3,6 +3,7 @@ import { AccessController } from './access/access.controller.ts';
 import { ApiKeys } from './access/api-keys.service.ts';
 import { Gate } from './access/gate.ts';
 import { Namespaces } from './access/namespaces.service.ts';
+import { accounts } from './accounts/index.ts';
 import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
 import { DecisionsService } from './decisions/decisions.service.ts';
@@ -13,6 +14,7 @@ import { Models } from './deployments/models.ts';
 import { Errands } from './follow-ups/errands.ts';
 import { Lanes } from './follow-ups/lanes.ts';
 import { Relay } from './follow-ups/relay.ts';
+import { inbox } from './inbox/index.ts';
 import { IncidentsController } from './incidents/incidents.controller.ts';
 import { IncidentsService } from './incidents/incidents.service.ts';
 import { InstanceStore } from './instances/instance-store.ts';
@@ -23,6 +25,7 @@ import { Polls } from './jobs/polls.ts';
 import { LedgerController } from './ledger/ledger.controller.ts';
 import { LedgerService } from './ledger/ledger.service.ts';
 import { Limits } from './limits.ts';
+import { mail } from './mail/index.ts';
 import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
 import { PostOffice } from './messages/post-office.ts';
@@ -46,6 +49,7 @@ import { Alarms } from './timers/alarms.ts';
 import { Scheduler } from './timers/scheduler.ts';
 import { TestClockController } from './timers/test-clock.controller.ts';
 import { TestClockService } from './timers/test-clock.service.ts';
+import { web } from './web/index.ts';
 import { Closings } from './workflows/closings.ts';
 import { HistoryReader } from './workflows/history-reader.ts';
 import { WorkflowReader } from './workflows/workflow-reader.ts';
@@ -54,6 +58,8 @@ import { WorkflowsController } from './workflows/workflows.controller.ts';
 import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
+
+const FEATURES = [accounts, inbox, mail, web];
 
 @Module({
   controllers: [
@@ -69,6 +75,7 @@ import { Writer } from './write-path/writer.ts';
     TasksController,
     TestClockController,
     WorkflowsController,
+    ...FEATURES.flatMap(({ controllers }) => controllers),
   ],
   providers: [
     [ApiKeys, Gate, Namespaces],
@@ -81,6 +88,7 @@ import { Writer } from './write-path/writer.ts';
     [Alarms, Scheduler, TestClockService],
     [Closings, HistoryReader, WorkflowReader, WorkflowSearch, WorkflowsService],
     [Hints, Housekeeping, Metrics, Shutdown],
+    ...FEATURES.map(({ providers }) => providers),
   ].flat(),
 })
 export class ServerModule {

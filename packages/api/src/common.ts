@@ -61,5 +61,9 @@ export const problemDocument = z.object({
   code: z.string(),
   detail: z.string(),
   problems: z.array(problem).optional(),
+  fields: z
+    .array(z.object({ path: z.string(), code: z.string(), message: z.string() }))
+    .optional()
+    .meta({ description: 'What a form refused, field by field' }),
 });
 export type ProblemDocument = z.infer<typeof problemDocument>;

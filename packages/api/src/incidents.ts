@@ -62,6 +62,7 @@ export const incidentRoutes = {
     path: '/incidents/{key}/resolve',
     summary: 'Try the failed step again, complete it by hand, or throw an error from it',
     roles: ['operator'],
+    personRoles: ['approver'],
     idempotent: true,
     body: resolveRequest,
     response: empty,

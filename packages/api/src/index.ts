@@ -2,18 +2,37 @@
  * The HTTP API as data. `routes.startWorkflow` holds that call's path, roles and schemas;
  * `BodyOf<'startWorkflow'>` and `ResponseOf<'startWorkflow'>` are its types.
  */
+export type * from './accounts.ts';
 export type { ApiKey } from './administration.ts';
+export type { Attachment, CaseDiagram, Comment, Timeline, TimelineEntry } from './cases.ts';
 export type { Json, Page, Problem, ProblemDocument, Variables } from './common.ts';
 export type { DecisionResult, EvaluateRequest } from './decisions.ts';
 export type { Deployment, DeployRequest } from './deployments.ts';
+export type {
+  Column,
+  Ending,
+  InboxChange,
+  InboxCounts,
+  InboxFilter,
+  InboxItem,
+  InboxSelection,
+  InboxSort,
+  InboxView,
+} from './inbox.ts';
 export type { Incident, IncidentSearch, ResolveRequest } from './incidents.ts';
 export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
 export type { Effect, EffectSummary, Notice } from './ledger.ts';
+export type * from './mail.ts';
 export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, UnmatchedMessage } from './messages.ts';
 export { openApiDocument } from './openapi.ts';
+export type { ParkedChoice, ParkedDetail } from './parked.ts';
+export type { Person, Who } from './people.ts';
 export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './queues.ts';
+export type { OwnRequest, RequestDetail, RequestType } from './requests.ts';
 export { fullPath, ROLES, type Role, type Route } from './route.ts';
-export { routes, type BodyOf, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';
+export { routes, type BodyOf, type ProgramRouteName, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';
+export type { Session } from './session.ts';
+export type { Draft, EvidenceChange, TaskDetail, TaskResult } from './task-work.ts';
 export type { CompleteTaskRequest, Task, TaskSearch } from './tasks.ts';
 export { STATUSES } from './workflows.ts';
 export type {

@@ -13,6 +13,12 @@ export interface Route {
   summary: string;
   /** Who may call it, besides `admin`. */
   roles: readonly Role[];
+  /** Further roles that may call it when a person has signed in. They reach only what is assigned to them. */
+  personRoles?: readonly Role[];
+  /** `person`: only someone who has signed in. `anyone`: it is how one signs in. Otherwise a person or a key. */
+  caller?: 'person' | 'anyone';
+  /** It takes a file as its body, or answers with a file or with server-sent events rather than JSON. */
+  stream?: 'upload' | 'download' | 'events';
   /** Whether it stores its answer under an `Idempotency-Key`. */
   idempotent?: true;
   /** Whether it also takes `multipart/form-data`, a part for each file. */
@@ -27,6 +33,9 @@ export const fullPath = (route: Route): string => `/v1${route.global ? '' : '/na
 
 /** Those who may look at instances and their data. */
 export const READERS = ['operator', 'analyst', 'worker', 'viewer'] as const;
+
+/** Those who have an inbox. Only approvers and operators get the work of their groups. */
+export const INBOX_ROLES = ['approver', 'operator', 'analyst', 'requester'] as const;
 
 /** Those who may send messages to instances. */
 export const SENDERS = ['operator', 'analyst', 'worker'] as const;

@@ -1,17 +1,26 @@
 import type { z } from 'zod';
+import { accountRoutes } from './accounts.ts';
 import { administrationRoutes } from './administration.ts';
+import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
 import { deploymentRoutes } from './deployments.ts';
+import { inboxRoutes } from './inbox.ts';
 import { incidentRoutes } from './incidents.ts';
 import { jobRoutes } from './jobs.ts';
 import { ledgerRoutes } from './ledger.ts';
+import { mailRoutes } from './mail.ts';
 import { messageRoutes } from './messages.ts';
+import { parkedRoutes } from './parked.ts';
 import { queueRoutes } from './queues.ts';
+import { requestRoutes } from './requests.ts';
+import { sessionRoutes } from './session.ts';
+import { taskWorkRoutes } from './task-work.ts';
 import { taskRoutes } from './tasks.ts';
 import { workflowRoutes } from './workflows.ts';
 
-export const routes = {
+/** What programs call. The SDK has each of these. */
+const programRoutes = {
   ...deploymentRoutes,
   ...workflowRoutes,
   ...controlRoutes,
@@ -25,8 +34,21 @@ export const routes = {
   ...administrationRoutes,
 } as const;
 
+export const routes = {
+  ...programRoutes,
+  ...sessionRoutes,
+  ...accountRoutes,
+  ...inboxRoutes,
+  ...taskWorkRoutes,
+  ...parkedRoutes,
+  ...caseRoutes,
+  ...requestRoutes,
+  ...mailRoutes,
+} as const;
+
 type Routes = typeof routes;
 export type RouteName = keyof Routes;
+export type ProgramRouteName = keyof typeof programRoutes;
 export type BodyOf<Name extends RouteName> = Routes[Name] extends { body: infer Body } ? z.output<Body> : undefined;
 export type QueryOf<Name extends RouteName> = Routes[Name] extends { query: infer Query } ? z.output<Query> : undefined;
 export type ResponseOf<Name extends RouteName> = z.output<Routes[Name]['response']>;

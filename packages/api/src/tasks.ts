@@ -19,7 +19,7 @@ export type Task = z.infer<typeof task>;
 const taskSearch = z.strictObject({ workflowId: name.optional(), elementId: name.optional(), ...paging });
 export type TaskSearch = z.infer<typeof taskSearch>;
 
-const completeRequest = z.strictObject({ variables: variables.optional(), revision: z.int().optional() });
+export const completeRequest = z.strictObject({ variables: variables.optional(), revision: z.int().optional() });
 export type CompleteTaskRequest = z.infer<typeof completeRequest>;
 
 export const taskRoutes = {
@@ -28,6 +28,7 @@ export const taskRoutes = {
     path: '/tasks:search',
     summary: 'List open tasks, oldest first',
     roles: ['approver', 'operator', 'analyst', 'viewer'],
+    personRoles: ['requester'],
     body: taskSearch,
     response: page(task),
   },
@@ -36,6 +37,7 @@ export const taskRoutes = {
     path: '/tasks/{key}/complete',
     summary: 'Complete a task',
     roles: ['approver', 'operator'],
+    personRoles: ['analyst', 'requester'],
     idempotent: true,
     body: completeRequest,
     response: empty,

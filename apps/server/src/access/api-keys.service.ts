@@ -60,7 +60,12 @@ export class ApiKeys {
 
   /** Makes `secret` an administrator's key to all namespaces, for as long as this process runs. */
   trust(secret: string, name: string): void {
-    this.unstored.set(checksumOf(secret).toString('hex'), { name, role: 'admin', namespaceId: null });
+    this.unstored.set(checksumOf(secret).toString('hex'), {
+      id: `key:${name}`,
+      name,
+      roles: ['admin'],
+      namespaceId: null,
+    });
   }
 
   /** Makes an administrator's key, unless one was ever made. */
@@ -111,6 +116,8 @@ export class ApiKeys {
 
   private async load(hash: string): Promise<Principal | undefined> {
     const [key] = await this.database.transaction((sql) => sql.run(FIND, Buffer.from(hash, 'hex')));
-    return key ? { name: `${key.name} (key ${key.id})`, role: key.role, namespaceId: key.namespaceId } : undefined;
+    return key
+      ? { id: `key:${key.id}`, name: `${key.name} (key ${key.id})`, roles: [key.role], namespaceId: key.namespaceId }
+      : undefined;
   }
 }

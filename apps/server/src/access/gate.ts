@@ -5,7 +5,7 @@ import { checkText } from '../http/json-body.ts';
 import { ApiKeys } from './api-keys.service.ts';
 import type { Namespace } from './namespace.ts';
 import { Namespaces } from './namespaces.service.ts';
-import type { Principal } from './principal.ts';
+import { hasRole, type Principal } from './principal.ts';
 
 export interface Access {
   principal: Principal;
@@ -41,9 +41,11 @@ export class Gate {
     if (!namespace) {
       throw notFound('NAMESPACE_NOT_FOUND', `There is no namespace "${name}". Create it with POST /v1/namespaces.`);
     }
-    if (principal.role !== 'admin' && !route.roles.includes(principal.role)) {
+    if (!hasRole(principal, route.roles)) {
       const roles = ['admin', ...route.roles].join(', ');
-      throw forbidden(`The role "${principal.role}" may not make this call. Use a key with one of the roles ${roles}.`);
+      throw forbidden(
+        `The role "${principal.roles.join(', ')}" may not make this call. Use a key with one of the roles ${roles}.`,
+      );
     }
     return { principal, namespace };
   }

@@ -3,6 +3,7 @@ import { routes, type ResponseOf, type Started, type StartRequest, type Workflow
 import { query, type Identity, type InstanceCommand } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { workflowName } from '../access/namespace.ts';
+import { hasRole } from '../access/principal.ts';
 import { ApiError, fromRejection, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Limits } from '../limits.ts';
@@ -42,12 +43,8 @@ export class WorkflowsService {
       idPolicy = 'rejectDuplicate',
       priority,
     } = call.body;
-    const { role } = call.principal;
-    if (
-      idPolicy === 'terminateRunning' &&
-      role !== 'admin' &&
-      !routes.terminateWorkflow.roles.some((may) => may === role)
-    ) {
+    if (idPolicy === 'terminateRunning' && !hasRole(call.principal, routes.terminateWorkflow.roles)) {
+      const role = call.principal.roles.join(', ');
       const detail = `The role "${role}" may not terminate a workflow. Use another idPolicy, or an operator's key.`;
       throw new ApiError(403, 'FORBIDDEN', detail);
     }

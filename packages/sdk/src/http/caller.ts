@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { BodyOf, QueryOf, ResponseOf, RouteName } from '@millrace/api';
+import type { BodyOf, QueryOf, ResponseOf, ProgramRouteName } from '@millrace/api';
 import { invalidArgument, type MillraceError } from '../errors.ts';
 import { isHeaderToken, type Settings } from '../settings.ts';
 import { Connection, type HttpReply, type HttpRequest } from './connection.ts';
@@ -18,7 +18,7 @@ export interface MutationOptions extends CallOptions {
   idempotencyKey?: string;
 }
 
-export interface Call<Name extends RouteName> extends MutationOptions {
+export interface Call<Name extends ProgramRouteName> extends MutationOptions {
   /** Fills the path's placeholder. */
   id?: string;
   body?: BodyOf<Name>;
@@ -60,7 +60,7 @@ export class Caller {
     this.namespacePrefix = `${this.globalPrefix}/namespaces/${segment('namespace', settings.namespace)}`;
   }
 
-  async call<Name extends RouteName>(name: Name, call: Call<Name>): Promise<ResponseOf<Name>> {
+  async call<Name extends ProgramRouteName>(name: Name, call: Call<Name>): Promise<ResponseOf<Name>> {
     const request = this.prepare(name, call);
     const { origin } = this.settings.url;
     const stop = call.signal ?? call.withdraw;
@@ -89,7 +89,7 @@ export class Caller {
     }
   }
 
-  private prepare<Name extends RouteName>(name: Name, call: Call<Name>): HttpRequest {
+  private prepare<Name extends ProgramRouteName>(name: Name, call: Call<Name>): HttpRequest {
     const { method, path, global, repeat } = endpoints[name];
     const headers: Record<string, string> = { authorization: `Bearer ${this.settings.apiKey}` };
     if (repeat === 'key') {

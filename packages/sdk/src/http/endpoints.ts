@@ -1,4 +1,4 @@
-import type { RouteName, routes } from '@millrace/api';
+import type { ProgramRouteName, routes } from '@millrace/api';
 
 /**
  * What makes it safe to send a call again when its answer is lost: an idempotency `key`; nothing, because it is
@@ -6,11 +6,11 @@ import type { RouteName, routes } from '@millrace/api';
  */
 export type Repeat = 'key' | 'harmless' | 'never';
 
-type Route<Name extends RouteName> = (typeof routes)[Name];
+type Route<Name extends ProgramRouteName> = (typeof routes)[Name];
 
 /** The compiler holds this table to the API's own, without the SDK loading that or its schemas. */
 type Endpoints = {
-  [Name in RouteName]: Pick<Route<Name>, 'method' | 'path'> & {
+  [Name in ProgramRouteName]: Pick<Route<Name>, 'method' | 'path'> & {
     repeat: Route<Name> extends { idempotent: true } ? Repeat : Exclude<Repeat, 'key'>;
   } & (Route<Name> extends { global: true } ? { global: true } : { global?: never });
 };

@@ -1,0 +1,1 @@
+export type FormSchema = Record<string, unknown>;
