@@ -25,6 +25,7 @@ import { Polls } from './jobs/polls.ts';
 import { LedgerController } from './ledger/ledger.controller.ts';
 import { LedgerService } from './ledger/ledger.service.ts';
 import { Limits } from './limits.ts';
+import { MailConfig } from './mail/config.ts';
 import { mail } from './mail/index.ts';
 import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
@@ -92,11 +93,12 @@ const FEATURES = [accounts, inbox, mail, web];
   ].flat(),
 })
 export class ServerModule {
-  static on(database: Database, clock: Clock, limits: Limits): DynamicModule {
+  static on(database: Database, clock: Clock, limits: Limits, mailConfig: MailConfig): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
       { provide: Clock, useValue: clock },
       { provide: Limits, useValue: limits },
+      { provide: MailConfig, useValue: mailConfig },
     ];
     return { module: ServerModule, providers };
   }

@@ -10,6 +10,7 @@ import { errorCode } from './database/errors.ts';
 import { openDatabase, type DatabaseOptions } from './database/open.ts';
 import { configureHttp, createAdapter } from './http/fastify.ts';
 import { readLimits } from './limits.ts';
+import { readMailConfig } from './mail/config.ts';
 import { ServerModule } from './server.module.ts';
 import { SetupError } from './setup-error.ts';
 import { Shutdown } from './support/shutdown.ts';
@@ -86,12 +87,13 @@ async function close(app: NestFastifyApplication): Promise<void> {
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const limits = readLimits(options.env ?? process.env);
+  const mailConfig = readMailConfig(options.env ?? process.env);
   const database = await openDatabase(options, { migrate: true, connections: limits.connections });
   let app: NestFastifyApplication | undefined;
   let closed: Promise<void> | undefined;
   const closeAll = (): Promise<void> => (closed ??= Promise.resolve(app && close(app)).finally(() => database.close()));
   try {
-    const module = ServerModule.on(database, await openClock(database, options), limits);
+    const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig);
     const logger = new ConsoleLogger({
       prefix: 'Millrace',
       logLevels: ['warn', 'error', 'fatal'],

@@ -7,6 +7,7 @@ import { unknownKey, unknownWorkflow } from '../http/api-error.ts';
 import { StaleCopy, type InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import type { Limits } from '../limits.ts';
+import { MailOutbox } from '../mail/outbox.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { outcomeOf, type Outcome } from '../receipts/receipt.ts';
 import type { KeySource } from '../storage/key-source.ts';
@@ -27,6 +28,7 @@ export interface BatchTools {
   models: Models;
   keys: KeySource;
   limits: Limits;
+  sendsMail: boolean;
 }
 
 /** A `failure` is a bug, or damaged data. A request that has `moved` lost the version check, or met another's lock. */
@@ -132,7 +134,8 @@ export class Batch {
   }
 
   private async writesOf({ changes }: Decider): Promise<Writes> {
-    const writes = new Writes(this.partition, new Outbox(this.partition, this.now, this.tools.keys));
+    const mail = this.tools.sendsMail ? new MailOutbox(this.partition) : undefined;
+    const writes = new Writes(this.partition, new Outbox(this.partition, this.now, this.tools.keys), mail);
     this.writes.push(writes);
     for (const change of changes.values()) {
       if (!this.set.copies.has(change.copy.key)) continue;

@@ -19,6 +19,8 @@ interface News {
   room: [partition: number];
   /** These workflows have closed, by `workflowName`. */
   closed: [names: string[]];
+  /** The outbox of mail has new rows. */
+  mail: [];
 }
 
 /** Tells this node's background work what has just been committed. It only saves time: sweeps find the same. */

@@ -19,6 +19,7 @@ const kindOf = ({ type }: Event): Wait['kind'] | undefined => KIND_BY_PREFIX.fin
 /** What a batch has done to one instance. */
 export class InstanceChange {
   readonly history: NewHistoryRow[] = [];
+  readonly commands: Pick<Accepted, 'at' | 'events'>[] = [];
   readonly logged = new LoggedRows();
   readonly followUps: FollowUp[] = [];
   /** The serials of the waits whose rows must be written or deleted. An event is named after the kind of its wait. */
@@ -33,6 +34,7 @@ export class InstanceChange {
 
   add({ at, events, followUps, state }: Accepted, row: NewHistoryRow): void {
     this.history.push(row);
+    this.commands.push({ at, events });
     this.logged.add(this.copy, state.identity, events, at);
     for (const followUp of followUps) this.followUps.push(followUp);
     for (const event of events) {

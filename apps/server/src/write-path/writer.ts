@@ -7,6 +7,7 @@ import { InstanceStore } from '../instances/instance-store.ts';
 import { Handout } from '../jobs/handout.ts';
 import { Polls } from '../jobs/polls.ts';
 import { Limits } from '../limits.ts';
+import { MailConfig } from '../mail/config.ts';
 import { Metrics } from '../operations/metrics.ts';
 import { holdBackRepeats } from '../receipts/receipt-book.ts';
 import { valueOf, type Outcome } from '../receipts/receipt.ts';
@@ -51,8 +52,9 @@ export class Writer {
     models: Models,
     keys: KeySource,
     limits: Limits,
+    mail: MailConfig,
   ) {
-    this.tools = { store, catalogs, models, keys, limits };
+    this.tools = { store, catalogs, models, keys, limits, sendsMail: mail.sending !== undefined };
     polls.on('due', (partition) => this.servePolls(partition));
     commits.on('room', (partition) => {
       polls.lookAgain(partition);
@@ -140,6 +142,7 @@ export class Writer {
     if (offeredLate.includes(true)) eased.add(partition);
     for (const waiting of eased) this.commits.emit('room', waiting);
     if (closed.length > 0) this.commits.emit('closed', closed);
+    if (writes.some(({ mail }) => mail?.isEmpty === false)) this.commits.emit('mail');
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
     this.metrics.closedInstances.inc(closed.length);

@@ -8,6 +8,7 @@ import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { END_LEASES } from '../jobs/leases.ts';
+import type { MailOutbox } from '../mail/outbox.ts';
 import { splitKey, waitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import type { JobKind } from './commits.ts';
@@ -89,12 +90,15 @@ export class Writes {
   constructor(
     private readonly partition: number,
     readonly outbox: Outbox,
+    /** Absent when the server sends no mail. */
+    readonly mail?: MailOutbox,
   ) {}
 
   add(change: InstanceChange, state: InstanceState): void {
     const { copy } = change;
     this.addInstance(copy, state);
     this.addWaits(change, state);
+    this.mail?.add(change, state);
     for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
     for (const { table, row } of change.logged.rows.values())
       this.logged.find((one) => one.table === table)?.rows.push(row);
@@ -124,6 +128,7 @@ export class Writes {
       sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
       sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
       this.outbox.store(sql),
+      this.mail?.store(sql),
     ]);
   }
 
