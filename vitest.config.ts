@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/workspaces.mjs';
 
-const EMBEDDED = 'apps/server/src/database/embedded/**/*.spec.ts';
+const WITHOUT_POSTGRES = ['apps/server/src/database/embedded/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
 
 export default defineConfig({
   resolve: { alias: sourceAliases() },
@@ -11,13 +11,16 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'unit', include: ['{packages,processes,scripts}/**/*.spec.ts', EMBEDDED] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{packages,processes,scripts}/**/*.spec.ts', ...WITHOUT_POSTGRES] },
+      },
       {
         extends: true,
         test: {
           name: 'postgres',
           include: ['{apps,e2e,migrations}/**/*.spec.ts'],
-          exclude: ['**/node_modules/**', EMBEDDED],
+          exclude: ['**/node_modules/**', 'e2e/browser/**', ...WITHOUT_POSTGRES],
           // Runs only when a spec of this project is chosen.
           globalSetup: 'e2e/support/global-setup.ts',
         },

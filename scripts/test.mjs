@@ -42,6 +42,7 @@ const tallies = [
   await check('format (mend with `npm run format`)', () => runNode('node_modules/oxfmt/bin/oxfmt', ['--check'])),
   await check('lint', () => runNode('node_modules/oxlint/bin/oxlint', ['--type-aware'])),
   await check('types', () => runNode('node_modules/typescript/bin/tsc', ['--noEmit'])),
+  await check('types of the web app', () => runNode('node_modules/typescript/bin/tsc', ['--noEmit', '-p', 'apps/web'])),
   await check('imports', () => runNode('scripts/check-imports.mjs')),
   await runSpecs(postgres.passed > 0),
 ];

@@ -33,7 +33,7 @@ function keepRelativeUrls(dist) {
 }
 
 /** @param {string[]} moduleIds @returns {string} The notices that the bundled libraries' licences ask us to pass on. */
-function collectLicences(moduleIds) {
+export function collectLicences(moduleIds) {
   const folders = new Set(
     moduleIds.flatMap((id) => /^[^\0].*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id) ?? []),
   );

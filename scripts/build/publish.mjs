@@ -6,10 +6,13 @@ import { listFiles } from '../workspaces.mjs';
 const KEEP_REPLACED_MS = 24 * 60 * 60 * 1000;
 const CONTENTS = '.npmignore';
 
-/** @param {string} fingerprint @returns {string} */
-const stamp = (fingerprint) => `\n// Built from ${fingerprint}\n`;
+/** @typedef {Map<string, string | Uint8Array>} Files By their paths in `dist`. */
 
-/** @param {string} path @param {string} content @returns {void} */
+/** @param {string} entry @param {string} fingerprint @returns {string} */
+const stamp = (entry, fingerprint) =>
+  entry.endsWith('.html') ? `<!-- Built from ${fingerprint} -->\n` : `\n// Built from ${fingerprint}\n`;
+
+/** @param {string} path @param {string | Uint8Array} content @returns {void} */
 function writeAtomically(path, content) {
   const temporary = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true });
@@ -27,14 +30,14 @@ function listPublished(dist) {
 export function isPublished(dist, entry, fingerprint) {
   const names = listPublished(dist);
   if (!names.includes(entry) || !names.every((name) => existsSync(join(dist, name)))) return false;
-  return readFileSync(join(dist, entry), 'utf8').endsWith(stamp(fingerprint));
+  return readFileSync(join(dist, entry), 'utf8').endsWith(stamp(entry, fingerprint));
 }
 
 /**
  * Puts a build into `dist` without disturbing another build, or a program that runs from the previous one: chunks are
  * named by their content and outlive their build, every file appears whole, and the entry changes last.
  * @param {string} dist
- * @param {Map<string, string>} files
+ * @param {Files} files
  * @param {string} entry
  * @param {string} fingerprint
  * @returns {void}
@@ -45,7 +48,7 @@ export function publish(dist, files, entry, fingerprint) {
   // Keeps the chunks of earlier builds out of the tarball.
   const contents = ['*', '!*/', ...[...files.keys()].map((name) => `!/${name}`), ''];
   writeAtomically(join(dist, CONTENTS), contents.join('\n'));
-  writeAtomically(join(dist, entry), files.get(entry) + stamp(fingerprint));
+  writeAtomically(join(dist, entry), Buffer.from(files.get(entry) ?? '').toString() + stamp(entry, fingerprint));
 
   for (const name of listFiles(dist, '.').map((path) => path.slice(2))) {
     const writtenAt = statSync(join(dist, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;

@@ -33,7 +33,7 @@ const PART_OF = new Map([
   ['processes', 'apps/cli'],
 ]);
 
-const RUNS_IN_BROWSERS = new RegExp(`^packages/(?:(?:${CORE.join('|')})/|testing/(?!src/node/))`);
+const RUNS_IN_BROWSERS = new RegExp(`^packages/(?:(?:${CORE.join('|')})/|testing/(?!src/node/))|^apps/web/`);
 const IS_TEST = /\.(?:spec|fixture)\.\w+$|^e2e\//;
 
 /** @param {string} path @returns {string} The workspace or top-level folder that holds it. */
@@ -56,12 +56,27 @@ function checkRelative(home, target, isTest) {
   return `leaves ${home}. Import another package by its name, as @millrace/NAME.`;
 }
 
+/** @param {string} path @returns {string | undefined} `app`, `shared` or `features/NAME`, if it is in the web app. */
+function webPartOf(path) {
+  return /^apps\/web\/src\/(app|shared|features\/[^/]+)\//.exec(path)?.[1];
+}
+
+/** @param {string} file @param {string} target @returns {string | undefined} */
+function checkWebParts(file, target) {
+  const [from, to] = [webPartOf(file), webPartOf(target)];
+  if (!from || from === 'app' || to === from || to === 'shared') return undefined;
+  return `leaves ${from}. Only \`app\` combines features: move what both need to \`shared\`.`;
+}
+
 /** @param {string} home @param {Import} imported @returns {string | undefined} */
 function checkDirection(home, { specifier, typeOnly }) {
   const allowed = MAY_IMPORT[home];
   if (!allowed) return `is in ${home}, which has no place in the order yet. Give it one in scripts/imports/check.mjs.`;
   if (!allowed.includes(packageOf(specifier).replace('@millrace/', ''))) {
     return `points the wrong way. Of our packages, ${home} may import ${allowed.join(', ') || 'none'}.`;
+  }
+  if (home === 'apps/web' && specifier === '@millrace/api' && !typeOnly) {
+    return 'must be `import type`: its schemas would be shipped to every browser.';
   }
   return home === 'packages/sdk' && !typeOnly
     ? 'must be `import type`: the SDK takes only types from the API.'
@@ -78,7 +93,10 @@ export function checkImports(root) {
   const imports = new Map(files.map((file) => [file, readImports(root, file)]));
 
   // Test code is the specs, and the helpers that they import and no entry point does.
-  const shipped = reachable([...entries.map(({ source }) => source), 'apps/cli/src/main.ts'], imports);
+  const shipped = reachable(
+    [...entries.map(({ source }) => source), 'apps/cli/src/main.ts', 'apps/web/src/main.tsx'],
+    imports,
+  );
   const tested = reachable(
     files.filter((file) => IS_TEST.test(file)),
     imports,
@@ -109,7 +127,7 @@ export function checkImports(root) {
   /** @param {string} file @param {Import} imported @returns {string | undefined} */
   const check = (file, imported) => {
     const { specifier, target } = imported;
-    if (target) return checkRelative(homeOf(file), target, isTest(file));
+    if (target) return checkRelative(homeOf(file), target, isTest(file)) ?? checkWebParts(file, target);
     if (isBuiltin(specifier))
       return runsInBrowsers(file) ? "is Node's, and this code also runs in browsers." : undefined;
     if (!specifier.startsWith('@millrace/')) return checkThirdParty(file, imported);

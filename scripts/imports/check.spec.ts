@@ -9,7 +9,7 @@ const WORKSPACES = ['xml', 'feel', 'bpmn', 'engine', 'api', 'sdk', 'testing'].ma
 function problemsWith(files: Record<string, string>) {
   const root = mkdtempSync(join(tmpdir(), 'millrace-imports-'));
   onTestFinished(() => rmSync(root, { recursive: true }));
-  const manifests = [...WORKSPACES, 'apps/server'].map((folder) => {
+  const manifests = [...WORKSPACES, 'apps/server', 'apps/web'].map((folder) => {
     const dependencies = folder === 'apps/server' ? { pg: '8' } : {};
     const manifest = { name: `@millrace/${folder.split('/')[1]}`, exports: './src/index.ts', dependencies };
     return [`${folder}/package.json`, JSON.stringify(manifest)];
@@ -35,6 +35,8 @@ it('accepts what follows the rules', () => {
       'packages/sdk/src/index.ts': "import type { Job } from '@millrace/api'; import 'node:http';",
       'packages/testing/src/node/files.ts': "import 'node:fs'; process.cwd();",
       'apps/server/src/index.ts': "import 'pg/lib'; import '../../../migrations/first.ts';",
+      'apps/web/src/app/router.tsx': "import '../features/a/index.ts'; import '../shared/api.ts';",
+      'apps/web/src/features/a/index.ts': "import './list/row.tsx'; import '../../shared/api.ts';",
       'migrations/first.ts': "import 'pg';",
     }),
   ).toEqual([]);
@@ -53,6 +55,7 @@ it.each([
   ['packages/feel', "export const bytes = Buffer.from('');", 'also runs in browsers'],
   ['packages/engine', 'export const env = globalThis.process.env;', 'also runs in browsers'],
   ['packages/engine', "import 'pg';", 'not a dependency of packages/engine'],
+  ['apps/web', "import { ROLES } from '@millrace/api';", 'must be `import type`'],
   ['apps/server', "import 'vitest';", 'not a dependency of apps/server'],
 ])('refuses in %s: %s', (folder, code, reason) => {
   const file = `${folder}/src/index.ts`;
@@ -61,4 +64,14 @@ it.each([
 
   expect(problems).toEqual([expect.stringContaining(reason)]);
   expect(problems[0]).toContain(`${file}:2: `);
+});
+
+it.each([
+  ['features/a', '../b/index.ts'],
+  ['features/a', '../../app/router.tsx'],
+  ['shared', '../features/a/index.ts'],
+])("refuses in the web app's %s: %s", (part, target) => {
+  expect(problemsWith({ [`apps/web/src/${part}/page.tsx`]: `import '${target}';` })).toEqual([
+    expect.stringContaining(`leaves ${part}`),
+  ]);
 });

@@ -22,11 +22,6 @@ export class OperationsController {
     private readonly shutdown: Shutdown,
   ) {}
 
-  @OpenEndpoint('/')
-  index(): object {
-    return { name: 'Millrace', api: '/openapi.json', ready: '/readyz' };
-  }
-
   @OpenEndpoint('/healthz')
   health(): object {
     return { status: 'ok' };

@@ -1,3 +1,4 @@
 import type { Feature } from '../feature.ts';
+import { WebController } from './web.controller.ts';
 
-export const web: Feature = { controllers: [], providers: [] };
+export const web: Feature = { controllers: [WebController], providers: [] };

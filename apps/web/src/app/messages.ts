@@ -1,0 +1,31 @@
+import { defineMessages } from '../shared/i18n/catalogue.ts';
+
+export const t = defineMessages('app', {
+  product: 'Millrace',
+  welcome: 'Welcome, {name}',
+  noScreen: 'There is no screen for you here',
+  noScreenHint:
+    '{count, plural, =0 {You have no role yet.} one {Your role, {roles}, works through the API and the millrace command.} other {Your roles, {roles}, work through the API and the millrace command.}} To decide tasks or make requests, ask an administrator for the role Approver or Requester.',
+  skip: 'Skip to the content',
+  navigation: 'Main',
+  goTo: 'Go to {place}',
+  userMenu: 'Account: {name}',
+  signOut: 'Sign out',
+  theme: 'Theme',
+  themeName: '{scheme, select, light {Light} dark {Dark} other {As the system}}',
+  useTheme: '{scheme, select, light {Use the light theme} dark {Use the dark theme} other {Use the system’s theme}}',
+  personas: 'Demo: continue as',
+  switchTo: 'Continue as {name}',
+  standsInFor: 'Standing in for {names}',
+  commands: 'Commands',
+  openPalette: 'Open the command palette',
+  paletteSearch: 'Type a command',
+  paletteEmpty: 'No command matches. Try another word.',
+  help: 'Keyboard shortcuts',
+  characterKeys: 'Use shortcuts of plain letters',
+  groupPage: 'On this page',
+  groupGoTo: 'Go to',
+  groupGeneral: 'General',
+  connectionLost: 'The connection is lost, so this page may be out of date. Reconnecting…',
+  reconnect: 'Try now',
+});

@@ -1,0 +1,34 @@
+import { createRoute, createRouter, Navigate } from '@tanstack/react-router';
+import { BASE_PATH } from '../shared/namespace.ts';
+import { rootRoute } from '../shared/routing.ts';
+import { Failed, Loading, NotFound } from '../shared/ui/states.tsx';
+import { featureRoutes } from './features.ts';
+import { Landing } from './landing.tsx';
+import { Shell } from './shell/shell.tsx';
+
+const landingRoute = createRoute({ getParentRoute: () => rootRoute, path: '/', component: Landing });
+
+/** The form itself is shown in place of whichever page was asked for, so whoever gets here has signed in. */
+const signInRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/sign-in',
+  component: () => <Navigate to="/" replace />,
+});
+
+rootRoute.update({ component: Shell });
+
+export const router = createRouter({
+  routeTree: rootRoute.addChildren([landingRoute, signInRoute, ...featureRoutes]),
+  basepath: BASE_PATH || '/',
+  defaultPreload: 'intent',
+  scrollToTopSelectors: ['main'],
+  defaultPendingComponent: () => <Loading />,
+  defaultErrorComponent: ({ error }) => <Failed error={error} />,
+  defaultNotFoundComponent: NotFound,
+});
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: typeof router;
+  }
+}
