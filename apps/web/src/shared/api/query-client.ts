@@ -1,4 +1,4 @@
-import { QueryClient } from '@tanstack/react-query';
+import { QueryClient, type QueryKey } from '@tanstack/react-query';
 import { isProblem } from './problem.ts';
 
 const RETRIES = 2;
@@ -14,3 +14,13 @@ export const queryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
 });
+
+/**
+ * Reads again whatever is under this key. An answer that is on its way may predate the change, so it is awaited first:
+ * `invalidateQueries` would settle for it, or else cancel it and starve under a stream of changes.
+ */
+export async function refresh(queryKey: QueryKey): Promise<void> {
+  const joining = { cancelRefetch: false };
+  await queryClient.refetchQueries({ queryKey, fetchStatus: 'fetching' }, joining);
+  await queryClient.invalidateQueries({ queryKey }, joining);
+}
