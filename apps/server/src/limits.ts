@@ -8,6 +8,7 @@ const MIB = 1024 * 1024;
 export class Limits implements Required<EngineLimits> {
   bodyBytes: number = 2 * MIB;
   deploymentBytes: number = 20 * MIB;
+  attachmentBytes: number = 10 * MIB;
   jsonDepth: number = 100;
   checkpointBytes: number = 64 * 1024;
   pollMs: number = 60_000;
@@ -21,6 +22,14 @@ export class Limits implements Required<EngineLimits> {
   /** For each namespace. */
   unmatchedMessages: number = 10_000;
   unmatchedMs: number = 7 * 24 * 3_600_000;
+  sessionMs: number = 14 * 24 * 3_600_000;
+  sessionIdleMs: number = 3 * 24 * 3_600_000;
+  signInLinkMs: number = 24 * 3_600_000;
+  /** Wrong passwords within `signInWindowMs`: for one account from one address, for one account, from one address. */
+  signInFailures: number = 10;
+  accountFailures: number = 30;
+  addressFailures: number = 100;
+  signInWindowMs: number = 15 * 60_000;
   connections: number = 20;
   historyWarningEvents: number = 20_000;
   historyWarningBytes: number = 10_000_000;

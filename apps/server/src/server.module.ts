@@ -1,6 +1,7 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { AccessController } from './access/access.controller.ts';
 import { ApiKeys } from './access/api-keys.service.ts';
+import { AccessConfig } from './access/config.ts';
 import { Gate } from './access/gate.ts';
 import { Namespaces } from './access/namespaces.service.ts';
 import { accounts } from './accounts/index.ts';
@@ -93,12 +94,19 @@ const FEATURES = [accounts, inbox, mail, web];
   ].flat(),
 })
 export class ServerModule {
-  static on(database: Database, clock: Clock, limits: Limits, mailConfig: MailConfig): DynamicModule {
+  static on(
+    database: Database,
+    clock: Clock,
+    limits: Limits,
+    mailConfig: MailConfig,
+    access: AccessConfig,
+  ): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
       { provide: Clock, useValue: clock },
       { provide: Limits, useValue: limits },
       { provide: MailConfig, useValue: mailConfig },
+      { provide: AccessConfig, useValue: access },
     ];
     return { module: ServerModule, providers };
   }

@@ -5,6 +5,8 @@ import { ConsoleLogger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiKeys, newSecret } from './access/api-keys.service.ts';
+import { readAccessConfig } from './access/config.ts';
+import { FirstAccess } from './accounts/first-access.ts';
 import type { Database } from './database/database.ts';
 import { errorCode } from './database/errors.ts';
 import { openDatabase, type DatabaseOptions } from './database/open.ts';
@@ -24,6 +26,8 @@ export interface ServerOptions extends DatabaseOptions {
   apiKey?: string;
   /** Stops the clock, so that only `clock:advance` moves it. */
   testClock?: boolean;
+  /** Adds the demo's people, and lets whoever opens `signInLink()` switch between them. */
+  demo?: boolean;
   /** Where limits and `MILLRACE_TEST_CLOCK_START` are read. Defaults to the environment. */
   env?: NodeJS.ProcessEnv;
 }
@@ -34,6 +38,8 @@ export interface RunningServer {
   firstKey?: string;
   /** An administrator's key that ends with this process. */
   temporaryKey(): string;
+  /** Makes an administrator's one-time link: in the demo, and for as long as no administrator has a password. */
+  signInLink(): Promise<string | undefined>;
   /** Answers the requests in hand, ends long polls, and closes the database. */
   close(): Promise<void>;
 }
@@ -88,18 +94,19 @@ async function close(app: NestFastifyApplication): Promise<void> {
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const limits = readLimits(options.env ?? process.env);
   const mailConfig = readMailConfig(options.env ?? process.env);
+  const access = readAccessConfig(options.env ?? process.env, options.demo === true);
   const database = await openDatabase(options, { migrate: true, connections: limits.connections });
   let app: NestFastifyApplication | undefined;
   let closed: Promise<void> | undefined;
   const closeAll = (): Promise<void> => (closed ??= Promise.resolve(app && close(app)).finally(() => database.close()));
   try {
-    const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig);
+    const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig, access);
     const logger = new ConsoleLogger({
       prefix: 'Millrace',
       logLevels: ['warn', 'error', 'fatal'],
       colors: process.stderr.isTTY === true,
     });
-    app = await NestFactory.create<NestFastifyApplication>(module, createAdapter(limits), {
+    app = await NestFactory.create<NestFastifyApplication>(module, createAdapter(limits, access), {
       logger,
       bodyParser: false,
       abortOnError: false,
@@ -108,14 +115,17 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const keys = app.get(ApiKeys);
     const apiKey = options.apiKey?.trim();
     if (apiKey) keys.trust(apiKey, 'MILLRACE_API_KEY');
+    const firstAccess = app.get(FirstAccess);
+    if (access.demo) await firstAccess.addPersonas();
     const url = await listen(app, options);
+    const signInLink = (): Promise<string | undefined> => firstAccess.linkAtStart(url);
     const temporaryKey = (): string => {
       const secret = newSecret();
       keys.trust(secret, 'temporary key');
       return secret;
     };
     // Made last, so that a start that fails does not use up the one chance to show it.
-    return { url, firstKey: apiKey ? undefined : await keys.createFirst(), temporaryKey, close: closeAll };
+    return { url, firstKey: apiKey ? undefined : await keys.createFirst(), temporaryKey, signInLink, close: closeAll };
   } catch (error) {
     await closeAll();
     throw error;

@@ -39,3 +39,11 @@ export const INBOX_ROLES = ['approver', 'operator', 'analyst', 'requester'] as c
 
 /** Those who may send messages to instances. */
 export const SENDERS = ['operator', 'analyst', 'worker'] as const;
+
+/** A key with one of these roles serves a whole application. A person with it reaches only what is their own. */
+const NARROW_ROLES: readonly Role[] = ['approver', 'requester'];
+
+/** Who may call it after signing in, besides `admin`. */
+export function rolesOfPeople({ roles, personRoles = [], caller }: Route): readonly Role[] {
+  return [...roles.filter((role) => caller === 'person' || !NARROW_ROLES.includes(role)), ...personRoles];
+}

@@ -10,7 +10,7 @@ const session = person.extend({
   roles,
   groups: z.array(z.string()),
   standsInFor: z.array(person).meta({ description: 'Who is away now, and has named them as the substitute' }),
-  needsPassword: z.boolean().meta({ description: 'They came by a one-time link, and have no password yet' }),
+  needsPassword: z.boolean().meta({ description: 'They came by a one-time link, and may choose a password' }),
   personas: z.array(person.extend({ roles })).meta({ description: 'In the demo, whom this session may switch to' }),
 });
 export type Session = z.infer<typeof session>;

@@ -70,9 +70,31 @@ function demoSteps(testClock: boolean): string[][] {
 
 const FIRST_STEPS = [['deploy FILE_OR_FOLDER'], ['start PROCESS_ID'], ['list']];
 
-export function describeNextSteps(url: string, { demo, testClock }: { demo: boolean; testClock: boolean }): string[] {
+interface Start {
+  demo: boolean;
+  testClock: boolean;
+  link: string | undefined;
+}
+
+function describeSignIn(url: string, { demo, link }: Start): string[] {
+  if (!link) return [`Sign in at ${url}. If no administrator can, \`${commandName()} admin-link\` makes a link.`];
+  const then = demo ? 'switch between an analyst, two approvers and an operator' : 'choose a password';
+  return [`Open this link to sign in as the administrator, and ${then}. It works once:`, '', `  ${link}`];
+}
+
+export function describeNextSteps(url: string, start: Start): string[] {
+  const { demo, testClock } = start;
   const name = commandName();
   const steps = [...(demo ? demoSteps(testClock) : FIRST_STEPS), ['--help']];
   const rows = steps.map(([step, note]) => [`  ${name} ${step}`, note ? `# ${note}` : '']);
-  return ['', ...columns(rows), '', `The API is described at ${url}/openapi.json`, 'Ready. Press Ctrl-C to stop.'];
+  return [
+    '',
+    ...columns(rows),
+    '',
+    `The API is described at ${url}/openapi.json`,
+    '',
+    ...describeSignIn(url, start),
+    '',
+    'Ready. Press Ctrl-C to stop.',
+  ];
 }

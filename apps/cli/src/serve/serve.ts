@@ -24,7 +24,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   const database = databaseOf(options);
   const apiKey = process.env.MILLRACE_API_KEY?.trim() || undefined;
   if (process.stderr.isTTY && !database.databaseUrl) warn('Opening the embedded database, which takes some seconds…');
-  const server = await withServerCode(({ startServer }) => startServer({ host, port, ...database, apiKey, testClock }));
+  const server = await withServerCode(({ startServer }) =>
+    startServer({ host, port, ...database, apiKey, testClock, demo }),
+  );
   let worker: Worker | undefined;
   try {
     const { url } = server;
@@ -33,7 +35,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     print(describeServer(url, database, options));
     print(describeAccess(url, { firstKey: server.firstKey, demoKey, hasOwnKey: apiKey !== undefined }));
     if (demoKey !== undefined && !stop.aborted) worker = await startDemo(url, demoKey);
-    print(describeNextSteps(url, { demo, testClock }));
+    print(describeNextSteps(url, { demo, testClock, link: await server.signInLink() }));
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
     await worker?.stop();

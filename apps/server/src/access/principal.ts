@@ -1,4 +1,5 @@
 import type { Role } from '@millrace/api';
+import { must } from '../support/collections.ts';
 
 /** Someone with an account. Usernames and the names of groups are in lower case. */
 export interface Member {
@@ -11,6 +12,10 @@ export interface Member {
 
 export interface SignedIn extends Member {
   sessionId: string;
+  /** They came by a link, and may choose a password without giving the old one. */
+  needsPassword: boolean;
+  /** Who opened the demo's link, if this session began with it. */
+  demoHost: string | undefined;
   /** Who is away now, and has named them as the substitute. */
   standsInFor: readonly Member[];
 }
@@ -30,3 +35,6 @@ export interface Principal {
 /** An administrator has every role. */
 export const hasRole = ({ roles }: Pick<Principal, 'roles'>, wanted: readonly Role[]): boolean =>
   roles.some((role) => role === 'admin' || wanted.includes(role));
+
+/** For a route that the gate opens to people only. */
+export const personOf = ({ person }: Principal): SignedIn => must(person, 'person who has signed in');

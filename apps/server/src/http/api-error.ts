@@ -21,6 +21,17 @@ export class ApiError extends Error {
   }
 }
 
+/** A refusal that ends by itself after `seconds`. */
+export class Throttled extends ApiError {
+  constructor(
+    code: string,
+    detail: string,
+    readonly seconds: number,
+  ) {
+    super(429, code, detail);
+  }
+}
+
 export const invalid = (code: string, detail: string): ApiError => new ApiError(400, code, detail);
 export const notFound = (code: string, detail: string): ApiError => new ApiError(404, code, detail);
 export const conflict = (code: string, detail: string): ApiError => new ApiError(409, code, detail);

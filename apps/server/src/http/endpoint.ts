@@ -6,6 +6,7 @@ import type { Access } from '../access/gate.ts';
 import type { Namespace } from '../access/namespace.ts';
 import type { Principal } from '../access/principal.ts';
 import { receiptForRequest, type Receipt } from '../receipts/receipt.ts';
+import { checksumOf } from '../storage/hashes.ts';
 import { must } from '../support/collections.ts';
 import { checkText } from './json-body.ts';
 import { validate } from './validation.ts';
@@ -30,7 +31,11 @@ export interface Call<Name extends RouteName> {
   id: string;
   body: BodyOf<Name>;
   query: QueryOf<Name>;
+  /** The body of an upload. */
+  upload: (typeof routes)[Name] extends { stream: 'upload' } ? Buffer : undefined;
   receipt: Receipt | undefined;
+  /** The caller as they are now, or nothing if they would no longer be let in. For answers that go on and on. */
+  recheck(this: void): Promise<Principal | undefined>;
   /** Fires if the caller hangs up before the answer. */
   hangUp(this: void): AbortSignal;
 }
@@ -67,14 +72,20 @@ function hangUpOf({ raw }: FastifyReply): AbortSignal {
 function callOf(context: ExecutionContext): Call<RouteName> {
   const [request, reply] = context.getArgs<[FastifyRequest<{ Params: { id?: string } }>, FastifyReply]>();
   const route = must(request.routeOptions.config.route, 'route');
-  const { namespace, principal } = must(request.access, 'checked credential');
+  const { namespace, principal, recheck } = must(request.access, 'checked credential');
   const { id = '' } = request.params;
   checkText(id, 'The path');
   const body = route.body && validate(route.body, request.body ?? {}, 'The body');
   const query = route.query && validate(route.query, request.query, 'The query');
+  for (const value of Object.values(query ?? {})) if (typeof value === 'string') checkText(value, 'The query');
   const key = route.idempotent ? request.headers['idempotency-key'] : undefined;
-  const receipt = key === undefined ? undefined : receiptForRequest([namespace.id, route.path, id], String(key), body);
-  return { namespace, principal, id, body, query, receipt, hangUp: () => hangUpOf(reply) } as Call<RouteName>;
+  const upload = route.stream === 'upload' ? ((request.body as Buffer | undefined) ?? Buffer.alloc(0)) : undefined;
+  // One person must never be given the stored answer to another.
+  const scope = [namespace.id, route.path, id, ...(principal.person ? [principal.id] : [])];
+  const content = (): unknown => (upload ? [query, checksumOf(upload).toString('hex')] : body);
+  const receipt = key === undefined ? undefined : receiptForRequest(scope, String(key), content());
+  const hangUp = (): AbortSignal => hangUpOf(reply);
+  return { namespace, principal, id, body, query, upload, receipt, recheck, hangUp } as Call<RouteName>;
 }
 
 /** The handler's one parameter, a `Call`. */

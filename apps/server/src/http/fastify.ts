@@ -1,6 +1,7 @@
 import multipart from '@fastify/multipart';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { AccessConfig } from '../access/config.ts';
 import { Gate } from '../access/gate.ts';
 import { Limits } from '../limits.ts';
 import { must } from '../support/collections.ts';
@@ -8,34 +9,33 @@ import { Shutdown } from '../support/shutdown.ts';
 import { ApiError } from './api-error.ts';
 import { parseJsonBody } from './json-body.ts';
 import { readUpload } from './multipart.ts';
-import { ProblemFilter, sendProblem } from './problems.ts';
+import { bodyLimitOf, ProblemFilter, sendProblem } from './problems.ts';
 
 /** An id of 255 characters, each percent-encoded from three bytes. */
 const MAX_PARAMETER_LENGTH = 255 * 9;
 
-export function createAdapter({ bodyBytes }: Limits): FastifyAdapter {
+export function createAdapter({ bodyBytes }: Limits, { trustedProxies }: AccessConfig): FastifyAdapter {
   return new FastifyAdapter({
     bodyLimit: bodyBytes,
     routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
     frameworkErrors: sendProblem,
     return503OnClosing: false,
     requestTimeout: 300_000,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     skipMiddie: true,
   });
 }
 
-async function admit(gate: Gate, shutdown: Shutdown, request: FastifyRequest): Promise<void> {
+async function admit(gate: Gate, shutdown: Shutdown, request: FastifyRequest, reply: FastifyReply): Promise<void> {
   const { config, url } = request.routeOptions;
   if (config.open) return;
   // A path that leads nowhere is answered at once, without reading its body.
   if (url === undefined) throw Object.assign(new Error('Not found'), { statusCode: 404 });
   if (shutdown.signal.aborted) throw new ApiError(503, 'SHUTTING_DOWN', 'This server is stopping. Try again shortly.');
   const { namespace } = request.params as { namespace?: string };
-  request.access = await gate.admit(
-    must(config.route, `rule of access for ${url}`),
-    request.headers.authorization,
-    namespace,
-  );
+  request.access = await gate.admit(must(config.route, `rule of access for ${url}`), request, namespace);
+  // What a person was shown must not stay in the browser for whoever uses it next.
+  if (request.access.principal.person || config.route?.caller) reply.header('cache-control', 'no-store');
 }
 
 export async function configureHttp(app: NestFastifyApplication): Promise<void> {
@@ -45,15 +45,15 @@ export async function configureHttp(app: NestFastifyApplication): Promise<void> 
   app.useGlobalFilters(new ProblemFilter());
   fastify.decorateRequest('access', null);
   fastify.addHook('onRoute', (options) => {
-    if (options.config?.route?.multipart) options.bodyLimit = limits.deploymentBytes;
+    options.bodyLimit = limits[bodyLimitOf(options.config?.route)];
   });
   // A hook rather than a guard, so that no body is read before its sender is known.
-  fastify.addHook('onRequest', (request) => admit(gate, shutdown, request));
+  fastify.addHook('onRequest', (request, reply) => admit(gate, shutdown, request, reply));
 
   // Whatever is not an upload is JSON, so that `curl -d` works without a header.
   fastify.removeAllContentTypeParsers();
-  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, async (_: FastifyRequest, bytes: Buffer) =>
-    parseJsonBody(bytes, limits.jsonDepth),
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    request.routeOptions.config.route?.stream === 'upload' ? bytes : parseJsonBody(bytes, limits.jsonDepth),
   );
   await fastify.register(multipart);
   fastify.addHook('preValidation', async (request) => {

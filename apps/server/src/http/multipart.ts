@@ -26,7 +26,14 @@ async function readParts(request: FastifyRequest): Promise<Resource[]> {
 
 /** Reads uploaded files into the body that a JSON deployment would have had. */
 export async function readUpload(request: FastifyRequest): Promise<DeployRequest> {
-  if (!request.routeOptions.config.route?.multipart) {
+  const { route } = request.routeOptions.config;
+  if (route?.stream === 'upload') {
+    throw invalid(
+      'INVALID_REQUEST',
+      'This call takes the file itself as its body. With curl, use --data-binary @FILE.',
+    );
+  }
+  if (!route?.multipart) {
     throw invalid('INVALID_REQUEST', 'This call takes JSON, not an upload. Send it as application/json.');
   }
   if (Number(request.headers['content-length']) > request.routeOptions.bodyLimit) throw tooLarge(request);

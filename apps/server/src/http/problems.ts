@@ -1,16 +1,25 @@
+import type { Route } from '@millrace/api';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { isLockTimeout, isRace, isUnavailable } from '../database/errors.ts';
 import { limitVariable } from '../limits.ts';
 import { report } from '../support/report.ts';
-import { ApiError, busy } from './api-error.ts';
+import { ApiError, busy, Throttled } from './api-error.ts';
 
 const DISCARD_MS = 2000;
 
+const MENDS = {
+  deploymentBytes: 'Deploy fewer files at a time.',
+  attachmentBytes: 'Attach a smaller file.',
+  bodyBytes: 'Keep large data elsewhere, and send a reference to it.',
+} as const;
+
+export const bodyLimitOf = (route: Route | undefined): keyof typeof MENDS =>
+  route?.multipart ? 'deploymentBytes' : route?.stream === 'upload' ? 'attachmentBytes' : 'bodyBytes';
+
 export function tooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): ApiError {
-  const [variable, mend] = config.route?.multipart
-    ? [limitVariable('deploymentBytes'), 'Deploy fewer files at a time.']
-    : [limitVariable('bodyBytes'), 'Keep large data elsewhere, and send a reference to it.'];
+  const limit = bodyLimitOf(config.route);
+  const [variable, mend] = [limitVariable(limit), MENDS[limit]];
   return new ApiError(413, 'BODY_TOO_LARGE', `The body is past the limit of ${bodyLimit} bytes (${variable}). ${mend}`);
 }
 
@@ -60,7 +69,7 @@ function afterBody({ raw }: FastifyRequest, reply: FastifyReply, send: () => voi
 export function sendProblem(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const { status, document } = toApiError(error, request);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  if (status === 429 || status === 503) reply.header('retry-after', '1');
+  if (status === 429 || status === 503) reply.header('retry-after', error instanceof Throttled ? error.seconds : 1);
   reply.status(status).type('application/problem+json');
   afterBody(request, reply, () => void reply.send(JSON.stringify(document)));
 }

@@ -3,6 +3,7 @@ import { definitions, end, processOf, sequence, start } from '@millrace/engine/d
 import { Millrace, paginate } from '@millrace/sdk';
 import pg from 'pg';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { People } from '../../../../e2e/support/people.ts';
 import { createDatabase, type TestDatabase } from '../../../../e2e/support/postgres.ts';
 import { startServer, verifyDatabase, type RunningServer, type ServerOptions } from '../index.ts';
 import { must } from '../support/collections.ts';
@@ -47,12 +48,14 @@ export async function send(url: string, method: string, body?: unknown, extras: 
 /** One namespace, as seen through one node. */
 export class Tenant {
   readonly sdk: Millrace;
+  readonly people: People;
 
   constructor(
     readonly node: { url: string },
     readonly name: string,
   ) {
     this.sdk = new Millrace({ url: node.url, apiKey: ADMIN_KEY, namespace: name });
+    this.people = new People({ url: node.url, apiKey: ADMIN_KEY, namespace: name });
   }
 
   via(node: { url: string }): Tenant {
