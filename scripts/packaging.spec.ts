@@ -39,7 +39,7 @@ beforeAll(async () => {
 
 afterAll(() => rm(scratch, { recursive: true }));
 
-it('serves the demo', { timeout: 180_000 }, async () => {
+it('serves the demo and the web app', { timeout: 180_000 }, async () => {
   const millrace = join(command.installed, 'bin/millrace.js');
   const server = new Child([millrace, 'serve', '--demo', '--port', '0'], { cwd: command.project, env });
   onTestFinished(async () => {
@@ -53,6 +53,11 @@ it('serves the demo', { timeout: 180_000 }, async () => {
 
   const { stdout } = await run(process.execPath, [millrace, 'show', 'order-1003', '--wait', '1m'], { env: exported });
 
+  const page = await (await fetch(exported.MILLRACE_URL)).text();
+  const script = await fetch(new URL(/src="([^"]+\.js)"/.exec(page)![1]!, exported.MILLRACE_URL));
+
+  expect(script.headers.get('content-type')).toContain('javascript');
+  expect(await script.text()).toContain('Sign in to Millrace');
   expect(stdout).toContain('completed (compensated)');
   expect(server.output).toContain('npx millrace list');
   expect(await server.kill('SIGTERM'), server.output).toEqual({ code: 0, signal: null });

@@ -1,9 +1,11 @@
-// `npm test`: every check, whether or not an earlier one failed. Arguments are passed to Vitest.
+// `npm test`: every check, whether or not an earlier one failed. Arguments are passed to Vitest, and leave out
+// the browser tests.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { ensureChromium } from './chromium.mjs';
 import { ensurePostgres } from './postgres/install.mjs';
 import { runNode } from './run.mjs';
-import { summarise, tallyVitest } from './test/tally.mjs';
+import { summarise, tallyPlaywright, tallyVitest } from './test/tally.mjs';
 import { ROOT } from './workspaces.mjs';
 
 /** @typedef {import('./test/tally.mjs').Tally} Tally */
@@ -13,6 +15,13 @@ async function check(name, step) {
   console.log(`\n== ${name}`);
   const passed = (await step()) === 0;
   return { passed: Number(passed), failed: passed ? [] : [name], skipped: [] };
+}
+
+/** @param {string} file @returns {any} Nothing, if the run ended before it wrote one. */
+function takeReport(file) {
+  const report = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+  rmSync(file, { force: true });
+  return report;
 }
 
 /** @param {boolean} hasPostgres @returns {Promise<Tally>} */
@@ -27,24 +36,35 @@ async function runSpecs(hasPostgres) {
     ...projects,
     ...process.argv.slice(2),
   ]);
-  const report = existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, 'utf8')) : undefined;
-  rmSync(reportFile, { force: true });
-  const tally = tallyVitest(report, status);
+  const tally = tallyVitest(takeReport(reportFile), status);
   if (!hasPostgres) tally.skipped.push('every spec that needs PostgreSQL');
   return tally;
 }
 
+/** @param {boolean} canRun @returns {Promise<Tally>} */
+async function runBrowserTests(canRun) {
+  if (!canRun) return { passed: 0, failed: [], skipped: ['every browser test (alone: `npx playwright test`)'] };
+  console.log('\n== browser tests');
+  const reportFile = join(ROOT, '.cache', `playwright-${process.pid}.json`);
+  process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = reportFile;
+  const status = await runNode('node_modules/@playwright/test/cli.js', ['test', '--reporter=list,json']);
+  return tallyPlaywright(takeReport(reportFile), status);
+}
+
 const build = await check('install and build', () => runNode('scripts/build.mjs'));
 const postgres = await check('PostgreSQL', async () => ((await ensurePostgres()) ? 0 : 1));
+const chromium = await check('Chromium', async () => ((await ensureChromium()) ? 0 : 1));
 const tallies = [
   build,
   postgres,
+  chromium,
   await check('format (mend with `npm run format`)', () => runNode('node_modules/oxfmt/bin/oxfmt', ['--check'])),
   await check('lint', () => runNode('node_modules/oxlint/bin/oxlint', ['--type-aware'])),
   await check('types', () => runNode('node_modules/typescript/bin/tsc', ['--noEmit'])),
   await check('types of the web app', () => runNode('node_modules/typescript/bin/tsc', ['--noEmit', '-p', 'apps/web'])),
   await check('imports', () => runNode('scripts/check-imports.mjs')),
   await runSpecs(postgres.passed > 0),
+  await runBrowserTests(postgres.passed > 0 && chromium.passed > 0 && process.argv.length === 2),
 ];
 
 console.log(`\n${summarise(tallies).replaceAll(ROOT + sep, '')}`);

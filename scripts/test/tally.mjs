@@ -27,6 +27,35 @@ export function tallyVitest(report, exitStatus) {
   return tally;
 }
 
+/**
+ * @typedef {object} PlaywrightSuite The part of Playwright's JSON report that is counted.
+ * @property {PlaywrightSuite[]} [suites]
+ * @property {{ file: string, title: string, tests: { status: string }[] }[]} [specs]
+ */
+
+/** @param {PlaywrightSuite} suite @returns {NonNullable<PlaywrightSuite['specs']>} */
+const specsIn = ({ specs = [], suites = [] }) => [...specs, ...suites.flatMap(specsIn)];
+
+/**
+ * A test that passed only when it was tried again has failed.
+ * @param {PlaywrightSuite | undefined} report
+ * @param {number} exitStatus
+ * @returns {Tally}
+ */
+export function tallyPlaywright(report, exitStatus) {
+  /** @type {Tally} */
+  const tally = { passed: 0, failed: [], skipped: [] };
+  for (const { file, title, tests } of specsIn(report ?? {})) {
+    for (const { status } of tests) {
+      if (status === 'expected') tally.passed++;
+      else tally[status === 'skipped' ? 'skipped' : 'failed'].push(`e2e/browser/${file}: ${title}`);
+    }
+  }
+  if ((exitStatus !== 0 || !report) && tally.failed.length === 0)
+    tally.failed.push('Playwright: failed outside the tests');
+  return tally;
+}
+
 /** @param {Tally[]} tallies @returns {string} Its last line is `N passed, N failed`. */
 export function summarise(tallies) {
   const passed = tallies.reduce((sum, tally) => sum + tally.passed, 0);

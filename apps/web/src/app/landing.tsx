@@ -19,3 +19,10 @@ export function Landing(): ReactNode {
     </Page>
   );
 }
+
+/** The form is shown in place of whichever page was asked for, so whoever gets here has signed in, often by a link. */
+export function AfterSignIn(): ReactNode {
+  const { needsPassword, personas } = useSession();
+  const isDemo = personas.length > 0;
+  return <Navigate to={needsPassword && !isDemo ? '/profile' : '/'} replace />;
+}

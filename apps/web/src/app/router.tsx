@@ -1,19 +1,14 @@
-import { createRoute, createRouter, Navigate } from '@tanstack/react-router';
+import { createRoute, createRouter } from '@tanstack/react-router';
 import { BASE_PATH } from '../shared/namespace.ts';
 import { rootRoute } from '../shared/routing.ts';
 import { Failed, Loading, NotFound } from '../shared/ui/states.tsx';
 import { featureRoutes } from './features.ts';
-import { Landing } from './landing.tsx';
+import { AfterSignIn, Landing } from './landing.tsx';
 import { Shell } from './shell/shell.tsx';
 
 const landingRoute = createRoute({ getParentRoute: () => rootRoute, path: '/', component: Landing });
 
-/** The form itself is shown in place of whichever page was asked for, so whoever gets here has signed in. */
-const signInRoute = createRoute({
-  getParentRoute: () => rootRoute,
-  path: '/sign-in',
-  component: () => <Navigate to="/" replace />,
-});
+const signInRoute = createRoute({ getParentRoute: () => rootRoute, path: '/sign-in', component: AfterSignIn });
 
 rootRoute.update({ component: Shell });
 

@@ -7,6 +7,7 @@ import { sessionState } from '../../shared/session/session-state.ts';
 import { refreshSession, startSession } from '../../shared/session/session.ts';
 import { useStore } from '../../shared/store.ts';
 import { Failed, Loading } from '../../shared/ui/states.tsx';
+import { toast } from '../../shared/ui/toast.tsx';
 import { api } from './api.ts';
 import { Card } from './card.tsx';
 import { t } from './messages.ts';
@@ -29,6 +30,8 @@ async function arrive(): Promise<{ linkError?: unknown }> {
     if (!linkError) return {};
   }
   await refreshSession();
+  // Whoever was signed in still is, and may take themselves for the link's owner.
+  if (linkError && sessionState.get().session) toast.failed(linkError);
   return { linkError };
 }
 
