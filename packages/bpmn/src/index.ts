@@ -8,8 +8,10 @@
  */
 export { type DesignRecord, designRecordOf, type StepRecord } from './design/design-record.ts';
 export { jobOf } from './design/jobs.ts';
+export { taskOutline, type TaskOutline } from './design/task-outline.ts';
 export type * from './model/events.ts';
 export * from './model/nodes.ts';
+export * from './model/people.ts';
 export type * from './model/process.ts';
 export type * from './model/values.ts';
 export type { ProblemCode } from './problem-codes.ts';
@@ -18,4 +20,5 @@ export { addDuration } from './time/duration.ts';
 export { formatDuration } from './time/format.ts';
 export { parseInstant } from './time/instant.ts';
 export { type Cycle, nextOccurrence, type Schedule, scheduleTimer } from './time/schedule.ts';
+export { parseTaskDate } from './time/task-date.ts';
 export { TimeError } from './time/time-error.ts';

@@ -57,7 +57,9 @@ export const SEVERITIES = {
   NOT_A_CONDITION: 'warning',
   CHAINED_COMPARISON: 'warning',
   CATCH_WITHOUT_CODE: 'warning',
-  INVALID_TASK_EXPRESSION: 'warning',
+  RESERVED_NAME: 'warning',
+  UNKNOWN_FACT: 'warning',
+  APPROVAL_NOT_REPEATABLE: 'warning',
 
   // These need all the files of a deployment, so the engine reports them.
   TARGET_NOT_IN_DEPLOYMENT: 'warning',

@@ -7,7 +7,7 @@ import { completeJob, failJob, handOutJob, returnJob, throwFromJob } from './com
 import { deliver, signalInstance, updateInstance } from './commands/messages.ts';
 import { Rejected, type Rejection } from './commands/rejection.ts';
 import { firstEvent, start, withStartEvent } from './commands/start.ts';
-import { completeTask } from './commands/tasks.ts';
+import { claimTask, completeTask, delegateTask, reassignTask, releaseTask, scheduleTask } from './commands/tasks.ts';
 import { fireTimer } from './commands/timers.ts';
 import type { Command, Start } from './commands/types.ts';
 import { successorOf } from './elements/continue-as-new.ts';
@@ -19,6 +19,7 @@ import type { Context } from './run/context.ts';
 import { Run } from './run/run.ts';
 import type { InstanceState } from './state/instance.ts';
 import { must } from './state/records.ts';
+import { reviewTasks } from './tasks/review.ts';
 
 export interface Accepted extends Recorded {
   /** The state with the events applied. */
@@ -48,6 +49,16 @@ function handle(run: Run, command: Command): void {
       return throwFromJob(run, command);
     case 'CompleteTask':
       return completeTask(run, command);
+    case 'ClaimTask':
+      return claimTask(run, command);
+    case 'ReleaseTask':
+      return releaseTask(run, command);
+    case 'ReassignTask':
+      return reassignTask(run, command);
+    case 'DelegateTask':
+      return delegateTask(run, command);
+    case 'ScheduleTask':
+      return scheduleTask(run, command);
     case 'FireTimer':
       return fireTimer(run, command);
     case 'Deliver':
@@ -98,6 +109,7 @@ export function decide(
     const run = newRun(process, state, aimed, context);
     handle(run, aimed);
     drain(run);
+    reviewTasks(run);
     const { events, now: at } = run;
     const followUps = followUpsOf(context.instanceKey, run.state, events);
     return { at, events, state: run.state, followUps, successor: successorOf(run.state, events), reply: run.reply?.() };

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '@millrace/feel';
 import type { CompensationPlan, Inside, IterationPlan } from './state/activation.ts';
 import type { Effect } from './state/effects.ts';
 import type { DefinitionRef, Identity, Status } from './state/instance.ts';
+import type { CaseLabel, Label, Person, Who } from './state/people.ts';
 import type { Step } from './state/position.ts';
 import type * as Waits from './state/waits.ts';
 
@@ -83,6 +84,8 @@ export type InstanceEvent =
   | ({ type: 'OwnerNotified' } & Notice)
   | { type: 'Yielded'; steps: Step[]; continues: boolean }
   | { type: 'Resumed' }
+  /** It has the whole label, not only what changed. */
+  | ({ type: 'CaseLabeled' } & CaseLabel)
   | ({ type: 'VariablesSet'; variables: JsonObject } & At);
 
 export type FlowEvent =
@@ -137,9 +140,36 @@ export type JobEvent =
   /** With `pastKeyExpiry`, a person has accepted that the receiver may have forgotten the key. */
   | ({ type: 'JobRenewed'; pastKeyExpiry?: true } & About);
 
+export interface EvidenceChange {
+  name: string;
+  before: Json;
+  after: Json;
+}
+
+export type TaskEvent =
+  /** For an approval, `evidence` has the values of its first revision. */
+  | ({ type: 'TaskCreated'; evidence?: JsonObject } & Waits.WaitOwner & Waits.TaskFacts)
+  /** `assignee` and `delegatedBy` are the holders after it. */
+  | ({
+      type: 'TaskAssigned';
+      how: 'claimed' | 'released' | 'reassigned' | 'delegated';
+      by: Who;
+      assignee?: string;
+      delegatedBy?: Person;
+      note?: string;
+    } & About)
+  /** It has all three as they are after it. */
+  | ({ type: 'TaskScheduled'; by: Who; priority?: number; dueAt?: number; followUpAt?: number } & About)
+  /** With `candidateGroups`, no one was left who could do it, so it has gone to its owner. */
+  | ({ type: 'TaskRestricted'; excluded: string[]; candidateGroups?: string[] } & About)
+  | ({ type: 'TaskRevised'; revision: number; changes: EvidenceChange[] } & About)
+  | ({ type: 'TaskRelabeled' } & Label & About)
+  | ({ type: 'TaskFellDue'; date: 'due' | 'followUp' } & About)
+  /** Who decided, and on what. */
+  | ({ type: 'TaskCompleted'; by?: Who; revision: number; variables: JsonObject; evidence?: JsonObject } & About)
+  | ({ type: 'TaskCanceled' } & About);
+
 export type WaitEvent =
-  | ({ type: 'TaskCreated' } & Waits.WaitOwner & Waits.TaskFacts)
-  | ({ type: 'TaskCompleted'; variables: JsonObject } & About)
   | ({ type: 'TimerArmed' } & Waits.WaitOwner & Waits.TimerFacts)
   | ({
       type: 'TimerFired';
@@ -178,8 +208,8 @@ export type WaitEvent =
   | ({ type: 'CallersAsked'; variables: JsonObject } & Waits.WaitOwner & Waits.QuestionFacts)
   | ({ type: 'CallersAnswered'; caught: boolean } & About)
   | ({ type: 'IncidentRaised' } & Waits.WaitOwner & Waits.IncidentFacts)
-  | ({ type: 'IncidentResolved'; action: 'retry' | 'complete' | 'throw' } & About)
-  | ({ type: CancellationType } & About);
+  | ({ type: 'IncidentResolved'; action: 'retry' | 'complete' | 'throw'; by?: Who } & About)
+  | ({ type: Exclude<CancellationType, 'TaskCanceled'> } & About);
 
 export type CancellationType =
   | 'JobCanceled'
@@ -206,6 +236,7 @@ export type Event =
   | CompensationEvent
   | EffectEvent
   | JobEvent
+  | TaskEvent
   | WaitEvent
   | Note;
 export type EventOf<Type extends Event['type']> = Event & { type: Type };

@@ -6,10 +6,11 @@
  *
  * A host stores the events, keeps rows or lists for `state.waits`, and carries out the follow-ups.
  */
+export { canWithdraw, choicesFor, type Choice } from './commands/choices.ts';
 export { waitGone, type Rejection } from './commands/rejection.ts';
 export type { Command, CommandOf, InstanceCommand, Start } from './commands/types.ts';
 export { decide, type Accepted, type Decided } from './decide.ts';
-export type { Attempt, Event, EventOf, Failure, Notice } from './events.ts';
+export type { Attempt, Event, EventOf, EvidenceChange, Failure, Notice } from './events.ts';
 export { evolve, fold, type Recorded } from './evolve/evolve.ts';
 export { afterRefusedCommand, afterRefusedStart, touchedSerials } from './hosting/follow-ups.ts';
 export type * from './hosting/follow-ups.ts';
@@ -23,6 +24,9 @@ export { allEffects, effectCount, effectOf, standingEffects, type Effect, type E
 export { findWait, openWaits } from './state/instance.ts';
 export type { Caller, DefinitionRef, Identity, InstanceState, Status } from './state/instance.ts';
 export { PartsNeeded } from './state/parts.ts';
+export type { Actor, CaseLabel, Label, Person, Who } from './state/people.ts';
 export { activeElements, isParked, outcomeOf } from './state/summary.ts';
 export { rootVariables, visibleVariables } from './state/variables.ts';
 export type * from './state/waits.ts';
+export { evidenceOf } from './tasks/evidence.ts';
+export { mayReceive, resolverOf, rightsOn, type Rights } from './tasks/rights.ts';

@@ -1,6 +1,8 @@
+import { FACTS_NAME } from '@millrace/bpmn';
 import { compile, FeelSyntaxError, type Expression, type Json } from '@millrace/feel';
 import type { Rejection } from './commands/rejection.ts';
 import type { Context } from './run/context.ts';
+import { factsAt } from './state/facts.ts';
 import { activationOf, ROOT, type InstanceState } from './state/instance.ts';
 import { activeElements, isParked } from './state/summary.ts';
 import { lookUp } from './state/variables.ts';
@@ -28,6 +30,7 @@ export function query(
     return invalid('INVALID_EXPRESSION', `The expression is not valid FEEL. ${error.message}`);
   }
   const variable = (name: string): Json | undefined => {
+    if (name === FACTS_NAME) return factsAt(state, activationOf(state, ROOT));
     const value = lookUp(state, activationOf(state, ROOT), name);
     return value === undefined && name === 'workflow' ? factsOf(state) : value;
   };

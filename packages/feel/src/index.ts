@@ -7,6 +7,7 @@
 export { compile, type Evaluation, type Expression } from './expression.ts';
 export { editsBetween } from './mistakes/edits.ts';
 export type { ExpressionMistake, Mistake, Role } from './mistakes/mistake.ts';
+export { readingsOf, type VariableReading } from './readings.ts';
 export { DEFAULT_BUDGET, type Environment } from './run.ts';
 export { FeelSyntaxError } from './syntax/syntax-error.ts';
 export type { Json, JsonObject } from './values/json.ts';

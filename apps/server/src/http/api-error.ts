@@ -36,7 +36,7 @@ export const invalid = (code: string, detail: string): ApiError => new ApiError(
 export const notFound = (code: string, detail: string): ApiError => new ApiError(404, code, detail);
 export const conflict = (code: string, detail: string): ApiError => new ApiError(409, code, detail);
 
-const STATUS_OF_REJECTION = { invalid: 400, missing: 404, conflict: 409 } as const;
+const STATUS_OF_REJECTION = { invalid: 400, forbidden: 403, missing: 404, conflict: 409 } as const;
 
 export const fromRejection = ({ kind, code, message }: Rejection): ApiError =>
   new ApiError(STATUS_OF_REJECTION[kind], code, message);

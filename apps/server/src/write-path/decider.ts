@@ -65,8 +65,8 @@ export class Decider {
     const { models, limits } = this.tools;
     const identity = command.type === 'Start' ? command.identity : await copy.read(sql, (state) => state.identity);
     const process = await models.process(sql, identity.definition);
-    const { findProcess, findDecision } = lookUpsIn(this.catalogOf(copy.namespaceId), models);
-    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, findProcess, findDecision };
+    const lookUps = lookUpsIn(this.catalogOf(copy.namespaceId), models);
+    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, ...lookUps };
     for (;;) {
       try {
         return await copy.change(sql, (state) => decide(process, state, command, context));

@@ -3,7 +3,7 @@ import type { Sql } from '../database/sql.ts';
 import { refOf, type Catalog } from '../deployments/catalog.ts';
 import type { Models } from '../deployments/models.ts';
 
-type Answers = Pick<Context, 'findProcess' | 'findDecision'>;
+type Answers = Pick<Context, 'findProcess' | 'findDecision' | 'findForm'>;
 
 /** The engine cannot wait, so a look-up that has no answer yet throws this. Await `fetch`, and decide again. */
 export class LookUpNeeded extends Error {
@@ -43,6 +43,10 @@ export function lookUpsIn(catalog: Catalog, models: Models): Answers {
     findDecision: remembering(async (sql, lookup) => {
       const found = await catalog.find(sql, 'decision', lookup);
       return found && { decision: await models.decision(sql, found.key, found.id), version: found.version };
+    }),
+    findForm: remembering(async (sql, lookup) => {
+      const found = await catalog.find(sql, 'form', lookup);
+      return found && { key: found.key, id: found.id };
     }),
   };
   byCatalog.set(catalog, answers);

@@ -1,5 +1,6 @@
 import { adHocSubProcesses } from './ad-hoc.ts';
 import { ambiguousCatches } from './ambiguous-catches.ts';
+import { approvals } from './approvals.ts';
 import { assignees } from './assignees.ts';
 import { unusedAttributes } from './attributes.ts';
 import { catchEvents } from './catch-events.ts';
@@ -20,7 +21,6 @@ import type { Rule } from './rule.ts';
 import { staleReferences } from './stale-references.ts';
 import { startEvents } from './start-events.ts';
 import { startValues } from './start-values.ts';
-import { taskExpressions } from './task-expressions.ts';
 import { timers } from './timers.ts';
 import { transactions } from './transactions.ts';
 import { unreachableElements } from './unreachable.ts';
@@ -51,7 +51,7 @@ export const RULES: readonly Rule[] = [
   idleListeners,
   deadlines,
   assignees,
-  taskExpressions,
+  approvals,
   unreachableElements,
   joinAfterExclusiveSplit,
   jobSettings,

@@ -48,12 +48,14 @@ export const ZEEBE_USED = table({
   executionListeners: '',
   executionListener: 'eventType type retries',
   versionTag: 'value',
+  assignmentDefinition: 'assignee candidateUsers candidateGroups',
+  taskSchedule: 'dueDate followUpDate',
+  priorityDefinition: 'priority',
+  formDefinition: 'formId formKey externalReference bindingType versionTag',
 });
 
-/** `zeebe:` elements for task lists and tools, which do not change how a token moves. */
-export const ZEEBE_DESCRIPTIVE = wordSet(
-  'userTask assignmentDefinition taskSchedule priorityDefinition formDefinition userTaskForm properties',
-);
+/** `zeebe:` elements that do nothing by themselves. */
+export const ZEEBE_DESCRIPTIVE = wordSet('userTask userTaskForm properties');
 
 export const MILLRACE_ELEMENTS = table({
   retry: 'initialInterval coefficient maxInterval maxAttempts jitter nonRetryable',
@@ -62,6 +64,9 @@ export const MILLRACE_ELEMENTS = table({
   timeouts: 'scheduleToStart startToClose scheduleToClose heartbeat',
   effect: 'role statusJobType keyRetention',
   approval: 'evidence expiresAfter distinctFrom',
+  case: 'title',
+  column: 'name value',
+  request: 'groups result',
   child: 'parentClose',
   update: 'validate result',
   target: 'duration',
@@ -70,7 +75,9 @@ export const MILLRACE_ELEMENTS = table({
 });
 
 /** The `millrace:` elements that the reader uses. */
-export const MILLRACE_USED = wordSet('retry owner concurrency timeouts effect child update continueAsNew');
+export const MILLRACE_USED = wordSet(
+  'retry owner concurrency timeouts effect child update continueAsNew approval case column request',
+);
 
 export const OTHER_ENGINES = wordSet(
   'http://camunda.org/schema/1.0/bpmn http://operaton.org/schema/1.0/bpmn http://activiti.org/bpmn http://flowable.org/bpmn',

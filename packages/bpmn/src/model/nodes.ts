@@ -1,5 +1,6 @@
 import type { Expression } from '@millrace/feel';
 import type { Result, Trigger } from './events.ts';
+import type { FormChoice, LabelDefinition, TaskSettings } from './people.ts';
 import type { Binding, Dynamic, EffectRole, Gathering, JobDefinition, Mapping } from './values.ts';
 
 export interface SequenceFlow {
@@ -16,6 +17,7 @@ export interface SequenceFlow {
 interface NodeBase {
   id: string;
   name?: string;
+  documentation?: string;
   /** The XML element's local name, such as `sendTask`, for messages and the history. */
   tag: string;
   line?: number;
@@ -80,7 +82,7 @@ export interface JobTask extends ActivityBase {
   job: JobDefinition;
 }
 
-export interface UserTask extends ActivityBase {
+export interface UserTask extends ActivityBase, TaskSettings {
   kind: 'userTask';
   headers: Record<string, string>;
 }
@@ -132,7 +134,8 @@ export interface AdHocSubProcess extends ActivityBase, Contents {
   output?: Gathering;
 }
 
-export interface CatchEvent extends NodeBase {
+/** Only the none start event of a process can have a form. */
+export interface CatchEvent extends NodeBase, FormChoice {
   kind: 'startEvent' | 'catchEvent' | 'boundaryEvent';
   /** Empty for a none start event and for a link catch event. */
   triggers: Trigger[];
@@ -158,6 +161,7 @@ export interface ProcessNode extends NodeBase, Contents {
   kind: 'process';
   /** Of the jobs that have none of their own. */
   priority?: number | Expression;
+  label?: LabelDefinition;
 }
 
 export type Activity =

@@ -1,4 +1,5 @@
 import type { FlowNode, ProcessNode, SequenceFlow } from './nodes.ts';
+import type { RequestDefinition } from './people.ts';
 
 /** A pool, lane, annotation, group, data object or data store: part of the drawing, with no effect on the run. */
 export interface Artifact {
@@ -14,7 +15,10 @@ export interface Artifact {
 export interface Process {
   id: string;
   name?: string;
+  documentation?: string;
   versionTag?: string;
+  /** Present if requesters may start it. */
+  request?: RequestDefinition;
   root: ProcessNode;
   /** Every node at any depth, the root included. */
   nodes: ReadonlyMap<string, FlowNode>;

@@ -1,4 +1,4 @@
-import type { Expression, ExpressionMistake } from '@millrace/feel';
+import type { Expression, ExpressionMistake, JsonObject } from '@millrace/feel';
 import type { Problem, XmlElement } from '@millrace/xml';
 import { BPMN } from './namespaces.ts';
 import { Source } from './source.ts';
@@ -21,6 +21,8 @@ export class BpmnFile {
   readonly used = new Set<XmlElement>();
   /** Each FEEL text is compiled once for each role, to an expression or to the reason why it is none. */
   readonly compiled = new Map<string, Compiled | string>();
+  /** Likewise each embedded form. */
+  readonly forms = new Map<XmlElement, JsonObject | string>();
   readonly #byId = new Map<string, XmlElement>();
   readonly #sources = new Map<XmlElement, Source>();
 

@@ -70,16 +70,6 @@ export function readDynamicCount(
   return isExpression ? readExpression(source, at, attribute) : readCount(source, at, attribute, least);
 }
 
-/** For an attribute that is never evaluated, so that all of its faults are warnings. Without `=` it is plain text. */
-export function checkUnusedExpression(source: Source, at: XmlElement, attribute: string): void {
-  const text = textOf(at, attribute);
-  if (!text?.startsWith('=')) return;
-  const subject = `has ${quote(text)} as ${place(source, at, attribute)}`;
-  const compiled = compileOnce(source, text.slice(1).trim(), 'value');
-  if (typeof compiled !== 'string') reportMistakes(source, at, subject, compiled);
-  else source.report('INVALID_TASK_EXPRESSION', `${subject}, which is not valid FEEL. ${compiled}`, at);
-}
-
 function compileText(source: Source, at: XmlElement, where: string, text: string, role: Role = 'value'): Expression {
   const feel = text.replace(/^=/, '').trim();
   if (JAVA_EXPRESSION.test(feel)) {

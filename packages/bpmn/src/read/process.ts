@@ -5,7 +5,9 @@ import type { Draft } from './draft.ts';
 import { readContents } from './elements/contents.ts';
 import { NODE_READERS } from './elements/index.ts';
 import { readNode, type Scope } from './elements/node.ts';
+import { readLabel } from './extensions/label.ts';
 import { readPriority } from './extensions/priority.ts';
+import { readRequest } from './extensions/request.ts';
 import { BPMN, ZEEBE } from './namespaces.ts';
 import { textOf } from './values.ts';
 
@@ -43,6 +45,7 @@ export function readProcess(draft: Draft, element: XmlElement): UnwiredProcess {
     ...readNode(source, scope),
     ...readContents(source, scope),
     priority: readPriority(source),
+    label: readLabel(source),
   };
   file.used.add(element);
   draft.add(root, source);
@@ -50,6 +53,8 @@ export function readProcess(draft: Draft, element: XmlElement): UnwiredProcess {
     id: root.id,
     name: root.name,
     versionTag: textOf(source.extension(ZEEBE, 'versionTag'), 'value'),
+    documentation: root.documentation,
+    request: readRequest(source, root),
     root,
     nodes: new Map([root, ...nodes].map((node) => [node.id, node])),
     flowElements,

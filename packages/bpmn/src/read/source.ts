@@ -59,6 +59,12 @@ export class Source {
     return this.use(findExtension(holder, namespace, name));
   }
 
+  /** Uses every extension element of that name. */
+  extensions(namespace: string, name: string): XmlElement[] {
+    const holders = this.element.childrenNamed('extensionElements', BPMN);
+    return holders.flatMap((holder) => holder.childrenNamed(name, namespace)).map((each) => this.use(each));
+  }
+
   /** Follows a reference to an element of the given kind, and reports one that leads to anything else. */
   follow(at: XmlElement, attribute: string, kind: string): XmlElement | undefined {
     const reference = at.attribute(attribute)?.trim();

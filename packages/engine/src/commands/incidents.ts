@@ -1,4 +1,3 @@
-import { isActivity } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
 import { applyByHand, checkFinding, takeFinding } from '../effects/findings.ts';
 import { waiveCompensation } from '../elements/compensation.ts';
@@ -19,7 +18,10 @@ import type { Position } from '../state/position.ts';
 import { must, partition } from '../state/records.ts';
 import type { IncidentWait, JobWait } from '../state/waits.ts';
 import { holds } from '../state/variables.ts';
-import { Rejected, requireWait } from './rejection.ts';
+import { resolverOf } from '../tasks/rights.ts';
+import { isPossible, wouldSkipApproval } from './choices.ts';
+import { notFound, Rejected, requireWait } from './rejection.ts';
+import { afterPerformed } from './tasks.ts';
 import type { CommandOf } from './types.ts';
 
 const jobOf = (run: Run, activation: Activation): JobWait =>
@@ -102,21 +104,17 @@ function completeByHand(run: Run, activation: Activation, { retry: from }: Incid
 }
 
 function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'ResolveIncident'>): void {
-  const node = run.node(incident.elementId);
-  const isStep = isActivity(node) || node.kind.endsWith('Event');
-  const allowed =
-    action === 'retry' ||
-    incident.retry.stage === 'job' ||
-    run.activation(incident.activation).role === 'compensation' ||
-    (action === 'throw' ? incident.activation !== ROOT : isStep);
-  if (allowed) return;
-  const message = `The incident at "${node.id}" cannot be resolved with "${action}". Correct the variables and retry.`;
+  if (isPossible(run, incident, action)) return;
+  const why = action === 'complete' && wouldSkipApproval(run, incident) ? ', which would skip an approval' : '';
+  const message = `The incident at "${incident.elementId}" cannot be resolved with "${action}"${why}. Correct the variables and retry.`;
   throw new Rejected('conflict', 'ACTION_NOT_POSSIBLE', message);
 }
 
 export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
   const { serial, action, code = '', variables } = command;
   const incident = requireWait(run.state, 'incident', serial);
+  const by = command.actor && resolverOf(incident, command.actor);
+  if (command.actor && !by) throw notFound('incident');
   checkAction(run, incident, command);
   checkFinding(run, incident, command);
   const activation = run.activation(incident.activation);
@@ -127,7 +125,8 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
     throw new Rejected('conflict', 'ERROR_NOT_CAUGHT', message);
   }
   disarm(run, incident);
-  run.emit({ type: 'IncidentResolved', ...about(incident), action });
+  run.emit({ type: 'IncidentResolved', ...about(incident), action, ...(by && { by }) });
+  if (by && action === 'complete') afterPerformed(run, incident.elementId, by);
   takeFinding(run, incident, command);
   if (action === 'retry') return retry(run, activation, incident, variables);
   if (action === 'complete') return completeByHand(run, activation, incident, variables);

@@ -3,8 +3,11 @@ import type { Wait, WaitOf } from '../state/waits.ts';
 
 /** A refused command has recorded nothing and changed nothing. */
 export interface Rejection {
-  /** `missing`: it never existed. `conflict`: the state does not allow it. `invalid`: the command makes no sense. */
-  kind: 'missing' | 'conflict' | 'invalid';
+  /**
+   * `missing`: it never existed, or is not the sender's to see. `forbidden`: it is not for them to do. `conflict`: the
+   * state does not allow it. `invalid`: the command makes no sense.
+   */
+  kind: 'missing' | 'forbidden' | 'conflict' | 'invalid';
   code: string;
   message: string;
 }
@@ -19,11 +22,13 @@ export class Rejected extends Error {
   }
 }
 
+/** The same for what never existed and for what is someone else's, so that a guessed key tells nothing. */
+export const notFound = (kind: Wait['kind']): Rejected =>
+  new Rejected('missing', `${kind.toUpperCase()}_NOT_FOUND`, `No ${kind} has this key. Check the key.`);
+
 export function waitGone(state: InstanceState, kind: Wait['kind'], serial: number): Rejection {
   const code = kind.toUpperCase();
-  if (serial < 1 || serial > state.serials || state.waits[serial]) {
-    return { kind: 'missing', code: `${code}_NOT_FOUND`, message: `No ${kind} has this key. Check the key.` };
-  }
+  if (serial < 1 || serial > state.serials || state.waits[serial]) return notFound(kind).rejection;
   const why = state.status === 'running' ? 'it has ended, or its step was interrupted' : `it is ${state.status}`;
   const message =
     `This ${kind} of workflow "${state.identity.workflowId}" is no longer open: ${why}. ` +

@@ -1,4 +1,4 @@
-import type { CatchEvent, Process, Trigger } from '@millrace/bpmn';
+import { FACTS_NAME, type CatchEvent, type Process, type Trigger } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import type { EventOf } from '../events.ts';
 import { armWorkflowDeadline } from '../run/canceling.ts';
@@ -7,6 +7,7 @@ import { abridge } from '../run/incidents.ts';
 import { begin, open } from '../run/lifecycle.ts';
 import type { Run } from '../run/run.ts';
 import { setLocal } from '../run/variables.ts';
+import { startFacts } from '../state/facts.ts';
 import { ROOT } from '../state/instance.ts';
 import { getOwn } from '../state/records.ts';
 import { Rejected } from './rejection.ts';
@@ -25,7 +26,8 @@ export function withStartEvent({ root }: Process, command: Start, { now, limits 
     return { ...command, startEventId: root.startEvents[0]?.id };
   }
   if (command.startEventId !== undefined || command.identity.caller) return command;
-  const variable = (name: string): Json | undefined => getOwn(command.variables, name);
+  const variable = (name: string): Json | undefined =>
+    name === FACTS_NAME ? startFacts(command.identity.starter) : getOwn(command.variables, name);
   const holds = (trigger: Trigger): boolean => {
     if (trigger.kind !== 'conditional') return false;
     const evaluation = trigger.condition.evaluate({ variable, now, budget: limits.expressionSteps });

@@ -24,7 +24,9 @@ export function ring(run: Run, timer: TimerWait): void {
   const owner = run.state.waits[timer.of ?? 0];
   if (!purpose) fire(run, timer, {});
   else if (owner?.kind === 'job') ringJobTimer(run, owner, purpose);
-  else if (owner?.kind === 'incident') {
+  else if (owner?.kind === 'task') {
+    run.emit({ type: 'TaskFellDue', ...about(owner), date: purpose === 'due' ? 'due' : 'followUp' });
+  } else if (owner?.kind === 'incident') {
     run.emit({
       type: 'OwnerNotified',
       ...about(owner),

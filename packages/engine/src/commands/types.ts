@@ -1,6 +1,7 @@
 import type { JsonObject } from '@millrace/feel';
 import type { Attempt, Failure, Origin } from '../events.ts';
 import type { Identity, Status } from '../state/instance.ts';
+import type { Actor } from '../state/people.ts';
 import type { Thrown } from '../state/waits.ts';
 
 export interface Start {
@@ -21,13 +22,28 @@ export type InstanceCommand =
   | { type: 'CompleteJob'; serial: number; attempt: Attempt; variables: JsonObject }
   | { type: 'FailJob'; serial: number; attempt: Attempt; failure: Failure }
   | { type: 'ThrowFromJob'; serial: number; attempt: Attempt; code: string; message?: string; variables: JsonObject }
-  | { type: 'CompleteTask'; serial: number; revision?: number; variables: JsonObject }
+  /** Without an `actor`, here and in `ResolveIncident`, it comes from a program that has no name. */
+  | { type: 'CompleteTask'; serial: number; actor?: Actor; revision?: number; variables: JsonObject }
+  | { type: 'ClaimTask'; serial: number; actor: Actor }
+  | { type: 'ReleaseTask'; serial: number; actor: Actor }
+  | { type: 'ReassignTask'; serial: number; actor: Actor; to: Actor; note?: string }
+  | { type: 'DelegateTask'; serial: number; actor: Actor; to: Actor; note?: string }
+  /** What is left out stays as it is. Null removes a date. */
+  | {
+      type: 'ScheduleTask';
+      serial: number;
+      actor: Actor;
+      priority?: number;
+      dueAt?: number | null;
+      followUpAt?: number | null;
+    }
   /** `dueAt` tells one repetition of a cycle from the next, so that none fires twice. */
   | { type: 'FireTimer'; serial: number; dueAt: number }
   | { type: 'Deliver'; serial: number; messageId?: string; variables: JsonObject }
   | {
       type: 'ResolveIncident';
       serial: number;
+      actor?: Actor;
       action: 'retry' | 'complete' | 'throw';
       code?: string;
       /** What the person has found out about the effect that the incident is about. */

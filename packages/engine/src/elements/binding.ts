@@ -1,9 +1,14 @@
 import type { Binding } from '@millrace/bpmn';
 import { Fault } from '../run/incidents.ts';
 
-export function notDeployed(elementId: string, what: 'process' | 'decision', id: string, binding: Binding): Fault {
+export function notDeployed(
+  elementId: string,
+  what: 'process' | 'decision' | 'form',
+  id: string,
+  binding: Binding,
+): Fault {
   const code = `${what.toUpperCase()}_NOT_FOUND`;
-  const calls = `"${elementId}" calls the ${what} "${id}"`;
+  const calls = `"${elementId}" ${what === 'form' ? 'shows' : 'calls'} the ${what} "${id}"`;
   switch (binding.kind) {
     case 'latest':
       return new Fault(code, `${calls}, which is not deployed. Deploy it and retry.`);

@@ -7,8 +7,9 @@ import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startComp
 import { changeEffect, closeDoubt, resumeEffect } from './effects.ts';
 import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
+import { evolveTasks, isTaskEvent } from './tasks.ts';
 import { storeVariables } from './variables.ts';
-import { evolveWaits } from './waits.ts';
+import { evolveWaits, factsOf } from './waits.ts';
 
 const ENDS_A_WAIT = new Set<Event['type']>([
   'JobCompleted',
@@ -75,6 +76,9 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
     case 'Resumed':
       state.deferred = [];
       return;
+    case 'CaseLabeled':
+      state.case = factsOf(event);
+      return;
     case 'VariablesSet':
       if (state.unchanged && event.activation === ROOT) {
         state.unchanged = state.unchanged.filter((name) => !Object.hasOwn(event.variables, name));
@@ -132,7 +136,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
     case 'ThrowAnswered':
       return;
     default:
-      return isJobEvent(event) ? evolveJobs(state, event) : evolveWaits(state, event);
+      if (isJobEvent(event)) return evolveJobs(state, event);
+      return isTaskEvent(event) ? evolveTasks(state, event) : evolveWaits(state, event);
   }
 }
 

@@ -3,6 +3,7 @@ import { activationOf, findWait, type InstanceState } from '../state/instance.ts
 import { partNames } from '../state/parts.ts';
 import { must, remove } from '../state/records.ts';
 import type { Wait, WaitOf } from '../state/waits.ts';
+import { notePerformer } from './performers.ts';
 
 export function addWait(state: InstanceState, wait: Wait): void {
   state.waits[wait.serial] = wait;
@@ -42,8 +43,6 @@ function endChild(state: InstanceState, { serial, elementId, undone, hasEffects 
 export function evolveWaits(state: InstanceState, event: WaitEvent): void {
   const since = state.clock;
   switch (event.type) {
-    case 'TaskCreated':
-      return addWait(state, { kind: 'task', since, ...factsOf(event) });
     case 'TimerArmed':
       return addWait(state, { kind: 'timer', since, ...factsOf(event) });
     case 'SubscriptionOpened':
@@ -73,16 +72,17 @@ export function evolveWaits(state: InstanceState, event: WaitEvent): void {
       return;
     case 'ChildEnded':
       return endChild(state, event);
+    case 'IncidentResolved':
+      if (event.by && event.action === 'complete')
+        notePerformer(state, getWait(state, 'incident', event.serial), event.by);
+      return dropWait(state, event.serial);
     case 'JobCanceled':
-    case 'TaskCompleted':
-    case 'TaskCanceled':
     case 'TimerCanceled':
     case 'SubscriptionClosed':
     case 'ConditionDropped':
     case 'ChildCanceled':
     case 'CallersAnswered':
     case 'QuestionDropped':
-    case 'IncidentResolved':
     case 'IncidentClosed':
       return dropWait(state, event.serial);
     default:

@@ -18,6 +18,7 @@ export interface StartAction {
   variables: JsonObject;
   startEventId?: string;
   caller?: Caller;
+  starter?: Identity['starter'];
   startKey?: string;
   priority?: number;
   timeouts?: Identity['timeouts'];
@@ -106,7 +107,7 @@ function endingActions(state: InstanceState, { status, byCaller }: EventOf<'Inst
 }
 
 function actionsOf(instanceKey: string, state: InstanceState, event: Event): Action[] {
-  const { caller, workflowId, taskQueue, priority } = state.identity;
+  const { caller, workflowId, taskQueue, priority, starter } = state.identity;
   const askCaller = ({ thrown, variables }: EventOf<'CallersAsked' | 'ThrowPassedOn'>, origin: Origin): Action[] =>
     caller
       ? [tell(caller.instanceKey, { type: 'CatchFromChild', serial: caller.serial, thrown, variables, origin })]
@@ -135,6 +136,7 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
           taskQueue,
           variables,
           caller: self,
+          ...(starter && { starter }),
           ...(priority !== undefined && { priority }),
         },
       ];

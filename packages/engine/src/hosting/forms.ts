@@ -1,8 +1,9 @@
 import type { Problem } from '@millrace/xml';
 
-/** A form-js form. It is versioned with its deployment, and means nothing to the engine. */
+/** A form-js form. The engine only binds a task to one of its versions. */
 export interface Form {
   id: string;
+  versionTag?: string;
 }
 
 export interface FormReading {
@@ -33,5 +34,7 @@ export function readForm(text: string): FormReading {
   if (!('id' in form) || typeof form.id !== 'string' || form.id === '') {
     return refuse(true, 'FORM_WITHOUT_ID', 'The form has no "id", so no task can refer to it. Give it one.');
   }
-  return { readable: true, forms: [{ id: form.id }], problems: [] };
+  const tag = 'versionTag' in form ? form.versionTag : undefined;
+  const versionTag = typeof tag === 'string' && tag.trim() !== '' ? tag.trim() : undefined;
+  return { readable: true, forms: [{ id: form.id, versionTag }], problems: [] };
 }

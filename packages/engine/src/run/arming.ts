@@ -7,6 +7,7 @@ import { testOnArrival } from './conditions.ts';
 import { Evaluator, type Overlay } from './expressions.ts';
 import { Fault } from './incidents.ts';
 import { outputsOfStart } from './mappings.ts';
+import type { Reading } from './reading.ts';
 import type { Run } from './run.ts';
 
 export type Catcher = CatchEvent | ReceiveTask;
@@ -98,13 +99,13 @@ export function arm(run: Run, host: Activation, nodes: Catcher[], overlay?: Over
 }
 
 /** A loop's boundary events belong to its body, not to each iteration. */
-export function boundaryEventsOf(run: Run, activation: Activation): CatchEvent[] {
+export function boundaryEventsOf(run: Reading, activation: Activation): CatchEvent[] {
   if (activation.role === 'compensation' || activation.role === 'snapshot') return [];
   const node = run.node(activation.elementId);
   return isActivity(node) && !isIteration(run.state, activation) ? node.boundaryEvents : [];
 }
 
-export function eventStartsOf(run: Run, activation: Activation): CatchEvent[] {
+export function eventStartsOf(run: Reading, activation: Activation): CatchEvent[] {
   const node = run.node(activation.elementId);
   if (activation.role !== 'scope' || activation.interrupted || !isContainer(node)) return [];
   return node.eventSubProcesses.flatMap(({ startEvents }) => startEvents);

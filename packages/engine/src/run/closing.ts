@@ -28,7 +28,7 @@ export function cancelDependents(run: Run, wait: Wait, except?: TimerPurpose[]):
 }
 
 export function cancelWait(run: Run, wait: Wait): void {
-  if (wait.kind === 'job' || wait.kind === 'incident') cancelDependents(run, wait);
+  if (wait.kind === 'job' || wait.kind === 'task' || wait.kind === 'incident') cancelDependents(run, wait);
   if (wait.kind !== 'child') return run.emit({ type: CANCELLATIONS[wait.kind], ...about(wait) });
   const node = run.node(wait.elementId);
   const policy = node.kind === 'callActivity' && node.parentClose !== 'terminate' && { policy: node.parentClose };

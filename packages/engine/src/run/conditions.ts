@@ -9,7 +9,7 @@ import { about, type Run } from './run.ts';
 import { hasConditionalEvent } from './traits.ts';
 
 /** An expression cannot read a variable whose name it does not spell. Only the spacing of a name may differ. */
-const mayRead = ({ source }: Expression, names: Set<string>): boolean =>
+export const mayRead = ({ source }: Expression, names: Set<string>): boolean =>
   [...names].some((name) => source.includes(/^\w*/.exec(name)?.[0] ?? ''));
 
 /** Whether the condition holds now; nothing if it cannot have changed, or is at fault. */

@@ -2,8 +2,9 @@ import type { Binding } from '@millrace/bpmn';
 import type { Decision } from '@millrace/dmn';
 import type { EngineLimits } from '../limits.ts';
 import type { DefinitionRef } from '../state/instance.ts';
+import type { FormRef } from '../state/waits.ts';
 
-/** Which deployed process or decision an element asks for. */
+/** Which deployed process, decision or form an element asks for. */
 export interface Lookup {
   id: string;
   binding: Binding;
@@ -20,4 +21,5 @@ export interface Context {
   limits: EngineLimits;
   findProcess(lookup: Lookup): DefinitionRef | undefined;
   findDecision(lookup: Lookup): { decision: Decision; version: number } | undefined;
+  findForm(lookup: Lookup): FormRef | undefined;
 }

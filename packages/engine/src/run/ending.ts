@@ -5,6 +5,7 @@ import { nameOf } from '../jobs/giving-up.ts';
 import { allEffects, isDoubtful, type Effect } from '../state/effects.ts';
 import { ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
 import { isEmpty } from '../state/records.ts';
+import { labelCase, resultOfRequest } from '../tasks/labels.ts';
 import { cancelWaits, terminateChildren } from './closing.ts';
 import { ownerOf } from './incidents.ts';
 import { about, type Run } from './run.ts';
@@ -89,5 +90,6 @@ export function endInstance(run: Run, ending: Ending): void {
   cancelWaits(run, root);
   disarmDeadline(run);
   reportEffects(run, ending);
+  labelCase(run, ending.status === 'completed' ? resultOfRequest(run) : undefined);
   run.emit({ type: 'InstanceEnded', ...ending });
 }

@@ -1,6 +1,7 @@
-import type { Dynamic } from '@millrace/bpmn';
+import { FACTS_NAME, type Dynamic } from '@millrace/bpmn';
 import { DEFAULT_BUDGET, type Environment, type Expression, type Json } from '@millrace/feel';
 import type { Activation } from '../state/activation.ts';
+import { factsAt } from '../state/facts.ts';
 import { abridge, Fault } from './incidents.ts';
 import { readVariable } from './results.ts';
 import type { Run } from './run.ts';
@@ -17,6 +18,21 @@ const CHEAP_BUDGET = 10_000;
 
 export const isStorable = (text: string, length: number): boolean => text.length <= length && !/[\0\p{Cs}]/u.test(text);
 
+interface Outcome {
+  value: Json;
+  warnings: string[];
+}
+
+function wrongType(source: Dynamic, what: string, wanted: string, { value, warnings }: Outcome): Fault {
+  const shown = typeof source === 'string' ? 'it is' : `"=${abridge(source.source, 200)}" gave`;
+  const why = warnings[0] === undefined ? '' : ` (${warnings[0]})`;
+  return new Fault(
+    'WRONG_TYPE',
+    `Expected ${wanted} for ${what}, but ${shown} ${abridge(JSON.stringify(value), 200)}${why}. ` +
+      'Correct the variables and retry.',
+  );
+}
+
 /** Evaluates expressions in one scope, and turns a result of the wrong type into a fault that says why. */
 export class Evaluator {
   readonly environment: Environment;
@@ -27,6 +43,7 @@ export class Evaluator {
     this.run = run;
     this.environment = {
       variable: (name): Json | undefined => {
+        if (name === FACTS_NAME) return factsAt(state, scope);
         const value = overlay?.(name);
         return value === undefined ? readVariable(run, scope, name) : value;
       },
@@ -48,17 +65,25 @@ export class Evaluator {
 
   /** `convert` gives `undefined` for a value that is not `wanted`. */
   typed<Value>(source: Dynamic, what: string, wanted: string, convert: (value: Json) => Value | undefined): Value {
-    const { value, warnings } =
-      typeof source === 'string' ? { value: source, warnings: [] } : this.evaluate(source, what);
-    const converted = convert(value);
-    if (converted !== undefined) return converted;
-    const shown = typeof source === 'string' ? 'it is' : `"=${abridge(source.source, 200)}" gave`;
-    const why = warnings[0] === undefined ? '' : ` (${warnings[0]})`;
-    throw new Fault(
-      'WRONG_TYPE',
-      `Expected ${wanted} for ${what}, but ${shown} ${abridge(JSON.stringify(value), 200)}${why}. ` +
-        'Correct the variables and retry.',
-    );
+    const result = this.evaluate(source, what);
+    const converted = convert(result.value);
+    if (converted === undefined) throw wrongType(source, what, wanted, result);
+    return converted;
+  }
+
+  /** Null means "none", unless it comes of a mistake, such as a variable that is not there. */
+  optional<Value>(
+    source: Dynamic | undefined,
+    what: string,
+    wanted: string,
+    convert: (value: Json) => Value | undefined,
+  ): Value | undefined {
+    if (source === undefined) return undefined;
+    const result = this.evaluate(source, what);
+    if (result.value === null && result.warnings.length === 0) return undefined;
+    const converted = convert(result.value);
+    if (converted === undefined) throw wrongType(source, what, wanted, result);
+    return converted;
   }
 
   boolean(source: Expression, what: string): boolean {
@@ -107,7 +132,8 @@ export class Evaluator {
     return full;
   }
 
-  private evaluate(expression: Expression, what: string): { value: Json; warnings: string[] } {
+  private evaluate(expression: Dynamic, what: string): Outcome {
+    if (typeof expression === 'string') return { value: expression, warnings: [] };
     const evaluation = this.metered((environment) => expression.evaluate(environment));
     if (evaluation.ok) return evaluation;
     throw new Fault(

@@ -45,18 +45,17 @@ export const mapsInto = ({ inputs }: FlowNode, name: string): boolean =>
   inputs.some(({ target }) => target[0] === name);
 
 /** With `again`, the sources do not see what the same mappings set the first time. */
-export function applyInputs(run: Run, activation: Activation, node: FlowNode, again = false): void {
-  if (node.inputs.length === 0) return;
+export function inputsOf(run: Run, activation: Activation, node: FlowNode, again: boolean): JsonObject {
   const own = iterationNames(run, activation, node);
   const outer: Overlay = (name) =>
     mapsInto(node, name) && !own.includes(name)
       ? (lookUp(run.state, parentOf(run.state, activation), name) ?? null)
       : undefined;
-  setLocal(
-    run,
-    activation,
-    evaluate(run, activation, node.inputs, () => undefined, again ? outer : undefined),
-  );
+  return evaluate(run, activation, node.inputs, () => undefined, again ? outer : undefined);
+}
+
+export function applyInputs(run: Run, activation: Activation, node: FlowNode, again = false): void {
+  if (node.inputs.length > 0) setLocal(run, activation, inputsOf(run, activation, node, again));
 }
 
 /** Whether an output stays in the iteration, where the loop can gather it, instead of racing with the others. */

@@ -1,15 +1,15 @@
-import type { FlowNode, Process } from '@millrace/bpmn';
+import type { Process } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import type { Event } from '../events.ts';
 import { evolve } from '../evolve/evolve.ts';
 import { MAX_SERIAL } from '../limits.ts';
 import type { Activation } from '../state/activation.ts';
-import { activationOf, type InstanceState } from '../state/instance.ts';
+import type { InstanceState } from '../state/instance.ts';
 import type { Step } from '../state/position.ts';
-import { must } from '../state/records.ts';
 import type { Wait, WaitOwner } from '../state/waits.ts';
 import type { Behaviour, Behaviours } from './behaviour.ts';
 import type { Context } from './context.ts';
+import { Reading } from './reading.ts';
 
 // A few steps can record or compute a great deal, so a command also yields after this much of either.
 const BYTES_PER_COMMAND = 4 * 1024 * 1024;
@@ -17,12 +17,13 @@ const COSTLY_EVALUATIONS_PER_COMMAND = 10;
 
 function payloadOf(event: Event): unknown {
   if ('variables' in event) return event.variables;
+  if ('evidence' in event) return event.evidence;
   if ('value' in event) return event.value;
   return 'trace' in event ? event.trace : undefined;
 }
 
 /** The work of one command: the events so far, the state with those applied, and the steps still to take. */
-export class Run {
+export class Run extends Reading {
   readonly events: Event[] = [];
   readonly agenda: Step[] = [];
   /** Variables set since conditional events were last tested; `all` if that is no longer known. */
@@ -40,15 +41,12 @@ export class Run {
   reply: (() => Json) | undefined;
   private payloadBytes = 0;
 
-  readonly process: Process;
-  readonly state: InstanceState;
   readonly context: Context;
   readonly now: number;
   readonly behaviours: Behaviours;
 
   constructor(process: Process, state: InstanceState, context: Context, behaviours: Behaviours) {
-    this.process = process;
-    this.state = state;
+    super(process, state);
     this.context = context;
     this.behaviours = behaviours;
     this.now = Math.max(context.now, state.clock);
@@ -78,14 +76,6 @@ export class Run {
   newWait(owner: Activation, elementId = owner.elementId): WaitOwner {
     if (this.state.serials >= MAX_SERIAL) throw new Error('The instance has used up its serials');
     return { serial: this.state.serials + 1, activation: owner.id, elementId };
-  }
-
-  node(elementId: string): FlowNode {
-    return must(this.process.nodes.get(elementId), `element "${elementId}" in the diagram`);
-  }
-
-  activation(id: number | undefined): Activation {
-    return activationOf(this.state, id);
   }
 
   isOpen({ id }: Activation): boolean {

@@ -7,6 +7,7 @@ import type { Thrown } from '../state/waits.ts';
 import { boundaryEventsOf, eventStartsOf } from './arming.ts';
 import { fireEvent } from './firing.ts';
 import { Fault, raiseIncident } from './incidents.ts';
+import type { Reading } from './reading.ts';
 import { at, type Run } from './run.ts';
 
 export interface Catch {
@@ -18,7 +19,7 @@ const withCode = (events: CatchEvent[], kind: Thrown['kind'], code: string | und
   events.find(({ triggers }) => triggers.some((trigger) => trigger.kind === kind && trigger.code === code));
 
 function search(
-  run: Run,
+  run: Reading,
   hosts: Activation[],
   match: (events: CatchEvent[]) => CatchEvent | undefined,
 ): Catch | undefined {
@@ -34,7 +35,7 @@ function search(
 }
 
 /** The nearest scope wins. There an event sub-process comes before a boundary event, and a code before a catch-all. */
-export const findCatch = (run: Run, from: Activation, { kind, code }: Thrown): Catch | undefined =>
+export const findCatch = (run: Reading, from: Activation, { kind, code }: Thrown): Catch | undefined =>
   search(run, lineage(run.state, from), (events) => withCode(events, kind, code) ?? withCode(events, kind, undefined));
 
 /** For a job that gives up. No catch-all counts, and nothing outside a compensation handler, which must be finished. */

@@ -2,7 +2,7 @@ import { waitsOf } from '../state/instance.ts';
 import type { TimerFacts, TimerPurpose, TimerWait, WaitOwner } from '../state/waits.ts';
 import { about, type Run } from './run.ts';
 
-// The engine's own timers. Each belongs to a job or an incident, and ends with it.
+// The engine's own timers. Each belongs to a job, a task or an incident, and ends with it.
 
 export const LAST_TIME = Date.UTC(9999, 11, 31);
 

@@ -1,6 +1,6 @@
 import { effectRoleOf, isContainer, type FlowNode, type Process } from '@millrace/bpmn';
 
-// Most processes have neither of these, and so skip the work that they would need after every step.
+// Most processes have none of these, and so skip the work that they would need after every step.
 
 function trait(matches: (node: FlowNode) => boolean): (process: Process) => boolean {
   const known = new WeakMap<Process, boolean>();
@@ -15,6 +15,10 @@ export const hasInclusiveJoin = trait((node) => node.kind === 'inclusiveGateway'
 
 export const hasConditionalEvent = trait(
   (node) => 'triggers' in node && node.triggers.some(({ kind }) => kind === 'conditional'),
+);
+
+export const concernsPeople = trait(
+  (node) => node.kind === 'userTask' || (node.kind === 'process' && node.label !== undefined),
 );
 
 /** Whether it is, or holds at any depth, a task whose effect can be undone. */

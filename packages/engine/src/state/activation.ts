@@ -1,4 +1,5 @@
 import type { JsonObject } from '@millrace/feel';
+import type { Performers } from './people.ts';
 import type { Position } from './position.ts';
 
 /** A variable whose value is kept in a part of its own. */
@@ -96,6 +97,9 @@ export interface Activation extends VariableStore {
   undo?: UndoStacks;
   /** The compensations that target this scope. They take turns, so handlers run one at a time. */
   compensations?: number[];
+
+  /** Kept on the root, on loops and on their iterations, for the steps inside. */
+  performers?: Performers;
 
   progress?: Progress;
   compensation?: CompensationPlan;

@@ -1,6 +1,7 @@
 import type { Json } from '@millrace/feel';
 import type { Activation } from './activation.ts';
 import type { Ledger } from './effects.ts';
+import type { CaseLabel, Who } from './people.ts';
 import type { Step } from './position.ts';
 import { must } from './records.ts';
 import type { Wait, WaitOf } from './waits.ts';
@@ -36,6 +37,8 @@ export interface Identity {
   definition: DefinitionRef;
   taskQueue: string;
   caller?: Caller;
+  /** The next run of the workflow, and the instances that it calls, have the same. */
+  starter?: Who;
   /** The correlation key of the message that started it. No other instance starts with that key while it runs. */
   startKey?: string;
   /** Of the jobs that have none of their own. */
@@ -66,6 +69,7 @@ export interface InstanceState {
   unchanged?: string[];
   /** Something that it waited for has happened. */
   waited?: true;
+  case?: CaseLabel;
   ledger?: Ledger;
   /** The call activities whose children have completed with effects standing. */
   callsWithEffects?: string[];

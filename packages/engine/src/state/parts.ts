@@ -24,6 +24,7 @@ export const partNames = {
   result: (loop: number, index: number): string => `result/${loop}/${index}`,
   effects: (page: number): string => `effects/${page}`,
   message: (event: number): string => `message/${event}`,
+  evidence: (task: number): string => `evidence/${task}`,
   undo: (record: number): string => `undo/${record}`,
 };
 

@@ -1,5 +1,6 @@
 import type { Cycle } from '@millrace/bpmn';
 import type { Attempt, Failure } from '../events.ts';
+import type { Label, Person } from './people.ts';
 import type { Position, Retry } from './position.ts';
 
 export interface WaitOwner {
@@ -60,10 +61,30 @@ export interface JobProgress {
   interrupted?: true;
 }
 
-export interface TaskFacts {
+/** One version of a form. The key is the host's. */
+export interface FormRef {
+  key: string;
+  id: string;
+}
+
+/** Why a decision no longer counts. */
+export type Lapse = 'expired' | 'evidenceChanged';
+
+/** Usernames and groups are in lower case. */
+export interface TaskFacts extends Label {
   name: string;
   revision: number;
   headers?: Record<string, string>;
+  assignee?: string;
+  candidateUsers?: string[];
+  candidateGroups?: string[];
+  /** The ids that `distinctFrom` bars: of those who did the steps, and of those on whose behalf. */
+  excluded?: string[];
+  priority?: number;
+  dueAt?: number;
+  followUpAt?: number;
+  form?: FormRef;
+  approval?: { evidence: string[]; expiresAfterMs?: number; askedAgain?: Lapse };
 }
 
 export type TimeoutKind = 'scheduleToStart' | 'startToClose' | 'scheduleToClose' | 'heartbeat' | 'lease';
@@ -73,6 +94,8 @@ export type TimerPurpose =
   | 'backOff'
   | 'keyRetention'
   | 'reminder'
+  | 'due'
+  | 'followUp'
   | 'runTimeout'
   | 'executionTimeout';
 
@@ -81,7 +104,7 @@ export interface TimerFacts {
   cycle?: Cycle;
   /** Absent for a timer that is drawn in the diagram. */
   purpose?: TimerPurpose;
-  /** The serial of the job or incident that it serves. */
+  /** The serial of the job, task or incident that it serves. */
   of?: number;
 }
 
@@ -127,7 +150,7 @@ export interface IncidentFacts {
 type WaitFor<Kind extends string, Facts> = { kind: Kind; since: number } & WaitOwner & Facts;
 
 export type JobWait = WaitFor<'job', JobFacts & JobProgress>;
-export type TaskWait = WaitFor<'task', TaskFacts>;
+export type TaskWait = WaitFor<'task', TaskFacts & { delegatedBy?: Person }>;
 export type TimerWait = WaitFor<'timer', TimerFacts>;
 export type SubscriptionWait = WaitFor<'subscription', SubscriptionFacts>;
 export type ConditionWait = WaitFor<'condition', ConditionFacts & { holds: boolean }>;

@@ -1,7 +1,7 @@
 import type { Process } from '@millrace/bpmn';
 import type { Decision } from '@millrace/dmn';
 import { hasErrors, readResources } from '@millrace/engine';
-import type { DefinitionRef, Lookup, Resource, ResourceReading } from '@millrace/engine';
+import type { DefinitionRef, FormRef, Lookup, Resource, ResourceReading } from '@millrace/engine';
 import type { Problem } from '@millrace/xml';
 
 export interface DeploymentProblem extends Problem {
@@ -81,10 +81,11 @@ const refOf = ({ definition: { id }, version, deploymentKeys }: Version<Process>
   deploymentKey: deploymentKeys.at(-1) ?? '',
 });
 
-/** Every version of every process and decision. */
+/** Every version of every process, decision and form. */
 export class Deployments {
   private readonly processes = new Versions<Process>();
   private readonly decisions = new Versions<Decision>();
+  private readonly forms = new Versions<Definition>();
   private count = 0;
 
   /** `added` holds the processes that got a new version. */
@@ -102,6 +103,7 @@ export class Deployments {
       });
     const versions = readings.flatMap((reading) => {
       for (const decision of reading.decisions) this.decisions.add(decision, sourcesOf(reading), key);
+      for (const form of reading.forms) this.forms.add(form, sourcesOf(reading), key);
       return reading.processes.map((process) => this.processes.add(process, sourcesOf(reading), key));
     });
     return {
@@ -129,6 +131,11 @@ export class Deployments {
     if (!found) return undefined;
     // A chain of calls that are bound to a deployment stays in that deployment.
     return { ...refOf(found), ...(lookup.binding.kind === 'deployment' && { deploymentKey: lookup.deploymentKey }) };
+  }
+
+  findForm(lookup: Lookup): FormRef | undefined {
+    const found = this.forms.find(lookup);
+    return found && { key: `${lookup.id}:${found.version}`, id: lookup.id };
   }
 
   findDecision(lookup: Lookup): { decision: Decision; version: number } | undefined {

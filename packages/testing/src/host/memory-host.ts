@@ -1,5 +1,5 @@
 import { addDuration, parseInstant } from '@millrace/bpmn';
-import type { InstanceCommand, Resource, Wait } from '@millrace/engine';
+import type { InstanceCommand, Resource, Wait, Who } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Deployment } from './deployments.ts';
 import type { Instance, OpenWait } from './instances.ts';
@@ -24,6 +24,8 @@ export interface StartOptions {
   workflowId?: string;
   /** Defaults to the latest. */
   version?: number;
+  /** Who starts it. */
+  starter?: Who;
   /** Durations. When one is up, the workflow is cancelled, and ends `timedOut`. */
   timeouts?: { execution?: string; run?: string };
 }
@@ -105,6 +107,7 @@ export class MemoryHost {
       taskQueue: 'default',
       variables,
       ...timeouts,
+      ...(options.starter && { starter: options.starter }),
     });
     if ('code' in started) throw new Refusal(started);
     this.runUntil(this.clock);

@@ -100,6 +100,7 @@ export class Switchboard {
       limits: this.limits,
       findProcess: (lookup) => this.deployments.findProcess(lookup),
       findDecision: (lookup) => this.deployments.findDecision(lookup),
+      findForm: (lookup) => this.deployments.findForm(lookup),
     };
   }
 

@@ -3,6 +3,7 @@ import type { Trigger } from '../../model/events.ts';
 import { definitionsOf, reportMisplaced } from '../events/definitions.ts';
 import { TRIGGER_READERS } from '../events/index.ts';
 import { isLink } from '../events/link.ts';
+import { readFormChoice } from '../extensions/form.ts';
 import { readMappings } from '../extensions/mappings.ts';
 import type { Source } from '../source.ts';
 import { readFlag } from '../values.ts';
@@ -14,6 +15,7 @@ export function readStartEvent(source: Source, scope: Scope): CatchEvent {
   if (source.element.parent?.name !== 'process') {
     return { ...event, interrupting: interrupting || event.triggers.length === 0 };
   }
+  if (event.triggers.length === 0) return { ...event, ...readFormChoice(source) };
   // The message may have a key for the sake of other events, but there is no instance here to take it from.
   const withoutKey = (trigger: Trigger): Trigger =>
     trigger.kind === 'message' ? { kind: 'message', name: trigger.name } : trigger;

@@ -20,6 +20,7 @@ export function readNode(source: Source, scope: Scope): Omit<Gateway, 'kind'> {
   return {
     id: requireText(source, element, 'id', 'a-unique-id'),
     name: textOf(element, 'name'),
+    documentation: element.child('documentation')?.text.trim() || undefined,
     tag: element.name,
     line: element.line,
     parentId: scope.parentId,

@@ -1,0 +1,63 @@
+import type { JsonObject } from '@millrace/feel';
+import type { Event, EventOf, TaskEvent } from '../events.ts';
+import type { InstanceState } from '../state/instance.ts';
+import { partNames, readPart } from '../state/parts.ts';
+import type { TaskWait } from '../state/waits.ts';
+import { notePerformer } from './performers.ts';
+import { addWait, dropWait, factsOf, getWait } from './waits.ts';
+
+export const isTaskEvent = (event: Event): event is TaskEvent => event.type.startsWith('Task');
+
+/** What the event leaves out, the task no longer has. */
+function replace<Key extends keyof TaskWait>(task: TaskWait, event: Partial<Pick<TaskWait, Key>>, keys: Key[]): void {
+  for (const key of keys) {
+    if (event[key] === undefined) delete task[key];
+    else Object.assign(task, { [key]: event[key] });
+  }
+}
+
+function create(state: InstanceState, { evidence, ...event }: EventOf<'TaskCreated'>): void {
+  addWait(state, { kind: 'task', since: state.clock, ...factsOf(event) });
+  if (evidence) state.parts[partNames.evidence(event.serial)] = evidence;
+}
+
+function revise(state: InstanceState, task: TaskWait, { revision, changes }: EventOf<'TaskRevised'>): void {
+  task.revision = revision;
+  if (changes.length === 0) return;
+  const part = partNames.evidence(task.serial);
+  const changed = Object.fromEntries(changes.map(({ name, after }) => [name, after]));
+  state.parts[part] = { ...(readPart(state, part) as JsonObject), ...changed };
+}
+
+function end(state: InstanceState, { serial, approval }: TaskWait): void {
+  if (approval) state.parts[partNames.evidence(serial)] = undefined;
+  dropWait(state, serial);
+}
+
+export function evolveTasks(state: InstanceState, event: TaskEvent): void {
+  if (event.type === 'TaskCreated') return create(state, event);
+  const task = getWait(state, 'task', event.serial);
+  switch (event.type) {
+    case 'TaskAssigned':
+      return replace(task, event, ['assignee', 'delegatedBy']);
+    case 'TaskScheduled':
+      return replace(task, event, ['priority', 'dueAt', 'followUpAt']);
+    case 'TaskRelabeled':
+      return replace(task, event, ['title', 'columns']);
+    case 'TaskRestricted':
+      task.excluded = event.excluded;
+      if (event.candidateGroups) task.candidateGroups = event.candidateGroups;
+      return;
+    case 'TaskRevised':
+      return revise(state, task, event);
+    case 'TaskFellDue':
+      return;
+    case 'TaskCompleted':
+      if (event.by) notePerformer(state, task, event.by, task.delegatedBy);
+      return end(state, task);
+    case 'TaskCanceled':
+      return end(state, task);
+    default:
+      throw new Error(`Unknown event ${JSON.stringify(event satisfies never)}: a newer Millrace wrote this history`);
+  }
+}
