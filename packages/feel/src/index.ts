@@ -20,6 +20,7 @@ export { builtInFunction } from './builtins/index.ts';
 export { Language } from './language.ts';
 export { Abort, Run } from './run.ts';
 export { Binding, type Code, ContextScope, type Scope, VARIABLES } from './scope.ts';
+export { childrenOf, type Node as SyntaxNode } from './syntax/ast.ts';
 export { equals } from './values/compare.ts';
 export { defineFunction, type FormalParameter } from './values/functions.ts';
 export { toJson } from './values/json.ts';

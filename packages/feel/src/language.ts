@@ -4,7 +4,7 @@ import { compileTests, type Test } from './compiler/unary-tests.ts';
 import { mistakesInCell, mistakesInExpression } from './mistakes/index.ts';
 import type { ExpressionMistake, Report, Role } from './mistakes/mistake.ts';
 import type { Code } from './scope.ts';
-import { costOf, definesExternalFunction } from './syntax/ast.ts';
+import { costOf, definesExternalFunction, type Node } from './syntax/ast.ts';
 import { parseExpression, parseUnaryTests } from './syntax/parse.ts';
 import { FeelSyntaxError } from './syntax/syntax-error.ts';
 import { type KnownNames, Vocabulary } from './syntax/vocabulary.ts';
@@ -80,6 +80,11 @@ export class Language {
       if (error instanceof FeelSyntaxError) return undefined;
       throw error;
     }
+  }
+
+  /** For those who need to know what an expression reads. Throws `FeelSyntaxError`. */
+  tree(source: string): Node {
+    return parseExpression(source, this.known);
   }
 
   /** Throws `FeelSyntaxError`. */

@@ -1,1 +1,20 @@
-export type FormSchema = Record<string, unknown>;
+/**
+ * What a form-js form shows and accepts, without a browser.
+ *
+ *     const shown = shownValues(schema, variables); // all that the person gets
+ *     const { variables: result, problems } = checkSubmission(schema, shown, submitted, { now, stored: variables });
+ */
+export { type Answer, answerIn, answersOf } from './answers.ts';
+export { checkForm, type FormFinding } from './check-form.ts';
+export type { FormSchema } from './fields/field.ts';
+export { generateForm, type FormOutline, type Write } from './generated/generate-form.ts';
+export { labelFor } from './generated/labels.ts';
+export { shownValues } from './shown/shown-values.ts';
+export { checkSubmission, type FieldProblem, type Submission } from './submission/check-submission.ts';
+
+// For the viewer in the browser, which follows the same rules by running the same code.
+export { Evaluator, isExpression, TooCostly } from './expressions/evaluator.ts';
+export { isTemplate, renderTemplate } from './expressions/template.ts';
+export { type Broken, brokenRules, describeBroken } from './fields/rules.ts';
+export { ROW, startingData } from './submission/starting-data.ts';
+export { withDraft } from './submission/filling.ts';
