@@ -5,7 +5,9 @@ import { expenseHandlers } from './workers.ts';
 async function submit(claim) {
   const services = { pay: vi.fn(async () => ({ paymentId: 'p-1' })), notify: vi.fn(async () => {}) };
   const engine = await engineWith(
-    ['expense-approval.bpmn', 'expense-policy.dmn'].map((file) => new URL(file, import.meta.url)),
+    ['expense-approval.bpmn', 'expense-policy.dmn', 'expense-claim.form', 'expense-review.form'].map(
+      (file) => new URL(file, import.meta.url),
+    ),
   );
   await engine.work(expenseHandlers(services));
   const instance = await engine.start('expense-approval', {

@@ -1,5 +1,5 @@
 name: a claim with no amount parks until it has one
-deploy: [../expense-approval.bpmn, ../expense-policy.dmn]
+deploy: [../expense-approval.bpmn, ../expense-policy.dmn, ../expense-claim.form, ../expense-review.form]
 steps:
   - start: { process: expense-approval, variables: { employee: e-17, category: travel } }
   - expect: { incidents: [apply-policy] }

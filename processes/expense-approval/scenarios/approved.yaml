@@ -1,5 +1,5 @@
 name: entertainment goes to a manager however small it is, and is paid once approved
-deploy: [../expense-approval.bpmn, ../expense-policy.dmn]
+deploy: [../expense-approval.bpmn, ../expense-policy.dmn, ../expense-claim.form, ../expense-review.form]
 steps:
   - start: { process: expense-approval, variables: { employee: e-17, amount: 20, category: entertainment } }
   - expect:

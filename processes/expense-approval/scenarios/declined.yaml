@@ -1,5 +1,5 @@
 name: a large claim goes to finance, which may decline it
-deploy: [../expense-approval.bpmn, ../expense-policy.dmn]
+deploy: [../expense-approval.bpmn, ../expense-policy.dmn, ../expense-claim.form, ../expense-review.form]
 steps:
   - start: { process: expense-approval, variables: { employee: e-17, amount: 2500, category: travel, hasReceipt: true } }
   - complete: { element: review-claim, variables: { approved: false } }

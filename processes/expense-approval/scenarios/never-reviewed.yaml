@@ -1,5 +1,5 @@
 name: reviewers are reminded twice, and after a week the claim lapses
-deploy: [../expense-approval.bpmn, ../expense-policy.dmn]
+deploy: [../expense-approval.bpmn, ../expense-policy.dmn, ../expense-claim.form, ../expense-review.form]
 steps:
   - start: { process: expense-approval, variables: { employee: e-17, amount: 400, category: travel, hasReceipt: true } }
   - advance: P2D

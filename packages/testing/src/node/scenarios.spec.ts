@@ -14,22 +14,26 @@ describe('the scenarios of this repository', () => {
   });
 });
 
-describe.each(['expense-approval', 'trip-booking', 'invoice-batch', 'order-fulfilment', 'shipment-recovery'])(
-  'the example %s',
-  (name) => {
-    const folder = join(ROOT, 'processes', name);
+describe.each([
+  'expense-approval',
+  'customer-refund',
+  'trip-booking',
+  'invoice-batch',
+  'order-fulfilment',
+  'shipment-recovery',
+])('the example %s', (name) => {
+  const folder = join(ROOT, 'processes', name);
 
-    it('deploys without a warning', async () => {
-      const models = readdirSync(folder).filter((file) => /\.(bpmn|dmn)$/.test(file));
-      const { problems, processes } = await new TestEngine().deploy(
-        await readFiles(models.map((file) => join(folder, file))),
-      );
-      expect(problems).toEqual([]);
-      expect(processes).toContainEqual({ id: name, version: 1 });
-    });
+  it('deploys without a warning', async () => {
+    const models = readdirSync(folder).filter((file) => /\.(bpmn|dmn|form)$/.test(file));
+    const { problems, processes } = await new TestEngine().deploy(
+      await readFiles(models.map((file) => join(folder, file))),
+    );
+    expect(problems).toEqual([]);
+    expect(processes).toContainEqual({ id: name, version: 1 });
+  });
 
-    it('has scenarios that reach every element and flow', async () => {
-      expect(formatReport(await runScenarioFiles([folder]))).toContain('Every element and flow was reached.');
-    });
-  },
-);
+  it('has scenarios that reach every element and flow', async () => {
+    expect(formatReport(await runScenarioFiles([folder]))).toContain('Every element and flow was reached.');
+  });
+});
