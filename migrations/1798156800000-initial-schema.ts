@@ -56,6 +56,8 @@ const DEFINITIONS = `
     version integer NOT NULL,
     version_tag text,
     name text,
+    -- A process with millrace:request.
+    is_requestable boolean NOT NULL DEFAULT false,
     resource_key bigint NOT NULL REFERENCES resource,
     resource_name text NOT NULL,
     -- The other DMN files that a decision with imports was deployed with.
@@ -103,6 +105,11 @@ const INSTANCES = `
     parked boolean NOT NULL,
     started_at timestamptz NOT NULL,
     closed_at timestamptz,
+    -- The person who started it, unless it was called.
+    started_by text,
+    -- Its title, columns and result, and the words of these by which it is found.
+    label bytea,
+    words text,
     -- The number of its last event.
     version integer NOT NULL,
     history_bytes bigint NOT NULL,
@@ -115,6 +122,7 @@ const INSTANCES = `
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key);
   CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
   CREATE INDEX instance_running ON instance (namespace_id, started_at, key) WHERE status = 'running';
+  CREATE INDEX instance_starter ON instance (started_by, namespace_id, started_at, key) WHERE started_by IS NOT NULL;
 
   CREATE TABLE instance_part (
     instance_key bigint,
@@ -206,10 +214,29 @@ const WAITS = `
     WHERE status = 'ready' AND lease_until IS NULL;
   CREATE INDEX job_lease ON job (lease_until, namespace_id) WHERE lease_until IS NOT NULL;
 
-  ${waitTable('task', 'revision integer NOT NULL')}
+  ${waitTable(
+    'task',
+    `revision integer NOT NULL,
+    workflow_type text NOT NULL,
+    definition_key bigint NOT NULL,
+    priority integer NOT NULL,
+    due_at timestamptz,
+    follow_up_at timestamptz,
+    assignee text,
+    delegated_by text,
+    -- Lists of 'u:USERNAME' and 'g:GROUP'.
+    candidates jsonb NOT NULL,
+    barred jsonb NOT NULL,
+    words text NOT NULL,
+    label bytea NOT NULL`,
+  )}
+  CREATE INDEX task_priority ON task (namespace_id, (-priority), created_at, key);
+  CREATE INDEX task_assignee ON task (assignee, namespace_id) WHERE assignee IS NOT NULL;
+  CREATE INDEX task_delegated ON task (delegated_by, namespace_id) WHERE delegated_by IS NOT NULL;
+  CREATE INDEX task_candidates ON task USING gin (candidates) WHERE assignee IS NULL;
   CREATE INDEX task_created ON task (namespace_id, created_at, key);
 
-  ${waitTable('incident', 'code text NOT NULL, owner text NOT NULL')}
+  ${waitTable('incident', 'code text NOT NULL, owner text NOT NULL, owner_tag text NOT NULL, message bytea NOT NULL')}
   CREATE INDEX incident_created ON incident (namespace_id, created_at, key);
 
   ${waitTable('timer', 'due_at timestamptz NOT NULL')}

@@ -8,6 +8,8 @@ export interface ColumnValues {
   timestamptz: number;
   text: string;
   bytea: Buffer;
+  /** `unnest` would flatten an array of arrays, so a list of names travels as JSON. */
+  jsonb: string[];
 }
 
 export type ColumnType = keyof ColumnValues;
@@ -20,6 +22,8 @@ interface Encoder<Value> {
 
 const POSTGRES_EPOCH = Date.UTC(2000, 0, 1);
 
+const JSONB_VERSION = 1;
+
 const ENCODERS: { [Type in ColumnType]: Encoder<ColumnValues[Type]> } = {
   boolean: { oid: 16, size: () => 1, write: (into, at, value) => into.writeUInt8(Number(value), at) },
   integer: { oid: 23, size: () => 4, write: (into, at, value) => into.writeInt32BE(value, at) },
@@ -31,6 +35,11 @@ const ENCODERS: { [Type in ColumnType]: Encoder<ColumnValues[Type]> } = {
   },
   text: { oid: 25, size: (value) => Buffer.byteLength(value), write: (into, at, value) => into.write(value, at) },
   bytea: { oid: 17, size: (value) => value.length, write: (into, at, value) => value.copy(into, at) },
+  jsonb: {
+    oid: 3802,
+    size: (value) => 1 + Buffer.byteLength(JSON.stringify(value)),
+    write: (into, at, value) => into.write(JSON.stringify(value), into.writeUInt8(JSONB_VERSION, at)),
+  },
 };
 
 export function binaryArray<Type extends ColumnType>(type: Type, values: (ColumnValues[Type] | null)[]): Buffer {

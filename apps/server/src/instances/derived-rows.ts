@@ -1,6 +1,10 @@
 import { isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from '@millrace/engine';
 import type { Columns, RowOf } from '../database/table.ts';
+import { groupTag } from '../inbox/audience.ts';
+import { caseColumns } from '../inbox/case-label.ts';
+import { TASK_COLUMNS, taskRow } from '../inbox/task-rows.ts';
 import { mailboxOf } from '../messages/mailbox-id.ts';
+import { encode } from '../storage/codec.ts';
 import { waitKey } from '../storage/keys.ts';
 import { looseKey, looseName } from '../support/likeness.ts';
 
@@ -25,6 +29,9 @@ export const INSTANCE_COLUMNS = {
   parked: 'boolean',
   started_at: 'timestamptz',
   closed_at: 'timestamptz',
+  started_by: 'text',
+  label: 'bytea',
+  words: 'text',
   version: 'integer',
 } as const;
 
@@ -44,6 +51,7 @@ export function instanceRow({ key, namespaceId }: InstanceRef, state: InstanceSt
     parked: isParked(state),
     started_at: state.startedAt,
     closed_at: state.status === 'running' ? null : state.clock,
+    ...caseColumns(state),
     version: state.events,
   };
 }
@@ -99,8 +107,8 @@ export const WAIT_TABLES: WaitTable[] = [
       heartbeat_ms: job.heartbeatMs?.toString() ?? null,
     }),
   ),
-  waitTable('task', { revision: 'integer' }, ({ revision }) => ({ revision })),
-  waitTable('incident', { code: 'text', owner: 'text' }, ({ code, owner }) => ({ code, owner })),
+  waitTable('task', TASK_COLUMNS, taskRow),
+  waitTable('incident', { code: 'text', owner: 'text', owner_tag: 'text', message: 'bytea' }, ({ code, owner, message }) => ({ code, owner, owner_tag: groupTag(owner), message: encode('value', message) })),
   waitTable('timer', { due_at: 'timestamptz' }, ({ dueAt }) => ({ due_at: dueAt })),
   waitTable(
     'subscription',

@@ -1,5 +1,6 @@
 import type { Event, Identity } from '@millrace/engine';
 import type { Columns, RowOf } from '../database/table.ts';
+import { TASK_RECORD_COLUMNS, taskRecordOf } from '../inbox/task-rows.ts';
 import { encode } from '../storage/codec.ts';
 import { waitKey } from '../storage/keys.ts';
 import type { InstanceRef } from './derived-rows.ts';
@@ -77,6 +78,14 @@ export const LOGGED_TABLES: LoggedTable[] = [
         reason,
         body: encode('value', { message, effects }),
       };
+    },
+  },
+  {
+    name: 'task_record',
+    columns: { ...COMMON, ...TASK_RECORD_COLUMNS },
+    rowOf(instance, identity, event, at) {
+      const own = taskRecordOf(identity, event, at);
+      return own && 'serial' in event ? { ...common(instance, identity, event), ...own } : undefined;
     },
   },
 ];

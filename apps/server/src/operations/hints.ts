@@ -3,6 +3,8 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import pg from 'pg';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
+import { mergeNews, type News } from '../inbox/live/news.ts';
+import { Watchers } from '../inbox/live/watchers.ts';
 import { Polls } from '../jobs/polls.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
@@ -15,6 +17,7 @@ interface Hint {
   jobs: number[];
   /** By `workflowName`. */
   closed: string[];
+  inbox?: News[];
 }
 
 const CHANNEL = 'millrace';
@@ -22,7 +25,7 @@ const NOTIFY = statement(`SELECT pg_notify('${CHANNEL}', payload) FROM unnest($1
 const GATHER_MS = 10;
 const RECONNECT_MS = 1000;
 /** PostgreSQL takes 8,000 bytes. */
-const MAX_NAME_BYTES = 7000;
+const MAX_LIST_BYTES = 7000;
 
 function parseHint(payload = ''): Hint | undefined {
   try {
@@ -33,8 +36,30 @@ function parseHint(payload = ''): Hint | undefined {
   }
 }
 
+const bytesOf = (item: unknown): number => Buffer.byteLength(JSON.stringify(item)) + 1;
+
+/** Lists that each fit into one hint. */
+function inPortions<Item>(items: Item[]): Item[][] {
+  const portions: Item[][] = [];
+  let bytes = Infinity;
+  for (const item of items) {
+    const size = bytesOf(item);
+    if (bytes + size > MAX_LIST_BYTES) {
+      portions.push([]);
+      bytes = 0;
+    }
+    portions.at(-1)?.push(item);
+    bytes += size;
+  }
+  return portions;
+}
+
+/** News for a very large audience goes without its keys, so that it need not say who is barred. */
+const fitting = (news: News): News[] =>
+  bytesOf(news) <= MAX_LIST_BYTES ? [news] : news.to.map((tag) => ({ ...news, keys: [], to: [tag], barred: [] }));
+
 /**
- * Tells the other nodes of new jobs and closed workflows. It is sent after the commit, because inside one, NOTIFY takes
+ * Tells the other nodes of new jobs, closed workflows and changed inboxes. It is sent after the commit, because inside one, NOTIFY takes
  * a lock on the whole server. A hint that is lost costs only time.
  */
 @Injectable()
@@ -42,6 +67,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly node = randomUUID();
   private readonly jobs = new Set<number>();
   private closed: string[] = [];
+  private inbox: News[] = [];
   private listener: pg.Client | undefined;
 
   constructor(
@@ -49,6 +75,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
     private readonly commits: Commits,
     private readonly polls: Polls,
     private readonly closings: Closings,
+    private readonly watchers: Watchers,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -63,6 +90,10 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
       this.closed.push(...names);
       sending.runWithin(GATHER_MS);
     });
+    this.commits.on('inbox', (news) => {
+      this.inbox.push(...news);
+      sending.runWithin(GATHER_MS);
+    });
     new Routine('Listening for hints', RECONNECT_MS, this.shutdown, () => this.listen()).runWithin(0);
   }
 
@@ -72,21 +103,17 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 
   private async send(): Promise<void> {
-    if (this.jobs.size + this.closed.length === 0) return;
-    let hint: Hint = { from: this.node, jobs: [...this.jobs], closed: [] };
-    const hints = [hint];
-    let bytes = 0;
-    for (const name of this.closed) {
-      const size = Buffer.byteLength(JSON.stringify(name)) + 1;
-      bytes += size;
-      if (bytes > MAX_NAME_BYTES) {
-        hints.push((hint = { from: this.node, jobs: [], closed: [] }));
-        bytes = size;
-      }
-      hint.closed.push(name);
-    }
+    if (this.jobs.size + this.closed.length + this.inbox.length === 0) return;
+    const blank = { from: this.node, jobs: [], closed: [] };
+    const [closed = [], ...moreClosed] = inPortions(this.closed);
+    const hints: Hint[] = [
+      { ...blank, jobs: [...this.jobs], closed },
+      ...moreClosed.map((names) => ({ ...blank, closed: names })),
+      ...inPortions(mergeNews(this.inbox).flatMap(fitting)).map((inbox) => ({ ...blank, inbox })),
+    ];
     this.jobs.clear();
     this.closed = [];
+    this.inbox = [];
     const payloads = hints.map((one) => JSON.stringify(one));
     await this.database.transaction((sql) => sql.run(NOTIFY, payloads));
   }
@@ -104,6 +131,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
       await client.query(`LISTEN ${CHANNEL}`);
       this.listener = client;
       this.polls.lookAgain();
+      this.watchers.lookAgain();
     } catch (error) {
       drop();
       throw error;
@@ -114,5 +142,6 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
     if (!hint || hint.from === this.node) return;
     for (const partition of hint.jobs) this.polls.lookAgain(partition);
     this.closings.wake(hint.closed);
+    this.watchers.tell(hint.inbox ?? []);
   }
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
+import type { News as InboxNews } from '../inbox/live/news.ts';
 
 /** A kind of job that a poll can ask for. */
 export interface JobKind {
@@ -21,6 +22,8 @@ interface News {
   closed: [names: string[]];
   /** The outbox of mail has new rows. */
   mail: [];
+  /** Tasks, incidents or requests have changed. */
+  inbox: [news: InboxNews[]];
 }
 
 /** Tells this node's background work what has just been committed. It only saves time: sweeps find the same. */

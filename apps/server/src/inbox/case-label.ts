@@ -1,0 +1,47 @@
+import type { Column } from '@millrace/api';
+import type { InstanceState } from '@millrace/engine';
+import type { Bind } from '../database/query.ts';
+import { storable } from '../database/storable.ts';
+import { decode, encode } from '../storage/codec.ts';
+import { isPersonId } from './actors.ts';
+
+/** What makes a case recognisable in a list. */
+export interface Label {
+  title?: string;
+  columns?: Column[];
+  result?: string;
+}
+
+const MAX_WORDS_LENGTH = 2000;
+const MAX_SEARCHED_WORDS = 10;
+
+/** Without case or accents. What this gives is stored, and `verify` compares it: a change needs a migration. */
+const plain = (text: string): string =>
+  storable(text.normalize('NFKD').replaceAll(/\p{Mn}/gu, '').toLowerCase().replaceAll('ß', 'ss'), MAX_WORDS_LENGTH);
+
+export function wordsOf({ title = '', columns = [], result = '' }: Label, ...names: string[]): string {
+  const values = columns.flatMap(({ value }) => (typeof value === 'object' ? [] : String(value)));
+  return plain([title, ...names, ...values, result].filter(Boolean).join(' '));
+}
+
+/** Conditions that `words` holds each word of `text`. */
+export const holdingWords = (words: string, text: string | undefined, bind: Bind): string[] =>
+  plain(text ?? '')
+    .split(/\s+/)
+    .filter(Boolean)
+    .slice(0, MAX_SEARCHED_WORDS)
+    .map((word) => `strpos(${words}, ${bind(word)}) > 0`);
+
+export const encodeLabel = ({ title, columns, result }: Label): Buffer => encode('value', { title, columns, result });
+export const decodeLabel = (stored: Buffer | null): Label => (stored ? decode('value', stored) : {});
+
+/** The username of whoever may follow this instance as their request. */
+export function requesterOf({ identity: { starter, caller } }: InstanceState): string | null {
+  return starter && !caller && isPersonId(starter.id) ? starter.id : null;
+}
+
+/** For the table `instance`. */
+export function caseColumns(state: InstanceState): { started_by: string | null; label: Buffer | null; words: string | null } {
+  const label = state.case;
+  return { started_by: requesterOf(state), label: label ? encodeLabel(label) : null, words: label ? wordsOf(label) : null };
+}

@@ -1,0 +1,68 @@
+import type { ServerResponse } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
+import type { InboxChange } from '@millrace/api';
+import type { Actor } from '@millrace/engine';
+import type { Principal } from '../../access/principal.ts';
+import { actorOf } from '../actors.ts';
+import { isFor } from '../audience.ts';
+import { mergeNews, type News } from './news.ts';
+
+/** Each event makes a page ask again, so a busy namespace must not send more than a few a second. */
+const GATHER_MS = 200;
+/** Keeps proxies from closing a quiet stream, and ends that of a session that was revoked. */
+const HEARTBEAT_MS = 5000;
+
+/** One person's stream of server-sent events. */
+export class Watcher {
+  private pending: News[] = [];
+  private gathering: NodeJS.Timeout | undefined;
+  private readonly heartbeat = setInterval(() => void this.flush(), HEARTBEAT_MS);
+
+  constructor(
+    private readonly response: ServerResponse,
+    private actor: Actor,
+    private readonly recheck: () => Promise<Principal | undefined>,
+  ) {
+    this.send([]);
+  }
+
+  hear(news: News[]): void {
+    const relevant = news.filter((one) => isFor(one, this.actor));
+    if (relevant.length === 0) return;
+    this.pending = mergeNews([...this.pending, ...relevant]);
+    this.gathering ??= setTimeout(() => void this.flush(), GATHER_MS);
+  }
+
+  /** For when news may have been missed. */
+  lookAgain(): void {
+    this.send([]);
+  }
+
+  end(): void {
+    clearInterval(this.heartbeat);
+    clearTimeout(this.gathering);
+    this.response.end();
+  }
+
+  private async flush(): Promise<void> {
+    const principal = await this.recheck().catch(() => undefined);
+    if (!principal) return this.end();
+    const [before, news] = [this.actor, this.pending];
+    clearTimeout(this.gathering);
+    [this.actor, this.pending, this.gathering] = [actorOf(principal), [], undefined];
+    if (!isDeepStrictEqual(before, this.actor) || news.some(({ keys }) => keys.length === 0)) this.send([]);
+    else if (news.length > 0) this.send([...new Set(news.flatMap(({ keys }) => keys))]);
+    else this.write(':\n\n');
+  }
+
+  private send(keys: string[]): void {
+    this.write(`event: changed\ndata: ${JSON.stringify({ keys } satisfies InboxChange)}\n\n`);
+  }
+
+  private write(text: string): void {
+    if (this.response.writableEnded) return;
+    // A reader that has stopped reading would have us hold its events for ever. It will connect again.
+    if (this.response.writableNeedDrain) this.response.destroy();
+    else this.response.write(text);
+  }
+}
