@@ -18,6 +18,7 @@ import { Relay } from './follow-ups/relay.ts';
 import { inbox } from './inbox/index.ts';
 import { IncidentsController } from './incidents/incidents.controller.ts';
 import { IncidentsService } from './incidents/incidents.service.ts';
+import { ParkedReader } from './incidents/parked-reader.ts';
 import { InstanceStore } from './instances/instance-store.ts';
 import { WaitSearch } from './instances/wait-search.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
@@ -42,10 +43,10 @@ import { QueuesController } from './queues/queues.controller.ts';
 import { Roster } from './queues/roster.ts';
 import { RulesService } from './queues/rules.service.ts';
 import { Idempotency } from './receipts/idempotency.ts';
+import { requests } from './requests/index.ts';
 import { KeySource } from './storage/key-source.ts';
 import { Shutdown } from './support/shutdown.ts';
-import { TasksController } from './tasks/tasks.controller.ts';
-import { TasksService } from './tasks/tasks.service.ts';
+import { tasks } from './tasks/index.ts';
 import { Clock } from './time/clock.ts';
 import { Alarms } from './timers/alarms.ts';
 import { Scheduler } from './timers/scheduler.ts';
@@ -61,7 +62,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, inbox, mail, web];
+const FEATURES = [accounts, inbox, mail, requests, tasks, web];
 
 @Module({
   controllers: [
@@ -74,7 +75,6 @@ const FEATURES = [accounts, inbox, mail, web];
     MessagesController,
     OperationsController,
     QueuesController,
-    TasksController,
     TestClockController,
     WorkflowsController,
     ...FEATURES.flatMap(({ controllers }) => controllers),
@@ -84,7 +84,7 @@ const FEATURES = [accounts, inbox, mail, web];
     [Catalogs, DecisionsService, DeploymentsService, Models],
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
-    [IncidentsService, JobsService, LedgerService, Polls, TasksService, WaitSearch],
+    [IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],
     [Hindrances, QueueLists, Roster, RulesService],
     [MessagesService, PostOffice, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],

@@ -124,7 +124,7 @@ export const caseRoutes = {
   removeAttachment: {
     method: 'POST',
     path: '/inbox/{key}/attachments:remove',
-    summary: 'Remove an attachment of mine, until a task of the case has been completed with it there',
+    summary: 'Remove an attachment of mine, until someone else has opened it',
     ...forPeople,
     body: z.strictObject({ id: key }),
     response: empty,

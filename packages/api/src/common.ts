@@ -62,7 +62,7 @@ export const problemDocument = z.object({
   detail: z.string(),
   problems: z.array(problem).optional(),
   fields: z
-    .array(z.object({ path: z.string(), code: z.string(), message: z.string() }))
+    .array(z.object({ path: z.string(), message: z.string() }))
     .optional()
     .meta({ description: 'What a form refused, field by field' }),
 });

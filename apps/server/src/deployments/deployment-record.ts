@@ -88,8 +88,15 @@ export class DeploymentRecord {
     return stored.flatMap(({ file, key }) => {
       const importKeys = file.imports ? dmnKeys.filter((other) => other !== key) : [];
       const source = { namespaceId: this.namespaceId, resourceKey: key, resourceName: file.name, importKeys };
-      const draft = (kind: DefinitionKind, all: { id: string; name?: string; versionTag?: string }[]): Draft[] =>
-        all.map(({ id, name = null, versionTag = null }) => ({ ...source, kind, id, name, versionTag }));
+      const draft = (kind: DefinitionKind, all: Pick<Process, 'id' | 'name' | 'versionTag' | 'request'>[]): Draft[] =>
+        all.map(({ id, name = null, versionTag = null, request }) => ({
+          ...source,
+          kind,
+          id,
+          name,
+          versionTag,
+          isRequestable: request !== undefined,
+        }));
       return [...draft('process', file.processes), ...draft('decision', file.decisions), ...draft('form', file.forms)];
     });
   }

@@ -1,6 +1,8 @@
 import type { Process } from '@millrace/bpmn';
 import type { Decision } from '@millrace/dmn';
 import { loadDecisions, loadProcesses, type Resource } from '@millrace/engine';
+import type { FormSchema } from '@millrace/forms';
+import { decodeText } from '@millrace/xml';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { statement, type Sql } from '../database/sql.ts';
@@ -15,6 +17,10 @@ const FILES_OF = statement<{ keys: string[] }>(
 const CONTENTS = statement<{ key: string; content: Buffer }>(`
   SELECT key, (SELECT content FROM resource WHERE key = wanted.key)
   FROM unnest($1::bigint[]) WITH ORDINALITY wanted (key, place) ORDER BY place`);
+
+const OWN_CONTENT = statement<{ content: Buffer }>(
+  'SELECT content FROM resource WHERE key = (SELECT resource_key FROM definition WHERE key = $1)',
+);
 
 const CACHED_XML_BYTES = 64 * 1024 * 1024;
 
@@ -45,11 +51,17 @@ class Compiled<Model extends { id: string }> {
   }
 }
 
-/** Processes and decisions, read from their stored files and ready to run. A version never changes. */
+function loadForm(content: Uint8Array): { id: string; schema: FormSchema }[] {
+  const schema = JSON.parse(decodeText(content)) as FormSchema & { id: string };
+  return [{ id: schema.id, schema }];
+}
+
+/** Processes, decisions and forms, read from their stored files and ready to run. A version never changes. */
 @Injectable()
 export class Models {
   private readonly processes = new Compiled<Process>(loadProcesses);
   private readonly decisions = new Compiled<Decision>(loadDecisions);
+  private readonly forms = new Compiled(loadForm);
 
   process(sql: Sql, { key, processId }: { key: string; processId: string }): Promise<Process> {
     return this.processes.get(sql, key, processId);
@@ -57,5 +69,15 @@ export class Models {
 
   decision(sql: Sql, key: string, decisionId: string): Promise<Decision> {
     return this.decisions.get(sql, key, decisionId);
+  }
+
+  async form(sql: Sql, { key, id }: { key: string; id: string }): Promise<FormSchema> {
+    return (await this.forms.get(sql, key, id)).schema;
+  }
+
+  /** The file as it was deployed. */
+  async source(sql: Sql, key: string): Promise<string> {
+    const { content } = must((await sql.run(OWN_CONTENT, key))[0], `definition ${key}`);
+    return decodeText(decodeBytes('resource', content));
   }
 }

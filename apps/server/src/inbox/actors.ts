@@ -2,7 +2,8 @@ import type { Actor, Who } from '@millrace/engine';
 import { hasRole, type Member, type Principal } from '../access/principal.ts';
 
 /** Belonging to a group gives its work only to those whose role is to decide. */
-const workingGroups = (member: Member): string[] => (hasRole(member, ['approver', 'operator']) ? [...member.groups] : []);
+const workingGroups = (member: Member): string[] =>
+  hasRole(member, ['approver', 'operator']) ? [...member.groups] : [];
 
 export const actorOfMember = (member: Member): Actor => ({
   id: member.username,

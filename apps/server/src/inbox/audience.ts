@@ -16,7 +16,8 @@ export const SUPERVISORS = '*';
 
 export const userTag = (username: string): string => `u:${storable(username)}`;
 export const groupTag = (group: string): string => `g:${storable(group.toLowerCase())}`;
-export const groupsIn = (tags: string[]): string[] => tags.filter((tag) => tag.startsWith('g:')).map((tag) => tag.slice(2));
+export const groupsIn = (tags: string[]): string[] =>
+  tags.filter((tag) => tag.startsWith('g:')).map((tag) => tag.slice(2));
 
 export const userTags = (...usernames: (string | null | undefined)[]): string[] =>
   usernames.flatMap((username) => (username == null ? [] : userTag(username)));
@@ -32,7 +33,8 @@ type Capacity = Pick<Actor, 'id' | 'groups'>;
 const capacitiesOf = (actor: Actor): Capacity[] => [actor, ...(actor.standsInFor ?? [])];
 const tagsOf = ({ id, groups }: Capacity): string[] => [userTag(id), ...groups.map(groupTag)];
 
-export const groupTagsOf = (actor: Actor): string[] => capacitiesOf(actor).flatMap(({ groups }) => groups.map(groupTag));
+export const groupTagsOf = (actor: Actor): string[] =>
+  capacitiesOf(actor).flatMap(({ groups }) => groups.map(groupTag));
 
 export function isFor({ to, barred }: Audience, actor: Actor): boolean {
   if (actor.supervises && to.includes(SUPERVISORS)) return true;
@@ -42,7 +44,9 @@ export function isFor({ to, barred }: Audience, actor: Actor): boolean {
 
 function inSomeCapacity(actor: Actor, bind: Bind, condition: (capacity: Capacity) => string): string {
   const isFree = ({ id }: Capacity): string => `NOT barred ? ${bind(userTag(id))}`;
-  const ways = capacitiesOf(actor).map((one) => (one === actor ? condition(one) : `${condition(one)} AND ${isFree(one)}`));
+  const ways = capacitiesOf(actor).map((one) =>
+    one === actor ? condition(one) : `${condition(one)} AND ${isFree(one)}`,
+  );
   return `(${ways.join(' OR ')}) AND ${isFree(actor)}`;
 }
 

@@ -17,7 +17,14 @@ const MAX_SEARCHED_WORDS = 10;
 
 /** Without case or accents. What this gives is stored, and `verify` compares it: a change needs a migration. */
 const plain = (text: string): string =>
-  storable(text.normalize('NFKD').replaceAll(/\p{Mn}/gu, '').toLowerCase().replaceAll('ß', 'ss'), MAX_WORDS_LENGTH);
+  storable(
+    text
+      .normalize('NFKD')
+      .replaceAll(/\p{Mn}/gu, '')
+      .toLowerCase()
+      .replaceAll('ß', 'ss'),
+    MAX_WORDS_LENGTH,
+  );
 
 export function wordsOf({ title = '', columns = [], result = '' }: Label, ...names: string[]): string {
   const values = columns.flatMap(({ value }) => (typeof value === 'object' ? [] : String(value)));
@@ -41,7 +48,15 @@ export function requesterOf({ identity: { starter, caller } }: InstanceState): s
 }
 
 /** For the table `instance`. */
-export function caseColumns(state: InstanceState): { started_by: string | null; label: Buffer | null; words: string | null } {
+export function caseColumns(state: InstanceState): {
+  started_by: string | null;
+  label: Buffer | null;
+  words: string | null;
+} {
   const label = state.case;
-  return { started_by: requesterOf(state), label: label ? encodeLabel(label) : null, words: label ? wordsOf(label) : null };
+  return {
+    started_by: requesterOf(state),
+    label: label ? encodeLabel(label) : null,
+    words: label ? wordsOf(label) : null,
+  };
 }

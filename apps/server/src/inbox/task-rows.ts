@@ -89,7 +89,10 @@ export function taskRecordOf({ definition, workflowId }: Identity, event: Event,
     case 'TaskRelabeled':
       return { label: encodeLabel(event), words: wordsOf(event, workflowId) };
     case 'TaskRestricted':
-      return { barred: userTags(...event.excluded) };
+      return {
+        barred: userTags(...event.excluded),
+        ...(event.candidateGroups && { candidates: candidateTags(event) }),
+      };
     case 'TaskAssigned':
       return { holders: userTags(event.assignee, event.delegatedBy?.id) };
     case 'TaskCompleted': {

@@ -2,14 +2,23 @@ import type { ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
 import { IncidentsService } from './incidents.service.ts';
+import { ParkedReader } from './parked-reader.ts';
 
 @Controller()
 export class IncidentsController {
-  constructor(private readonly incidents: IncidentsService) {}
+  constructor(
+    private readonly incidents: IncidentsService,
+    private readonly parked: ParkedReader,
+  ) {}
 
   @Endpoint('searchIncidents')
   search(@Input() call: Call<'searchIncidents'>): Promise<ResponseOf<'searchIncidents'>> {
     return this.incidents.search(call);
+  }
+
+  @Endpoint('getParked')
+  get(@Input() call: Call<'getParked'>): Promise<ResponseOf<'getParked'>> {
+    return this.parked.get(call);
   }
 
   @Endpoint('resolveIncident')

@@ -1,10 +1,12 @@
 import type { Incident, Page, ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import type { Call } from '../http/endpoint.ts';
+import { actorOf } from '../inbox/actors.ts';
 import { WaitSearch } from '../instances/wait-search.ts';
 import { orderForKey, requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { incidentView } from './incident-view.ts';
+import { hideIncident } from './parked-reader.ts';
 
 @Injectable()
 export class IncidentsService {
@@ -21,14 +23,17 @@ export class IncidentsService {
 
   resolve(call: Call<'resolveIncident'>): Promise<ResponseOf<'resolveIncident'>> {
     const { action, code, effect, reason, variables = {} } = call.body;
+    const actor = actorOf(call.principal);
     const order = orderForKey(call, 'incident', (serial) => ({
       type: 'ResolveIncident',
       serial,
       action,
       code,
       effect,
+      actor,
       variables,
     }));
-    return this.writer.submit(requestOf(call, order, reason));
+    const resolved = this.writer.submit<ResponseOf<'resolveIncident'>>(requestOf(call, order, reason));
+    return actor.isProgram || actor.supervises ? resolved : resolved.catch(hideIncident);
   }
 }

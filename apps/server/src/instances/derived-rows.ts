@@ -108,7 +108,11 @@ export const WAIT_TABLES: WaitTable[] = [
     }),
   ),
   waitTable('task', TASK_COLUMNS, taskRow),
-  waitTable('incident', { code: 'text', owner: 'text', owner_tag: 'text', message: 'bytea' }, ({ code, owner, message }) => ({ code, owner, owner_tag: groupTag(owner), message: encode('value', message) })),
+  waitTable(
+    'incident',
+    { code: 'text', owner: 'text', owner_tag: 'text', message: 'bytea' },
+    ({ code, owner, message }) => ({ code, owner, owner_tag: groupTag(owner), message: encode('value', message) }),
+  ),
   waitTable('timer', { due_at: 'timestamptz' }, ({ dueAt }) => ({ due_at: dueAt })),
   waitTable(
     'subscription',

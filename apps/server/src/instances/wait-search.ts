@@ -3,7 +3,8 @@ import { findWait, type InstanceState, type WaitOf } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
-import { statement, type Sql } from '../database/sql.ts';
+import { runQuery, type Bind } from '../database/query.ts';
+import type { Sql } from '../database/sql.ts';
 import { cursorAt, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES, readCursor } from '../http/paging.ts';
 import { isKey, lastKeyOf, splitKey } from '../storage/keys.ts';
 import { distinct, groupBy, must } from '../support/collections.ts';
@@ -22,6 +23,8 @@ export interface WaitQuery {
   type?: string;
   /** For incidents only. */
   owner?: string;
+  /** A further condition on the table. */
+  where?: (bind: Bind) => string;
   limit?: number;
   cursor?: string | null;
 }
@@ -48,11 +51,12 @@ export class WaitSearch {
     private readonly store: InstanceStore,
   ) {}
 
-  find<Kind extends Listed, Item, Row = object>(
+  /** `itemOf` may give a function, if the item needs more than the state. */
+  find<Kind extends Listed, Item extends object, Row = object>(
     kind: Kind,
     namespace: Namespace,
     query: WaitQuery,
-    itemOf: (listing: Listing<Kind, Row>) => Item,
+    itemOf: (listing: Listing<Kind, Row>) => Item | ((sql: Sql) => Promise<Item>),
   ): Promise<Page<Item>> {
     const limit = query.limit ?? DEFAULT_PAGE_SIZE;
     return this.database.snapshot(async (sql) => {
@@ -67,10 +71,11 @@ export class WaitSearch {
         }
         const { instanceKey: executionId, serial } = splitKey(row.key);
         try {
-          const item = await must(copies.get(executionId), `instance ${executionId}`).read(sql, (state) => {
+          const made = await must(copies.get(executionId), `instance ${executionId}`).read(sql, (state) => {
             const wait = must(findWait(state, kind, serial), `${kind} ${row.key} in its instance`);
             return itemOf({ executionId, state, wait, row });
           });
+          const item = typeof made === 'function' ? await made(sql) : made;
           items.push(item);
           bytes += JSON.stringify(item).length;
         } catch (error) {
@@ -90,29 +95,24 @@ export class WaitSearch {
     limit: number,
   ): Promise<Row[]> {
     const { workflowId, elementId, type, owner, cursor } = query;
-    const values: unknown[] = [];
-    const bind = (value: unknown): string => `$${values.push(value)}`;
-    const conditions = [`namespace_id = ${bind(namespace.id)}`, `partition = ANY(${bind(namespace.partitions)})`];
-    if (query.key !== undefined) {
-      if (!isKey(query.key)) return [];
-      conditions.push(`key = ${bind(query.key)}`);
-    }
-    if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
-    if (type !== undefined) conditions.push(`type = ${bind(type)}`);
-    if (owner !== undefined) conditions.push(`owner = ${bind(owner)}`);
-    if (cursor != null) {
-      const { time, key } = readCursor(cursor);
-      conditions.push(`(created_at, key) > (${bind(time)}, ${bind(key)})`);
-    }
-    if (workflowId !== undefined) {
-      const wanted = { namespaceId: namespace.id, workflowId };
-      const [run] = await findRuns(sql, partitionOf(namespace, workflowId), [wanted]);
-      if (!run) return [];
-      conditions.push(`key BETWEEN ${bind(run.key)} AND ${bind(lastKeyOf(run.key))}`);
-    }
-    const text = `SELECT * FROM ${kind} WHERE ${conditions.join(' AND ')} ORDER BY created_at, key LIMIT ${bind(limit)}`;
-    // With no name, it is planned for its values each time.
-    return sql.run({ ...statement<Row>(text), name: '' }, ...values);
+    if (query.key !== undefined && !isKey(query.key)) return [];
+    const place = cursor == null ? undefined : readCursor(cursor);
+    const [run] =
+      workflowId === undefined
+        ? []
+        : await findRuns(sql, partitionOf(namespace, workflowId), [{ namespaceId: namespace.id, workflowId }]);
+    if (workflowId !== undefined && !run) return [];
+    return runQuery<Row>(sql, (bind) => {
+      const conditions = [`namespace_id = ${bind(namespace.id)}`, `partition = ANY(${bind(namespace.partitions)})`];
+      if (query.key !== undefined) conditions.push(`key = ${bind(query.key)}`);
+      if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
+      if (type !== undefined) conditions.push(`type = ${bind(type)}`);
+      if (owner !== undefined) conditions.push(`owner = ${bind(owner)}`);
+      if (place) conditions.push(`(created_at, key) > (${bind(place.time)}, ${bind(place.key)})`);
+      if (run) conditions.push(`key BETWEEN ${bind(run.key)} AND ${bind(lastKeyOf(run.key))}`);
+      if (query.where) conditions.push(`(${query.where(bind)})`);
+      return `SELECT * FROM ${kind} WHERE ${conditions.join(' AND ')} ORDER BY created_at, key LIMIT ${bind(limit)}`;
+    });
   }
 
   private async instancesOf(sql: Sql, rows: WaitRow[]): Promise<Map<string, InstanceCopy>> {

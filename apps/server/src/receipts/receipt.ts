@@ -1,4 +1,6 @@
+import type { ProblemDocument } from '@millrace/api';
 import { ApiError, invalid } from '../http/api-error.ts';
+import { FormRefused } from '../http/form-refused.ts';
 import { digestOf, shortHashOf } from '../storage/hashes.ts';
 
 /** What lets a repeat be known: of a request with an `Idempotency-Key`, or of a follow-up. */
@@ -10,7 +12,9 @@ export interface Receipt {
 }
 
 /** An answer, in a form that can be stored. */
-export type Outcome<Value = unknown> = { value: Value } | { refusal: { status: number; code: string; detail: string } };
+export type Outcome<Value = unknown> =
+  | { value: Value }
+  | { refusal: Pick<ProblemDocument, 'status' | 'code' | 'detail' | 'fields'> };
 
 const MAX_KEY_LENGTH = 255;
 
@@ -44,12 +48,13 @@ export async function outcomeOf<Value>(work: () => Value | Promise<Value>): Prom
     return { value: await work() };
   } catch (error) {
     if (!(error instanceof ApiError) || error.status >= 429) throw error;
-    return { refusal: { status: error.status, code: error.code, detail: error.message } };
+    const { status, code, detail, fields } = error.document;
+    return { refusal: { status, code, detail, ...(fields && { fields }) } };
   }
 }
 
 export function valueOf<Value>(outcome: Outcome<Value>): Value {
   if ('value' in outcome) return outcome.value;
-  const { status, code, detail } = outcome.refusal;
-  throw new ApiError(status, code, detail);
+  const { status, code, detail, fields } = outcome.refusal;
+  throw fields ? new FormRefused(fields) : new ApiError(status, code, detail);
 }

@@ -2,7 +2,16 @@
 // encryption key. So compression and encryption need no change to the schema. SQL never looks inside a payload.
 
 /** The newest version of each format. A change that older code would misread takes the next number. */
-const FORMAT_VERSIONS = { state: 1, part: 1, history: 1, followUp: 1, receipt: 1, value: 1, resource: 1, file: 1 } as const;
+const FORMAT_VERSIONS = {
+  state: 1,
+  part: 1,
+  history: 1,
+  followUp: 1,
+  receipt: 1,
+  value: 1,
+  resource: 1,
+  file: 1,
+} as const;
 export type Format = keyof typeof FORMAT_VERSIONS;
 
 const PLAIN = 0;

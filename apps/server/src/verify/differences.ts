@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fold, type InstanceState } from '@millrace/engine';
 import { statement, type Sql } from '../database/sql.ts';
 import { instanceRow, WAIT_TABLES, type InstanceRef } from '../instances/derived-rows.ts';
-import { decodeEntry, HISTORY_BETWEEN } from '../instances/history.ts';
+import { decodeEntry, historyRows } from '../instances/history.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
@@ -22,10 +22,6 @@ export type StoredInstance = Record<string, unknown> & {
 const PARTS = statement<{ name: string; value: Buffer }>(
   'SELECT name, value FROM instance_part WHERE partition = $1 AND instance_key = $2',
 );
-
-const ROWS_PER_READ = 1000;
-const BYTES_PER_READ = 16 * 1024 * 1024;
-const LAST_EVENT = 2 ** 31 - 1;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Buffer.isBuffer(value);
@@ -81,34 +77,21 @@ function compareRows({ partition }: StoredInstance, expected: Map<string, object
 }
 
 async function compare(sql: Sql, instance: StoredInstance, derivedRows: StoredRow[], found: string[]): Promise<void> {
-  const { key, partition, namespace_id: namespaceId } = instance;
+  const { key, namespace_id: namespaceId } = instance;
   const ref = { key, namespaceId };
   const logged = new LoggedRows();
   let state: InstanceState | undefined;
   let [historyBytes, metSnapshot] = [0, false];
-  for (;;) {
-    const rows = await sql.run(
-      HISTORY_BETWEEN,
-      partition,
-      key,
-      state?.events ?? 0,
-      LAST_EVENT,
-      ROWS_PER_READ,
-      BYTES_PER_READ,
-    );
-    if (rows.length === 0) break;
-    for (const row of rows) {
-      const entry = decodeEntry(row);
-      const before = state?.events ?? 0;
-      if (before + entry.events.length !== row.last_event)
-        throw new Error(`the history has a gap after event ${before}`);
-      state = fold([entry], state);
-      if (state) logged.add(ref, state.identity, entry.events, entry.at);
-      historyBytes += row.body.length;
-      if (state?.events !== instance.state_version) continue;
-      metSnapshot = true;
-      found.push(...(await compareSnapshot(sql, instance, state)));
-    }
+  for await (const row of historyRows(sql, instance)) {
+    const entry = decodeEntry(row);
+    const before = state?.events ?? 0;
+    if (before + entry.events.length !== row.last_event) throw new Error(`the history has a gap after event ${before}`);
+    state = fold([entry], state);
+    if (state) logged.add(ref, state.identity, entry.events, entry.at);
+    historyBytes += row.body.length;
+    if (state?.events !== instance.state_version) continue;
+    metSnapshot = true;
+    found.push(...(await compareSnapshot(sql, instance, state)));
   }
   if (!state) throw new Error('it has no history');
   if (!metSnapshot)

@@ -6,6 +6,7 @@ import { workflowName } from '../access/namespace.ts';
 import { hasRole } from '../access/principal.ts';
 import { ApiError, fromRejection, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
+import { whoOf } from '../inbox/actors.ts';
 import { Limits } from '../limits.ts';
 import { Hindrances } from '../queues/hindrances.ts';
 import { must } from '../support/collections.ts';
@@ -50,7 +51,13 @@ export class WorkflowsService {
     }
     const workflowId = call.body.workflowId ?? call.receipt?.id ?? randomUUID();
     const definition = { id: workflowType, version };
-    const settings = { idPolicy, taskQueue, priority, timeouts: this.readTimeouts(call.body.timeouts) };
+    const settings = {
+      starter: whoOf(call.principal),
+      idPolicy,
+      taskQueue,
+      priority,
+      timeouts: this.readTimeouts(call.body.timeouts),
+    };
     return this.writer.submit(
       requestOf(call, { kind: 'start', workflowId, definition, variables: input, ...settings }),
     );

@@ -166,7 +166,8 @@ export class Batch {
     if (!copy) throw unknownKey(order.kind === 'command' ? (order.subject ?? 'instance') : 'job');
     if (order.kind === 'answer') return answerJob(decider, copy, { ...request, order });
     if (order.kind === 'expire') return expireLease(decider, copy, { ...request, order });
-    const { reply } = await decider.apply(copy, order.command, request);
+    const command = typeof order.command === 'function' ? await order.command(this.sql, copy) : order.command;
+    const { reply } = await decider.apply(copy, command, request);
     return reply === undefined ? {} : { result: reply };
   }
 }

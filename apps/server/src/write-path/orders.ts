@@ -1,6 +1,8 @@
 import type { StartRequest } from '@millrace/api';
-import type { Command, CommandAction, CommandOf, StartAction } from '@millrace/engine';
+import type { Command, CommandAction, CommandOf, Identity, InstanceCommand, StartAction } from '@millrace/engine';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
+import type { Sql } from '../database/sql.ts';
+import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { splitKey } from '../storage/keys.ts';
 
@@ -8,6 +10,7 @@ export interface StartOrder extends Omit<StartAction, 'definition'> {
   /** A version, or how to find it. */
   definition: StartAction['definition'] | { id: string; version?: number };
   idPolicy: NonNullable<StartRequest['idPolicy']>;
+  starter?: Identity['starter'];
 }
 
 type Answer<Type extends Command['type']> = Omit<CommandOf<Type>, 'serial' | 'attempt'>;
@@ -26,7 +29,11 @@ export interface ExpireOrder {
   jobKey: string;
 }
 
-export interface CommandOrder extends CommandAction {
+/** Makes a command from the very state that it will be applied to, or refuses. It must change nothing. */
+export type Preparation = (sql: Sql, copy: InstanceCopy) => Promise<InstanceCommand>;
+
+export interface CommandOrder extends Omit<CommandAction, 'command'> {
+  command: InstanceCommand | Preparation;
   /** What the caller's key names, for when there is no such thing. */
   subject?: string;
 }

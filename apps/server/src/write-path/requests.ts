@@ -1,12 +1,11 @@
-import type { InstanceCommand } from '@millrace/engine';
 import type { Namespace } from '../access/namespace.ts';
 import type { Principal } from '../access/principal.ts';
 import { unknownKey } from '../http/api-error.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { isKey, splitKey, type KeyParts } from '../storage/keys.ts';
-import type { Order, Request } from './orders.ts';
+import type { CommandOrder, Order, Request } from './orders.ts';
 
-interface Caller {
+export interface Caller {
   namespace: Namespace;
   principal: Principal;
   receipt: Receipt | undefined;
@@ -29,7 +28,11 @@ export function keyInPath({ namespace, id }: Caller, subject: string): KeyParts 
 }
 
 /** A command for the task or incident whose key is in the path. */
-export function orderForKey(call: Caller, subject: string, commandFor: (serial: number) => InstanceCommand): Order {
+export function orderForKey(
+  call: Caller,
+  subject: string,
+  commandFor: (serial: number) => CommandOrder['command'],
+): Order {
   const { instanceKey, serial } = keyInPath(call, subject);
   return { kind: 'command', to: { instanceKey }, command: commandFor(serial), subject };
 }

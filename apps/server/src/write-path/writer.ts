@@ -3,6 +3,7 @@ import { Database } from '../database/database.ts';
 import { Catalogs } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
 import { busy, overloaded } from '../http/api-error.ts';
+import { mergeNews } from '../inbox/live/news.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { Handout } from '../jobs/handout.ts';
 import { Polls } from '../jobs/polls.ts';
@@ -135,6 +136,7 @@ export class Writer {
     const dueAt = Math.min(handout.firstExpiry, ...writes.map(({ firstDueAt }) => firstDueAt));
     const lanes = writes.flatMap(({ outbox }) => outbox.lanes);
     const closed = writes.flatMap((some) => some.closed);
+    const news = writes.flatMap(({ inbox }) => inbox.news);
     const [offered, ...offeredLate] = writes.map((some) => some.offered.length > 0);
     if (dueAt < Infinity) this.commits.emit('due', dueAt);
     if (lanes.length > 0) this.commits.emit('lanes', partition, lanes);
@@ -143,6 +145,7 @@ export class Writer {
     for (const waiting of eased) this.commits.emit('room', waiting);
     if (closed.length > 0) this.commits.emit('closed', closed);
     if (writes.some(({ mail }) => mail?.isEmpty === false)) this.commits.emit('mail');
+    if (news.length > 0) this.commits.emit('inbox', mergeNews(news));
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
     this.metrics.closedInstances.inc(closed.length);

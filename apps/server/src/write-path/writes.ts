@@ -4,6 +4,7 @@ import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '../database/table.ts';
 import type { Outbox } from '../follow-ups/outbox.ts';
+import { BatchNews } from '../inbox/live/news.ts';
 import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LOGGED_TABLES } from '../instances/logged-rows.ts';
@@ -35,6 +36,7 @@ const UPDATE_INSTANCES = new Insert(
   STORED_INSTANCE,
   `ON CONFLICT (key, partition) DO UPDATE SET
     ${assignExcluded(['status', 'outcome', 'parked', 'closed_at', 'version', 'history_bytes', 'state_version'])},
+    ${assignExcluded(['label', 'words'])},
     state = CASE WHEN excluded.state_version = instance.state_version THEN instance.state ELSE excluded.state END`,
 );
 const APPEND_HISTORY = new Insert('history', HISTORY);
@@ -63,6 +65,8 @@ const LOGGED_WRITES = LOGGED_TABLES.map((table) => {
   };
 });
 
+const DELETE_DRAFTS = deleteByKeys('task_draft');
+
 const UNCHANGED = Buffer.alloc(0);
 
 /** Turns a batch's changes into rows, and writes each table with one statement. */
@@ -72,6 +76,7 @@ export class Writes {
   readonly closed: string[] = [];
   /** The namespaces in which a lease may have ended. */
   readonly endedLeasesIn = new Set<number>();
+  readonly inbox = new BatchNews();
   firstDueAt = Infinity;
 
   private readonly created: RowOf<typeof STORED_INSTANCE>[] = [];
@@ -96,6 +101,7 @@ export class Writes {
 
   add(change: InstanceChange, state: InstanceState): void {
     const { copy } = change;
+    this.inbox.add(change, state);
     this.addInstance(copy, state);
     this.addWaits(change, state);
     this.mail?.add(change, state);
@@ -114,7 +120,9 @@ export class Writes {
 
   async run(sql: Sql): Promise<void> {
     const { partition, leases } = this;
+    const endedTasks = this.waits.find(({ table }) => table.kind === 'task')?.gone ?? [];
     await Promise.all([
+      this.inbox.readFormerAudiences(sql, partition),
       UPDATE_INSTANCES.run(sql, partition, this.updated),
       CREATE_INSTANCES.run(sql, partition, this.created),
       APPEND_HISTORY.run(sql, partition, this.history),
@@ -124,6 +132,7 @@ export class Writes {
         sql.runFor(gone, remove, partition, binaryArray('bigint', gone)),
         put.run(sql, partition, rows),
       ]),
+      sql.runFor(endedTasks, DELETE_DRAFTS, partition, endedTasks),
       ...this.logged.map(({ put, rows }) => put.run(sql, partition, rows)),
       sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
       sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),

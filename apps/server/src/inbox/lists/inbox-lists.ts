@@ -34,11 +34,16 @@ export class InboxLists {
   async search(call: Call<'searchInbox'>): Promise<Page<InboxItem>> {
     const { items } = this;
     const found = await this.database.snapshot((sql) => {
-      if (call.body.view === 'done') return this.page<EndedTask>(sql, DONE_TASKS, call, (row) => items.ofEnded(sql, row));
-      if (call.body.view === 'parked') return this.page<IncidentRow>(sql, INCIDENTS, call, (row) => items.ofIncident(sql, row));
+      if (call.body.view === 'done')
+        return this.page<EndedTask>(sql, DONE_TASKS, call, (row) => items.ofEnded(sql, row));
+      if (call.body.view === 'parked')
+        return this.page<IncidentRow>(sql, INCIDENTS, call, (row) => items.ofIncident(sql, row));
       return this.page<TaskRow>(sql, OPEN_TASKS, call, (row) => items.ofTask(sql, row));
     });
-    await items.withNames(call.namespace.id, found.items.flatMap(({ assignee, delegatedBy }) => [assignee, delegatedBy]));
+    await items.withNames(
+      call.namespace.id,
+      found.items.flatMap(({ assignee, delegatedBy }) => [assignee, delegatedBy]),
+    );
     return found;
   }
 
@@ -58,7 +63,13 @@ export class InboxLists {
       const groups = await countOf('groups', OPEN_TASKS);
       const parked = await countOf('parked', INCIDENTS);
       const processes = [...names].map(([workflowType, name]) => ({ workflowType, name }));
-      return { mine, groups, parked, cap: COUNT_CAP, processes: processes.sort((a, b) => a.name.localeCompare(b.name)) };
+      return {
+        mine,
+        groups,
+        parked,
+        cap: COUNT_CAP,
+        processes: processes.sort((a, b) => a.name.localeCompare(b.name)),
+      };
     });
   }
 

@@ -48,7 +48,8 @@ const INCIDENT = statement<IncidentRow>(`
   WHERE item.partition = $1 AND item.key = $2 AND i.partition = $1 AND i.key = $3`);
 
 /** The name is filled in by `withNames`. */
-const personOf = (username: string | null): Person | null => (username === null ? null : { username, name: username });
+export const personOf = (username: string | null | undefined): Person | null =>
+  username == null ? null : { username, name: username };
 
 function itemOf(row: ItemRow, process: Process, workflowId: string, { title, columns }: Label): InboxItem {
   return {

@@ -13,7 +13,13 @@ export interface News extends Audience {
 
 export const MAX_NEWS_KEYS = 50;
 
-const AUDIENCES = statement<{ key: string; namespace_id: number; tags: string[]; barred: string[]; holders: (string | null)[] }>(`
+const AUDIENCES = statement<{
+  key: string;
+  namespace_id: number;
+  tags: string[];
+  barred: string[];
+  holders: (string | null)[];
+}>(`
   SELECT key, namespace_id, candidates AS tags, barred, ARRAY[assignee, delegated_by] AS holders
   FROM task WHERE partition = $1 AND key = ANY($2::bigint[])
   UNION ALL

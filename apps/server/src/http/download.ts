@@ -1,0 +1,19 @@
+import type { FastifyReply } from 'fastify';
+
+/** RFC 8187 allows fewer characters than a URL does. */
+const encoded = (name: string): string =>
+  encodeURIComponent(name).replaceAll(/['()*]/g, (mark) => `%${mark.codePointAt(0)?.toString(16)}`);
+
+/** A user's file is always saved, never shown: a page or picture among them must not run as ours. */
+export function sendFile(reply: FastifyReply, name: string, content: Buffer): FastifyReply {
+  const plainName = name.replaceAll(/[^\w .-]/g, '_');
+  return reply
+    .headers({
+      'content-type': 'application/octet-stream',
+      'content-disposition': `attachment; filename="${plainName}"; filename*=UTF-8''${encoded(name)}`,
+      'content-security-policy': "default-src 'none'; sandbox",
+      'x-content-type-options': 'nosniff',
+      'cache-control': 'no-store',
+    })
+    .send(content);
+}
