@@ -140,7 +140,8 @@ it('broadcast reaches every instance that waits', async () => {
 
 it('complete-task completes what tasks lists, once', async () => {
   await millrace.start({ workflowType: 'approval', workflowId: 'expense' });
-  const [, key] = /^(\d+) +expense +step .* Approve$/m.exec(await textOf('tasks', '--workflow', 'expense')) ?? [];
+  const [, key] =
+    /^(\d+) +expense +step +operators .* Approve$/m.exec(await textOf('tasks', '--workflow', 'expense')) ?? [];
 
   await textOf('complete-task', key, '--variables', '{"approved":true}');
 

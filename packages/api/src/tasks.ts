@@ -11,7 +11,14 @@ const task = z.object({
   name: z.string(),
   revision: z.int(),
   createdAt: time,
-  variables,
+  title: z.string().nullable().meta({ description: 'From millrace:case' }),
+  assignee: z.string().nullable(),
+  candidateUsers: z.array(z.string()),
+  candidateGroups: z.array(z.string()),
+  priority: z.int(),
+  dueAt: time.nullable(),
+  followUpAt: time.nullable(),
+  variables: variables.meta({ description: 'For a key, all that the task sees. For a person, only what it shows' }),
   headers: z.record(z.string(), z.string()),
 });
 export type Task = z.infer<typeof task>;

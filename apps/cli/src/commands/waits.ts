@@ -35,7 +35,13 @@ async function tasks(options: SearchOptions): Promise<void> {
   const millrace = connect();
   await printList((paging) => millrace.searchTasks({ ...where(options), ...paging }), options, {
     none: 'No open task was found.',
-    columns: { ...PLACE, CREATED: ({ createdAt }) => createdAt, NAME: ({ name }) => name.replaceAll(/\s+/g, ' ') },
+    columns: {
+      ...PLACE,
+      FOR: ({ assignee, candidateUsers, candidateGroups }) =>
+        assignee ?? [...candidateUsers, ...candidateGroups].join(', '),
+      CREATED: ({ createdAt }) => createdAt,
+      NAME: ({ name }) => name.replaceAll(/\s+/g, ' '),
+    },
   });
 }
 

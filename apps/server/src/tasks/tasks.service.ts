@@ -11,13 +11,13 @@ import { problemOf } from '../http/problems.ts';
 import { actorOf } from '../inbox/actors.ts';
 import { tasksWhere } from '../inbox/audience.ts';
 import { WaitSearch } from '../instances/wait-search.ts';
-import { waitView } from '../instances/wait-view.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
 import { receiptForRequest } from '../receipts/receipt.ts';
 import { Clock } from '../time/clock.ts';
 import type { Caller } from '../write-path/requests.ts';
 import { TaskCommands } from './task-commands.ts';
 import { taskDataOf, TaskForms, type TaskData } from './task-forms.ts';
+import { taskView } from './task-view.ts';
 
 @Injectable()
 export class TasksService {
@@ -36,12 +36,7 @@ export class TasksService {
     const where = actor.isProgram || actor.supervises ? undefined : isTheirs;
     return this.waits.find<'task', Task>('task', namespace, { ...body, where }, ({ executionId, state, wait }) => {
       const data = taskDataOf(state, wait);
-      const task = {
-        ...waitView(executionId, state, wait),
-        name: wait.name,
-        revision: wait.revision,
-        headers: wait.headers ?? {},
-      };
+      const task = taskView(executionId, state, wait);
       if (actor.isProgram) return { ...task, variables: data.visible };
       return async (sql) => ({ ...task, variables: (await this.forms.of(sql, data)).shown });
     });
