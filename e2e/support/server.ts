@@ -23,7 +23,7 @@ export interface ServerOptions {
   testClock?: boolean;
   demo?: boolean;
   /** Limits, for example. With `MILLRACE_API_KEY: undefined` the server makes its own first key. */
-  env?: Env;
+  env?: Env | ((url: string) => Env);
 }
 
 const READY = 'Ready.';
@@ -52,7 +52,8 @@ export class TestServer {
     this.dataDir = join(folder, 'data');
     this.databaseUrl = database.url;
     this.dropDatabase = database.drop;
-    this.env = { MILLRACE_API_KEY: randomBytes(24).toString('hex'), DATABASE_URL: database.url, ...options.env };
+    const env = typeof options.env === 'function' ? options.env(this.url) : options.env;
+    this.env = { MILLRACE_API_KEY: randomBytes(24).toString('hex'), DATABASE_URL: database.url, ...env };
     this.apiKey = this.env.MILLRACE_API_KEY ?? '';
     this.args = ['serve', '--port', String(port), '--data', this.dataDir];
     if (options.testClock) this.args.push('--test-clock');

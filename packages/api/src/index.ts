@@ -29,7 +29,7 @@ export type { ParkedChoice, ParkedDetail } from './parked.ts';
 export type { Person, Who } from './people.ts';
 export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './queues.ts';
 export type { OwnRequest, RequestDetail, RequestType } from './requests.ts';
-export { fullPath, ROLES, rolesOfPeople, type Role, type Route } from './route.ts';
+export { fullPath, INBOX_ROLES, ROLES, rolesOfPeople, type Role, type Route } from './route.ts';
 export { routes, type BodyOf, type ProgramRouteName, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';
 export type { Session } from './session.ts';
 export type { Draft, EvidenceChange, TaskDetail, TaskResult } from './task-work.ts';

@@ -1,17 +1,59 @@
-import type { Event, Identity } from '@millrace/engine';
+import type { Event, Identity, Who } from '@millrace/engine';
 import { waitKey } from '../storage/keys.ts';
+
+/** Each kind of news, and where a digest lists it. */
+const SECTION_BY_KIND = {
+  parked: 'parked',
+  stillParked: 'parked',
+  due: 'due',
+  followUp: 'due',
+  created: 'tasks',
+  reassigned: 'tasks',
+  delegated: 'tasks',
+  released: 'tasks',
+  ended: 'requests',
+} as const;
+
+export type NewsKind = keyof typeof SECTION_BY_KIND;
+export type Section = (typeof SECTION_BY_KIND)[NewsKind];
+export const SECTIONS: readonly Section[] = ['parked', 'due', 'tasks', 'requests'];
 
 /** Something that people may have to be told. It holds no data of the case: that is read when the mail is written. */
 export interface News {
-  kind: 'created' | 'parked' | 'stillParked';
+  kind: NewsKind;
   /** Of the task, the incident or the request. */
   key: string;
+  /** The number of its event. */
+  position: number;
+  /** Whom the task went to. Absent if it went to its candidates. */
+  assignee?: string;
+  /** Who handed it over. They need not be told. */
+  by?: Pick<Who, 'id' | 'name'>;
 }
 
-export function newsIn(event: Event, instanceKey: string, _identity: Identity): News | undefined {
-  if (!('serial' in event) || event.serial === undefined) return undefined;
-  const key = waitKey(instanceKey, event.serial);
-  if (event.type === 'TaskCreated') return { kind: 'created', key };
-  if (event.type === 'IncidentRaised') return { kind: 'parked', key };
-  return event.type === 'OwnerNotified' && event.reason === 'reminder' ? { kind: 'stillParked', key } : undefined;
+export const sectionOf = ({ kind }: News): Section => SECTION_BY_KIND[kind];
+
+/** `serial` is that of the task or incident, and 0 for the instance. */
+type Finding = Omit<News, 'key' | 'position'> & { serial: number };
+
+function findingIn(event: Event, { starter, caller }: Identity): Finding | undefined {
+  if (event.type === 'TaskCreated') return { kind: 'created', serial: event.serial, assignee: event.assignee };
+  if (event.type === 'TaskFellDue') return { kind: event.date, serial: event.serial };
+  if (event.type === 'IncidentRaised') return { kind: 'parked', serial: event.serial };
+  if (event.type === 'TaskAssigned' && event.how !== 'claimed') {
+    const { how, serial, assignee, by } = event;
+    return { kind: how, serial, assignee, by: { id: by.id, name: by.name } };
+  }
+  if (event.type === 'OwnerNotified' && event.reason === 'reminder' && event.serial !== undefined) {
+    return { kind: 'stillParked', serial: event.serial };
+  }
+  const isRequestOver = event.type === 'InstanceEnded' && event.status !== 'continued' && starter && !caller;
+  return isRequestOver ? { kind: 'ended', serial: 0 } : undefined;
+}
+
+export function newsIn(event: Event, position: number, instanceKey: string, identity: Identity): News | undefined {
+  const finding = findingIn(event, identity);
+  if (!finding) return undefined;
+  const { serial, ...news } = finding;
+  return { ...news, key: waitKey(instanceKey, serial), position };
 }

@@ -26,12 +26,11 @@ export class MailOutbox {
   }
 
   add({ copy, before, commands }: InstanceChange, { identity }: InstanceState): void {
-    let number = before.version;
+    let position = before.version;
     for (const { at, events } of commands) {
       for (const event of events) {
-        number++;
-        const news = newsIn(event, copy.key, identity);
-        if (news) this.put(`${copy.key}-${number}`, copy.namespaceId, at, { news });
+        const news = newsIn(event, ++position, copy.key, identity);
+        if (news) this.put(`${copy.key}-${position}`, copy.namespaceId, at, { news });
       }
     }
   }

@@ -1,0 +1,128 @@
+import { createPostgresBackend, runMigrations, withBackend } from 'bullmq';
+import pg from 'pg';
+import type { Database } from '../database/database.ts';
+import { statement } from '../database/sql.ts';
+import { SetupError } from '../setup-error.ts';
+import { must } from '../support/collections.ts';
+import { report } from '../support/report.ts';
+
+/** Unless the work is `done`, it is tried again after a pause, with this data. So it is if the work throws. */
+export type Verdict<Data> = 'done' | { again: Data };
+
+export interface QueueOptions<Data> {
+  /** One word, such as `mail`. */
+  name: string;
+  /** On each node. */
+  concurrency: number;
+  /** It may be run twice for one job, if a node dies. The queue never gives a job up. */
+  work(data: Data): Promise<Verdict<Data>>;
+}
+
+export interface BackgroundQueue<Data> {
+  /** An id that it has had within a day is passed over. The data is stored as `jsonb`. */
+  add(id: string, data: Data): Promise<void>;
+  /** Waits for the jobs in hand. */
+  close(): Promise<void>;
+}
+
+/** For the worker, the queue, and the one that listens. */
+const CONNECTIONS = 4;
+const FIRST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 5 * 60_000;
+const ENDLESS = 2 ** 31 - 1;
+/** A finished job is what keeps a producer that died half way from having the work done twice. */
+const FINISHED_KEPT_SECONDS = 24 * 3600;
+
+const OWN_SCHEMA = statement<{ name: string }>('SELECT current_schema() AS name');
+
+const { Queue, Worker } = withBackend(createPostgresBackend);
+const ignore = (): void => undefined;
+const pauseMs = (failures: number): number => Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS);
+
+async function migrate(pool: pg.Pool): Promise<void> {
+  const client = await pool.connect();
+  try {
+    await runMigrations(client);
+  } finally {
+    client.release();
+  }
+}
+
+async function openPool({ config }: Database, name: string): Promise<pg.Pool> {
+  // As a start-up option, it would lose against one in DATABASE_URL.
+  const onConnect = (client: pg.ClientBase): Promise<unknown> => client.query('SET search_path TO bullmq');
+  // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits it, though its types do not say so.
+  const pool = new pg.Pool({ ...config, max: CONNECTIONS, onConnect });
+  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  try {
+    await migrate(pool);
+    return pool;
+  } catch (error) {
+    await pool.end();
+    throw new SetupError(
+      `The queue for ${name} cannot be set up: ${(error as Error).message}. It lives in the schema "bullmq": ` +
+        "check that the database's user has the right CREATE on the database.",
+      { cause: error },
+    );
+  }
+}
+
+/**
+ * A BullMQ queue in Millrace's own database, with this node's worker on it. Every node adds to the one queue, and works
+ * on it. Import this file lazily, so that a server with no such work does not load the library.
+ */
+export async function openQueue<Data extends object>(
+  database: Database,
+  options: QueueOptions<Data>,
+): Promise<BackgroundQueue<Data>> {
+  const complain = (error: unknown): void => report(`Work on ${options.name} failed, and will be tried again`, error);
+  // Installations that share a database share BullMQ's schema too.
+  const [schema] = await database.transaction((sql) => sql.run(OWN_SCHEMA));
+  const name = `millrace-${options.name}-${encodeURIComponent(must(schema, 'schema').name)}`;
+  const connection = await openPool(database, options.name);
+  const queue = new Queue<object>(name, {
+    connection,
+    defaultJobOptions: {
+      attempts: ENDLESS,
+      backoff: { type: 'custom' },
+      stackTraceLimit: 1,
+      removeOnComplete: { age: FINISHED_KEPT_SECONDS },
+    },
+  }).on('error', complain);
+  const worker = new Worker<Data>(
+    name,
+    async (job) => {
+      const verdict = await options.work(job.data).catch((error: unknown) => {
+        complain(error);
+        return { again: job.data };
+      });
+      if (verdict === 'done') return;
+      if (verdict.again !== job.data) await job.updateData(verdict.again);
+      throw new Error('Not done yet');
+    },
+    {
+      connection,
+      concurrency: options.concurrency,
+      maxStalledCount: ENDLESS,
+      runRetryDelay: FIRST_PAUSE_MS,
+      settings: { backoffStrategy: pauseMs },
+    },
+  ).on('error', complain);
+  const close = async (): Promise<void> => {
+    await Promise.all([worker.close(), queue.close()]);
+    await connection.end();
+  };
+  try {
+    await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    // `addBulk` makes two temporary tables at every call, which bloats the catalogue.
+    async add(jobId, data) {
+      await queue.add(options.name, data, { jobId });
+    },
+    close,
+  };
+}

@@ -1,0 +1,26 @@
+import type { Millrace, Worker } from '@millrace/sdk';
+import { runDemo as runOrders } from '../order-fulfilment/demo.ts';
+import { seedInboxes, type Personas } from './seed.ts';
+import { demoExpenseHandlers, demoRefundHandlers } from './workers.ts';
+
+export const DEMO_FILES: URL[] = [
+  new URL('../expense-approval/expense-approval.bpmn', import.meta.url),
+  new URL('../expense-approval/expense-policy.dmn', import.meta.url),
+  new URL('../expense-approval/expense-claim.form', import.meta.url),
+  new URL('../expense-approval/expense-review.form', import.meta.url),
+  new URL('../customer-refund/customer-refund.bpmn', import.meta.url),
+  new URL('../customer-refund/refund-request.form', import.meta.url),
+  new URL('../customer-refund/refund-review.form', import.meta.url),
+  new URL('../customer-refund/bank-account.form', import.meta.url),
+];
+
+/** What `serve --demo` runs. It gives the workers, which the caller must stop. */
+export async function runDemo(millrace: Millrace, personas: Personas): Promise<Worker[]> {
+  await millrace.deploy(DEMO_FILES);
+  await seedInboxes(millrace, personas);
+  return [
+    await runOrders(millrace),
+    millrace.work(demoExpenseHandlers, { name: 'demo-expenses' }),
+    millrace.work(demoRefundHandlers, { name: 'demo-refunds' }),
+  ];
+}
