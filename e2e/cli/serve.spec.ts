@@ -4,6 +4,7 @@ import { mkdir, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { CASES } from '../../processes/demo/cases.ts';
 import { eventsOf, PATIENTLY } from '../sdk/support.ts';
 import { isolated } from '../support/child.ts';
 import { builtCommand, freePort } from '../support/command.ts';
@@ -12,6 +13,7 @@ import { startServer, type ServerOptions, type TestServer } from '../support/ser
 import { folderWith } from './files.ts';
 
 const NO_KEY = { MILLRACE_API_KEY: undefined };
+const ORDERS = "workflowType = 'order-fulfilment'";
 const SLOW = { timeout: 180_000 };
 
 async function serve(options: ServerOptions) {
@@ -22,7 +24,7 @@ async function serve(options: ServerOptions) {
 
 async function ordersOf(server: TestServer) {
   const millrace = server.client();
-  const { items } = await millrace.search({ order: 'oldest' });
+  const { items } = await millrace.search({ filter: ORDERS, order: 'oldest' });
   const orders = await Promise.all(items.map(({ workflowId }) => millrace.get(workflowId)));
   return orders.map(
     ({ workflowId, version, outcome, active }) => `${workflowId} v${version} ${outcome ?? active.join()}`,
@@ -63,7 +65,7 @@ describe('serve --demo', () => {
       expect.stringMatching(/await-dispatch$/),
     ];
     await expect.poll(() => ordersOf(server), PATIENTLY).toEqual(afterwards);
-    expect(await server.client({ apiKey: firstKey }).count()).toEqual({ count: 6 });
+    expect(await server.client({ apiKey: firstKey }).count()).toEqual({ count: 6 + CASES.length });
   });
 
   it('hands an order to a person after 48 hours of --test-clock, and parks an invalid one until it is mended', async () => {
@@ -74,7 +76,7 @@ describe('serve --demo', () => {
     expect((await server.run(['advance-clock', '48h'])).code).toBe(0);
     await millrace.start({ workflowType: 'order-fulfilment', workflowId: 'empty' });
 
-    expect((await millrace.searchTasks()).items).toMatchObject([
+    expect((await millrace.searchTasks({ elementId: 'chase-dispatch' })).items).toMatchObject([
       { workflowId: 'order-1005', elementId: 'chase-dispatch' },
     ]);
     const incidents = async () => (await millrace.get('empty')).incidents;

@@ -32,7 +32,7 @@ export function addServer(program: Command): void {
     .option('--port <port>', 'the port to listen on; 0 takes a free one', wholeNumber(0, 65_535), 8080)
     .option('--host <host>', 'the address to listen on', notEmpty, '127.0.0.1')
     .addOption(dataOption())
-    .option('--demo', 'deploy the order-fulfilment example, run its workers and start a few orders')
+    .option('--demo', 'deploy three examples, run their workers, and start some orders, expense claims and refunds')
     .option('--test-clock', 'stop the clock, so that only `millrace advance-clock` moves it')
     .addHelpText('after', `${DATABASE_HELP}\n${KEY_HELP}`)
     .action(serve);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { Millrace, type Worker } from '@millrace/sdk';
+import type { Worker } from '@millrace/sdk';
 import { print, warn } from '../output.ts';
 import { describeAccess, describeNextSteps, describeServer } from './banner.ts';
 import { databaseOf, withServerCode } from './server-code.ts';
@@ -13,11 +13,6 @@ export interface ServeOptions {
   testClock?: boolean;
 }
 
-async function startDemo(url: string, apiKey: string): Promise<Worker> {
-  const { runDemo } = await import('../../../../processes/order-fulfilment/demo.ts');
-  return runDemo(new Millrace({ url, apiKey, namespace: 'default' }));
-}
-
 export async function serve(options: ServeOptions): Promise<void> {
   const { host, port, demo = false, testClock = false } = options;
   const stop = listenForStop();
@@ -27,18 +22,21 @@ export async function serve(options: ServeOptions): Promise<void> {
   const server = await withServerCode(({ startServer }) =>
     startServer({ host, port, ...database, apiKey, testClock, demo }),
   );
-  let worker: Worker | undefined;
+  let workers: Worker[] = [];
   try {
     const { url } = server;
     const demoKey = demo ? server.temporaryKey() : undefined;
     // Printed before anything else can fail, since a first key cannot be shown again.
     print(describeServer(url, database, options));
     print(describeAccess(url, { firstKey: server.firstKey, demoKey, hasOwnKey: apiKey !== undefined }));
-    if (demoKey !== undefined && !stop.aborted) worker = await startDemo(url, demoKey);
+    if (demoKey !== undefined && !stop.aborted) {
+      const { startDemo } = await import('./demo.ts');
+      workers = await startDemo(server, demoKey);
+    }
     print(describeNextSteps(url, { demo, testClock, link: await server.signInLink() }));
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
-    await worker?.stop();
+    await Promise.all(workers.map((worker) => worker.stop()));
     await server.close();
   }
 }

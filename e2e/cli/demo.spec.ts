@@ -1,0 +1,38 @@
+import { expect, it, onTestFinished } from 'vitest';
+import { PATIENTLY } from '../sdk/support.ts';
+import { Caller } from '../support/people.ts';
+import { startServer } from '../support/server.ts';
+
+it("gives each of the demo's people something to do, and its parked refund can be mended", async () => {
+  const server = await startServer({ demo: true });
+  onTestFinished(() => server.dispose());
+  const visitor = new Caller(server);
+  await visitor.call('signInByLink', { body: { token: /#token=(\S+)/.exec(server.output)?.[1] } });
+  const become = (username: string) => visitor.call('switchPersona', { body: { username } });
+  const list = async (view: string) => (await visitor.call('searchInbox', { body: { view } })).items;
+
+  for (const approver of ['approver-1', 'approver-2']) {
+    await become(approver);
+    for (const view of ['mine', 'groups', 'done']) expect(await list(view), `${approver}: ${view}`).not.toEqual([]);
+    for (const { answers } of await list('groups'))
+      expect(answers.map(({ label }) => label)).toEqual(['Approve', 'Decline']);
+  }
+
+  await become('operator');
+  await expect.poll(() => list('parked'), PATIENTLY).toMatchObject([{ name: 'Refund the card' }]);
+  const [{ key }] = await list('parked');
+  await visitor.call('resolveIncident', { id: key, body: { action: 'retry', reason: 'The service is back' } });
+
+  await become('analyst');
+  await expect.poll(() => list('mine'), PATIENTLY).toMatchObject([{ name: 'Ask for a bank account' }]);
+  const [task] = await list('mine');
+  const variables = { accountHolder: 'c-4', iban: 'DE89370400440532013000' };
+  await visitor.call('completeTask', { id: task.key, body: { variables } });
+  const results = async () => {
+    const { items } = await visitor.call('searchRequests', { body: { open: false } });
+    return items.map(({ result }) => String(result)).sort();
+  };
+  await expect
+    .poll(results, PATIENTLY)
+    .toEqual(['Not paid. Please order these through IT.', 'Paid', 'Refunded by transfer', 'Refunded to the card']);
+});
