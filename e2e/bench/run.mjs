@@ -1,6 +1,7 @@
 // The benchmarks; docs/benchmarks.md has their method. `npm run bench` builds first.
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { endlessLoop } from './endless-loop.mjs';
+import { inbox } from './inbox/index.mjs';
 import { multiInstance } from './multi-instance.mjs';
 import { startPostgres } from './support/postgres.mjs';
 import { readSettings, UsageError } from './support/settings.mjs';
@@ -11,6 +12,7 @@ const BENCHMARKS = new Map([
   ['three-jobs', threeJobs],
   ['multi-instance', multiInstance],
   ['endless-loop', endlessLoop],
+  ['inbox', inbox],
 ]);
 const NAMES = [...BENCHMARKS.keys()];
 const USAGE = `Usage: npm run bench -- [${NAMES.join('] [')}]\nWithout a name, all run. See docs/benchmarks.md.`;

@@ -14,7 +14,7 @@ const RETRY_FOR_MS = 2000;
  * Lends the built command, serving this database with its default limits and the diagrams deployed. The client has a
  * stored key with the role `worker`, as a user's program would.
  * @param {{ url: string }} database
- * @param {(server: { millrace: Millrace, pid: number }) => Promise<T>} use
+ * @param {(server: { millrace: Millrace, admin: Millrace, adminKey: string, url: string, pid: number }) => Promise<T>} use
  * @template T
  */
 export async function withServer(database, use) {
@@ -40,7 +40,7 @@ export async function withServer(database, use) {
     const admin = connect(adminKey);
     await admin.deploy(DIAGRAMS);
     const { key } = await admin.createApiKey({ name: 'bench', role: 'worker' });
-    return use({ millrace: connect(key), pid: child.pid });
+    return use({ millrace: connect(key), admin, adminKey, url, pid: child.pid });
   };
   try {
     return await Promise.race([serve(), ended.then(() => Promise.reject(new Error('The server ended.')))]);
