@@ -5,6 +5,7 @@ import { decimalOf } from './fields/decimals.ts';
 import {
   boundFields,
   CONTAINER_TYPES,
+  everyField,
   type Field,
   fieldsOf,
   INPUT_TYPES,
@@ -94,8 +95,6 @@ function shapeProblem({ components = [] }: JsonObject, depth: number, seen: { co
     undefined,
   );
 }
-
-const everyField = (fields: Field[]): Field[] => fields.flatMap((field) => [field, ...everyField(field.children)]);
 
 function nameOf({ settings: { key, path, id, label } }: Field): string {
   const name = [key, path, id, label].find((value) => typeof value === 'string' && value !== '');

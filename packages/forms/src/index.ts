@@ -14,7 +14,12 @@ export { checkSubmission, type FieldProblem, type Submission } from './submissio
 
 // For the viewer in the browser, which follows the same rules by running the same code.
 export { Evaluator, isExpression, TooCostly } from './expressions/evaluator.ts';
-export { isTemplate, renderTemplate } from './expressions/template.ts';
-export { type Broken, brokenRules, describeBroken } from './fields/rules.ts';
-export { ROW, startingData } from './submission/starting-data.ts';
+export { renderTemplate } from './expressions/template.ts';
+export { isDate, isDateTime } from './fields/dates.ts';
+export { type Option, optionsIn } from './fields/options.ts';
+export { templatesIn } from './fields/properties.ts';
+export type { Broken } from './fields/rules.ts';
+export { isObject, isSame } from './json.ts';
+export { entriesIn, overlaid } from './submission/entries.ts';
 export { withDraft } from './submission/filling.ts';
+export { startingData } from './submission/starting-data.ts';

@@ -68,3 +68,6 @@ export function boundFields(fields: Field[], prefix: string[] = []): [Field, str
     return field.kind === 'group' ? boundFields(field.children, path) : field.kind === 'view' ? [] : [[field, path]];
   });
 }
+
+export const everyField = (fields: Field[]): Field[] =>
+  fields.flatMap((field) => [field, ...everyField(field.children)]);

@@ -21,6 +21,9 @@ function optionFrom(entry: Json): Option[] {
   return isPlain(value) || (isObject(value) && Object.keys(value).length > 0) ? [{ label, value }] : [];
 }
 
+export const optionsIn = (entries: Json | undefined): Option[] =>
+  Array.isArray(entries) ? entries.flatMap(optionFrom) : [];
+
 /** Whether its options can change while the form is filled in. */
 export const hasComputedOptions = ({ settings }: Field): boolean =>
   settings.valuesKey === undefined && settings.values === undefined && Boolean(settings.valuesExpression);
@@ -33,5 +36,5 @@ export function optionsOf(field: Field, data: JsonObject, evaluate?: (expression
   else if (hasComputedOptions(field)) entries = evaluate?.(valuesExpression ?? null);
   // form-js gives a field that names no source this one option.
   else if (values === undefined) entries = [{ label: 'Value', value: 'value' }];
-  return Array.isArray(entries) ? entries.flatMap(optionFrom) : [];
+  return optionsIn(entries);
 }

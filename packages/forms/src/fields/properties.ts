@@ -1,6 +1,6 @@
 import { isExpression } from '../expressions/evaluator.ts';
 import { isTemplate } from '../expressions/template.ts';
-import { type Field, settingOf } from './field.ts';
+import { everyField, type Field, fieldsOf, type FormSchema, settingOf } from './field.ts';
 import { choosesMany, choosesOne, hasComputedOptions, optionsOf } from './options.ts';
 
 const RULES = ['readonly', 'validate.min', 'validate.max', 'validate.minLength', 'validate.maxLength'];
@@ -50,3 +50,7 @@ export function templatesOf(field: Field): [property: string, template: string][
     ...options.map(({ label }): [string, unknown] => ['values', label]),
   ].filter((entry): entry is [string, string] => isTemplate(entry[1]));
 }
+
+/** All that the form's author wrote as templates. */
+export const templatesIn = (schema: FormSchema): Set<string> =>
+  new Set(everyField(fieldsOf(schema)).flatMap((field) => templatesOf(field).map(([, template]) => template)));

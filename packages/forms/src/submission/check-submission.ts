@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '@millrace/feel';
 import { Evaluator, TooCostly } from '../expressions/evaluator.ts';
 import type { FormSchema } from '../fields/field.ts';
 import { choosesMany, choosesOne } from '../fields/options.ts';
-import { brokenRules, describeBroken } from '../fields/rules.ts';
+import { type Broken, brokenRules, describeBroken } from '../fields/rules.ts';
 import { amongOptions } from '../fields/values.ts';
 import { copyOf, isObject, type Path, pathText, setAt, valueAt } from '../json.ts';
 import { Filling } from './filling.ts';
@@ -29,6 +29,8 @@ export interface SubmissionOptions {
    * entries are taken from here. The result may then hold what the person must not see. Default: the shown ones.
    */
   stored?: JsonObject;
+  /** Words a broken rule, for example in another language. */
+  describe?: (broken: Broken) => string;
 }
 
 const MAX_PROBLEMS = 100;
@@ -41,11 +43,11 @@ export function checkSubmission(
   schema: FormSchema,
   variables: JsonObject,
   submitted: JsonObject,
-  { now, stored = variables }: SubmissionOptions,
+  { now, stored = variables, describe = describeBroken }: SubmissionOptions,
 ): Submission {
   try {
     const filling = new Filling(schema, variables, submitted, new Evaluator(now));
-    const result = new Result(filling, stored);
+    const result = new Result(filling, stored, describe);
     filling.eachVisible((slot) => result.take(slot));
     const { problems } = result;
     for (const path of strangersIn(filling.fields, submitted)) {
@@ -69,6 +71,7 @@ class Result {
   constructor(
     private readonly filling: Filling,
     private readonly stored: JsonObject,
+    private readonly describe: (broken: Broken) => string,
   ) {}
 
   /** Whether to go on into the slot's children. */
@@ -108,7 +111,7 @@ class Result {
     // An option may have been withdrawn by a later entry, or never have been on offer.
     if (choosesOne(field) || choosesMany(field)) value = amongOptions(field, value, filling.optionsAt(slot));
     for (const broken of brokenRules(field.settings, value, filling.evaluator, filling.namesAt(slot))) {
-      this.problems.push({ path: pathText(path), message: describeBroken(broken) });
+      this.problems.push({ path: pathText(path), message: this.describe(broken) });
     }
     if (stored === null && value === '') value = null;
     if (wasEntered || stored === undefined || field.type === 'expression') this.write(path, value);

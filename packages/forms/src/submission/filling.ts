@@ -50,7 +50,9 @@ export class Filling {
     eachSlot(this.fields, this.data, (slot) => !this.isHidden(slot, this.readable) && visit(slot));
   }
 
+  /** A read-only group or list locks all that is in it. */
   isLocked(slot: Slot): boolean {
+    if (slot.container && this.isLocked(slot.container)) return true;
     const { readonly, disabled } = slot.field.settings;
     return Boolean(
       disabled || (isExpression(readonly) ? this.evaluator.holds(readonly, this.namesAt(slot)) : readonly),
@@ -85,7 +87,7 @@ export class Filling {
     };
     eachSlot(this.fields, this.data, (slot) => {
       if (!this.isHidden(slot, this.data)) return true;
-      if (drop(slot)) eachSlot(slot.field.children, this.data, drop, slot.path, slot.rows);
+      if (drop(slot)) eachSlot(slot.field.children, this.data, drop, slot);
       return false;
     });
     const fallen = Object.entries(this.starting).filter(([name]) => !Object.hasOwn(visible, name));

@@ -9,6 +9,7 @@ export interface Slot {
   path: Path;
   /** Paths of the rows that it is in, outermost first. */
   rows: Path[];
+  container: Slot | undefined;
 }
 
 /** Visits slots in order, and a container's children only if `visit` returns true. */
@@ -16,18 +17,18 @@ export function eachSlot(
   fields: Field[],
   data: JsonObject,
   visit: (slot: Slot) => boolean,
-  prefix: Path = [],
-  rows: Path[] = [],
+  container?: Slot,
+  row?: Path,
 ): void {
+  const rows = [...(container?.rows ?? []), ...(row ? [row] : [])];
   for (const field of fields) {
     if (field.kind === 'view') continue;
-    const path = [...prefix, ...field.path];
-    if (!visit({ field, path, rows })) continue;
-    if (field.kind === 'group') eachSlot(field.children, data, visit, path, rows);
-    const list = field.kind === 'list' ? valueAt(data, path) : undefined;
+    const slot = { field, path: [...(row ?? container?.path ?? []), ...field.path], rows, container };
+    if (!visit(slot)) continue;
+    if (field.kind === 'group') eachSlot(field.children, data, visit, slot);
+    const list = field.kind === 'list' ? valueAt(data, slot.path) : undefined;
     if (!Array.isArray(list)) continue;
-    for (const index of list.keys())
-      eachSlot(field.children, data, visit, [...path, index], [...rows, [...path, index]]);
+    for (const index of list.keys()) eachSlot(field.children, data, visit, slot, [...slot.path, index]);
   }
 }
 

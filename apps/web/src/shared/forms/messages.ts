@@ -1,0 +1,40 @@
+import { defineMessages } from '../i18n/catalogue.ts';
+
+export const t = defineMessages('forms', {
+  cannotShow: 'This form cannot be shown: {reason}. Tell whoever maintains the process.',
+  problemAt: '{name}: {message}',
+  choose: 'Choose…',
+
+  required: 'This field is required.',
+  checked: 'Tick this box to go on.',
+  number: 'Enter a number.',
+  decimals:
+    '{limit, plural, =0 {Enter a whole number.} one {Use at most # decimal place.} other {Use at most # decimal places.}}',
+  increment: 'Enter a multiple of {limit}.',
+  min: 'Enter {limit} or more.',
+  max: 'Enter {limit} or less.',
+  minLength: 'Enter at least {limit, plural, one {# character} other {# characters}}.',
+  maxLength: 'Enter at most {limit, plural, one {# character} other {# characters}}.',
+  email: 'Enter an e-mail address, such as name@example.com.',
+  phone: 'Enter a phone number with its country code and no spaces, such as +442079460000.',
+  pattern: 'Enter text that matches the pattern {limit}',
+  uncheckable: 'This text takes too long to check against the field’s pattern. Shorten it.',
+  incomplete: 'Fill in every part of this field, or clear it.',
+
+  showAll: 'Show all {count, number}',
+  noVariables: 'There are no variables.',
+  item: '{name} {position, number}',
+  addItem: 'Add to {name}',
+  removeItem: 'Remove {name}',
+  more: 'Options for {name}',
+  current: 'Current',
+  kindOf: 'Kind of value for {name}',
+  kind: '{kind, select, string {Text} number {Number} boolean {Yes or no} object {Group} list {List} other {Empty}}',
+  notANumber: 'Enter a number, such as 1250.50, without separators for thousands.',
+  tooPrecise: 'A number cannot keep this many digits. Make it text.',
+  addVariable: 'Add a variable',
+  addEntry: 'Add a value to {name}',
+  newName: 'Name',
+  add: 'Add',
+  nameTaken: 'This name is taken.',
+});
