@@ -1,13 +1,13 @@
 import { Errors, type FormFields } from '@bpmn-io/form-js-viewer';
 import { labelFor } from '@millrace/forms';
-import { createContext, type FunctionComponent, h, type JSX } from 'preact';
+import { createContext, type FunctionComponent, h } from 'preact';
 import { useContext } from 'preact/hooks';
 import { Fact } from './fact.ts';
 import { type FieldProps, labelOf, type Settings, useText } from './field-props.ts';
 import { DateField, SelectField } from './native-fields.ts';
 
 type Component = FunctionComponent<FieldProps> & { config: { create: (settings: Settings, isNew: boolean) => object } };
-type Attributes = JSX.HTMLAttributes & Record<`data-${string}`, unknown>;
+type Attributes = Record<string, unknown>;
 type MessagesAt = (path: string) => string[];
 
 const INPUTS = [
