@@ -3,15 +3,21 @@ import { Inbox } from 'lucide-react';
 import { rootRoute, type NavEntry } from '../../shared/routing.ts';
 import { INBOX_ROLES } from '../../shared/session/session.ts';
 import { t } from './messages.ts';
+import { readInboxSearch } from './selection.ts';
+import { WaitingCount } from './waiting-count.tsx';
 
 const inboxRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/inbox',
   staticData: { roles: INBOX_ROLES },
+  validateSearch: readInboxSearch,
   component: lazyRouteComponent(() => import('./inbox-page.tsx'), 'InboxPage'),
 });
 
-export const routes = [inboxRoute] as const;
+/** The inbox shows the item itself, beside its list. */
+const itemRoute = createRoute({ getParentRoute: () => inboxRoute, path: '$key' });
+
+export const routes = [inboxRoute.addChildren([itemRoute])] as const;
 
 export const nav: NavEntry[] = [
   {
@@ -21,5 +27,6 @@ export const nav: NavEntry[] = [
     roles: INBOX_ROLES,
     homeOf: ['approver', 'operator', 'analyst'],
     keys: 'g i',
+    Badge: WaitingCount,
   },
 ];

@@ -1,0 +1,25 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { usePageTitle } from '../../../shared/ui/page.tsx';
+import { countOf, formatCount, useCounts } from '../counts.ts';
+import { t } from '../messages.ts';
+import { usePlace, useViews } from '../place.ts';
+import classes from './list.module.css';
+
+export function ViewTabs(): ReactNode {
+  const { data: counts } = useCounts();
+  const { selection } = usePlace();
+  usePageTitle(t('pageTitle', { view: t(`view.${selection.view}`) }));
+  return (
+    <nav className={classes.tabs} aria-label={t('views')}>
+      {useViews().map((view) => (
+        <Link key={view} to="/inbox" search={{ view }} className={classes.tab}>
+          {t(`view.${view}`)}{' '}
+          {counts && countOf(counts, view) > 0 && (
+            <span className={classes.count}>{formatCount(countOf(counts, view), counts.cap)}</span>
+          )}
+        </Link>
+      ))}
+    </nav>
+  );
+}
