@@ -104,6 +104,9 @@ export class Caller {
 const present = (values: Record<string, string | number | undefined>): [string, string][] =>
   Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
 
+/** The token of the first sign-in link in a text. */
+export const tokenOf = (text = ''): string | undefined => /\/sign-in#token=([\w-]+)/.exec(text)?.[1];
+
 export class Person extends Caller {
   readonly username: string;
 

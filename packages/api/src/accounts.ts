@@ -219,7 +219,7 @@ const profile = {
   searchSubstitutes: {
     method: 'GET',
     path: '/substitutes',
-    summary: 'Find up to 20 people who can stand in: approvers, operators and administrators',
+    summary: 'Find up to 20 others who can stand in: approvers, operators and administrators',
     ...own,
     query: z.strictObject({ text }),
     response: page(person),

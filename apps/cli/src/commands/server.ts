@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { FAILED } from '../failure.ts';
 import { jsonOption, notEmpty, wholeNumber } from '../options.ts';
-import { counted, printData, type OutputOptions } from '../output.ts';
+import { counted, printData, warn, type OutputOptions } from '../output.ts';
 import { serve } from '../serve/serve.ts';
 import { databaseOf, withServerCode } from '../serve/server-code.ts';
 
@@ -9,7 +9,29 @@ const DATABASE_HELP = `
 With DATABASE_URL set, it uses that PostgreSQL instead of the embedded one in --data.`;
 
 const KEY_HELP = `If MILLRACE_API_KEY is set, it is an administrator's key for all namespaces.
-Otherwise the first start makes such a key and shows it once.`;
+Otherwise the first start makes such a key and shows it once.
+Until an administrator has chosen a password, and always with --demo, it prints a one-time sign-in link.`;
+
+const ADMIN_LINK_HELP = `It needs no API key. The account is made if it is missing, enabled, and given the role admin.
+With PostgreSQL the server may keep running. An embedded database needs the server stopped meanwhile.`;
+
+interface AdminLinkOptions extends OutputOptions {
+  data: string;
+  namespace?: string;
+  url?: string;
+}
+
+async function adminLink(username: string, options: AdminLinkOptions): Promise<void> {
+  const { env } = process;
+  const namespace = options.namespace ?? (env.MILLRACE_NAMESPACE || 'default');
+  const url = options.url ?? (env.MILLRACE_PUBLIC_URL || env.MILLRACE_URL || 'http://127.0.0.1:8080');
+  const link = await withServerCode(({ makeAdminLink }) =>
+    makeAdminLink({ ...databaseOf(options), namespace, username, url }),
+  );
+  printData(link, options, () => link.url);
+  if (options.json) return;
+  warn(`This signs in "${link.username}", an administrator of "${namespace}", once, until ${link.expiresAt}.`);
+}
 
 async function verify(options: OutputOptions & { data: string }): Promise<void> {
   const report = await withServerCode(({ verifyDatabase }) => verifyDatabase(databaseOf(options)));
@@ -44,4 +66,15 @@ export function addServer(program: Command): void {
     .addOption(jsonOption())
     .addHelpText('after', DATABASE_HELP)
     .action(verify);
+
+  program
+    .command('admin-link')
+    .description('mend a lost login: print a one-time sign-in link for an administrator')
+    .argument('[username]', 'whom it signs in', 'admin')
+    .option('--namespace <name>', 'defaults to MILLRACE_NAMESPACE, or "default"', notEmpty)
+    .option('--url <url>', 'where the server is reached; defaults to MILLRACE_PUBLIC_URL, or MILLRACE_URL', notEmpty)
+    .addOption(dataOption())
+    .addOption(jsonOption())
+    .addHelpText('after', `${DATABASE_HELP}\n${ADMIN_LINK_HELP}`)
+    .action(adminLink);
 }

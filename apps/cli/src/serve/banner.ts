@@ -79,7 +79,7 @@ interface Start {
 function describeSignIn(url: string, { demo, link }: Start): string[] {
   if (!link) return [`Sign in at ${url}. If no administrator can, \`${commandName()} admin-link\` makes a link.`];
   const then = demo ? 'switch between an analyst, two approvers and an operator' : 'choose a password';
-  return [`Open this link to sign in as the administrator, and ${then}. It works once:`, '', `  ${link}`];
+  return [`Open this link to sign in as the administrator, and ${then}. It works once:`, link];
 }
 
 export function describeNextSteps(url: string, start: Start): string[] {

@@ -11,7 +11,7 @@ export const databaseOf = ({ data }: { data: string }): Database => ({
   databaseUrl: process.env.DATABASE_URL || undefined,
 });
 
-/** Loads the server, which only `serve` and `verify` pay for, and passes on what it says about its set-up. */
+/** Loads the server, which only the commands that open the database pay for, and passes on what it says about its set-up. */
 export async function withServerCode<Result>(use: (code: typeof ServerCode) => Promise<Result>): Promise<Result> {
   const code = await import('@millrace/server');
   try {

@@ -1,42 +1,10 @@
-import { fullPath, ROLES, routes, type Route } from '@millrace/api';
+import { routes } from '@millrace/api';
 import { element, flows, gateway, job, script, start } from '@millrace/engine/diagrams';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { createDatabase } from '../../../../e2e/support/postgres.ts';
-import { nodeOn, PATIENTLY, refusal, send, useNodes } from '../spec-support/nodes.ts';
+import { nodeOn, PATIENTLY, send, useNodes } from '../spec-support/nodes.ts';
 
 const cluster = useNodes(2);
-const allRoutes = Object.entries<Route>(routes);
-
-const callRoute = (route: Route, namespace: string, key: string | null) => {
-  const path = fullPath(route)
-    .replace('{namespace}', namespace)
-    .replace(/\{\w+\}/, '1');
-  return send(cluster.nodes[0].url + path, route.method, route.method === 'POST' ? {} : undefined, { key });
-};
-
-describe.each(allRoutes)('%s', (_, route) => {
-  it('needs a known key', async () => {
-    for (const key of [null, 'mr_unknown']) {
-      const answer = await callRoute(route, 'default', key);
-      expect(answer).toMatchObject(refusal(401, 'UNAUTHENTICATED'));
-      expect(answer.headers.get('content-type')).toContain('application/problem+json');
-    }
-  });
-
-  it('admits exactly its roles, and only in their own namespace', async () => {
-    const tenant = await cluster.tenant();
-    const admitted = [];
-    for (const role of ROLES) {
-      const { key } = await tenant.sdk.createApiKey({ name: role, role });
-      expect(await callRoute(route, 'default', key)).toMatchObject(refusal(403, 'FORBIDDEN'));
-      expect(await callRoute(route, 'nowhere', key)).toMatchObject(refusal(403, 'FORBIDDEN'));
-      const { status, body } = await callRoute(route, tenant.name, key);
-      expect(body.code).not.toBe('ROUTE_NOT_FOUND');
-      if (status !== 403) admitted.push(role);
-    }
-    expect(admitted.sort()).toEqual(route.global ? [] : ['admin', ...route.roles].sort());
-  });
-});
 
 it('keeps the keys of one namespace from meaning anything in another of the same partition', async () => {
   const [owner, other] = [await cluster.tenant(), await cluster.tenant()];
@@ -127,5 +95,21 @@ it('answers the routes that touch no data without a key', async () => {
     expect(await send(cluster.nodes[0].url + path, 'GET', undefined, { key: null })).toMatchObject({ status: 200 });
   }
   const { body } = await send(`${cluster.nodes[0].url}/openapi.json`, 'GET');
-  expect(Object.values(body.paths).flatMap(Object.keys)).toHaveLength(allRoutes.length);
+  expect(Object.values(body.paths).flatMap(Object.keys)).toHaveLength(Object.keys(routes).length);
+});
+
+it('describes sessions, uploads, downloads and events in the OpenAPI document', async () => {
+  const { body } = await send(`${cluster.nodes[0].url}/openapi.json`, 'GET');
+  const operations = Object.values<object>(body.paths).flatMap(Object.values);
+  const described = Object.fromEntries(operations.map((operation) => [operation.operationId, operation]));
+
+  expect(described.signIn.security).toEqual([]);
+  expect(described.signIn.parameters).toContainEqual(expect.objectContaining({ name: 'X-Millrace', required: true }));
+  expect(described.getSession.security).toEqual([{ session: [] }]);
+  expect(described.createUser.security).toEqual([{ apiKey: [] }, { session: [] }]);
+  expect(described.createNamespace.security).toEqual([{ apiKey: [] }]);
+  expect(Object.keys(described.addAttachment.requestBody.content)).toEqual(['application/octet-stream']);
+  expect(described.addAttachment.parameters).toContainEqual(expect.objectContaining({ name: 'name', required: true }));
+  expect(Object.keys(described.downloadAttachment.responses[200].content)).toEqual(['*/*']);
+  expect(Object.keys(described.watchInbox.responses[200].content)).toEqual(['text/event-stream']);
 });

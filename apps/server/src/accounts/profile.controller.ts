@@ -45,9 +45,10 @@ export class ProfileController {
   }
 
   @Endpoint('searchSubstitutes')
-  async searchSubstitutes(@Input() { namespace, query }: Call<'searchSubstitutes'>): Promise<Page<Person>> {
-    const search = { text: query.text, roles: ['approver', 'operator'], limit: MOST_SUBSTITUTES } as const;
+  async searchSubstitutes(@Input() { namespace, principal, query }: Call<'searchSubstitutes'>): Promise<Page<Person>> {
+    const search = { text: query.text, roles: ['approver', 'operator'], limit: MOST_SUBSTITUTES + 1 } as const;
     const found = await this.directory.search(namespace.id, search);
-    return { items: found.map(({ username, name }) => ({ username, name })), next: null };
+    const others = found.filter(({ username }) => username !== principal.id).slice(0, MOST_SUBSTITUTES);
+    return { items: others.map(({ username, name }) => ({ username, name })), next: null };
   }
 }
