@@ -18,7 +18,10 @@ export function refuseCrossSite(request: FastifyRequest, publicUrl: string | und
       'MILLRACE_PUBLIC_URL.';
     throw new ApiError(403, 'CROSS_SITE', detail);
   }
-  // Another site can add a header only with leave from CORS, which this server never gives.
+}
+
+/** Another site can add a header only with leave from CORS, which this server never gives. */
+export function requireOwnHeader(request: FastifyRequest): void {
   if (request.method === 'POST' && request.headers['x-millrace'] !== '1') {
     throw new ApiError(403, 'CROSS_SITE', 'Without an API key, a POST needs the header `X-Millrace: 1`. Add it.');
   }

@@ -24,7 +24,7 @@ const inNamespace = (namespace: string, credential: { apiKey?: string; cookie?: 
 
 /** Reads only a refusal's body, since a stream of events has no end. */
 async function knock(caller: Caller, name: RouteName, headers?: Parts['headers']) {
-  const response = await caller.fetch(name, { id: '1', headers });
+  const response = await caller.fetch(name, { id: '999999', headers });
   const isProblem = response.headers.get('content-type')?.includes('application/problem+json');
   const body = isProblem ? await response.json() : await response.body?.cancel().then(() => ({}));
   expect(body.code).not.toBe('ROUTE_NOT_FOUND');

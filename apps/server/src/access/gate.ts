@@ -6,7 +6,7 @@ import { ApiError, notFound } from '../http/api-error.ts';
 import { checkText } from '../http/json-body.ts';
 import { ApiKeys } from './api-keys.service.ts';
 import { AccessConfig } from './config.ts';
-import { refuseCrossSite } from './cross-site.ts';
+import { refuseCrossSite, requireOwnHeader } from './cross-site.ts';
 import type { Namespace } from './namespace.ts';
 import { Namespaces } from './namespaces.service.ts';
 import { hasRole, type Principal } from './principal.ts';
@@ -45,6 +45,7 @@ export class Gate {
 
   private async admitStranger(request: FastifyRequest, name: string): Promise<Access> {
     refuseCrossSite(request, this.config.publicUrl);
+    requireOwnHeader(request);
     // To a stranger, a namespace that does not exist is one in which no password is right.
     const namespace = (await this.namespaces.named(name)) ?? { id: 0, name, partitions: [] };
     const principal = { id: '', name: '', roles: [], namespaceId: namespace.id };
@@ -52,6 +53,7 @@ export class Gate {
   }
 
   private async admitPerson(route: Route, request: FastifyRequest, name: string): Promise<Access> {
+    refuseCrossSite(request, this.config.publicUrl);
     const token = tokenIn(request, name, this.config.publicUrl);
     if (token === undefined) {
       throw unauthenticated(
@@ -60,7 +62,7 @@ export class Gate {
           : 'This call needs an API key or a session. Send `Authorization: Bearer KEY`, or sign in.',
       );
     }
-    refuseCrossSite(request, this.config.publicUrl);
+    requireOwnHeader(request);
     const namespace = await this.namespaces.named(name);
     const principal = namespace && (await this.sessions.identify(namespace.id, token, { isActivity: true }));
     if (!principal) throw unauthenticated('Your session has ended. Sign in again.');
