@@ -1,0 +1,43 @@
+import { Link } from '@tanstack/react-router';
+import type { ReactNode } from 'react';
+import { roleName } from '../../shared/session/session.ts';
+import { AdminFrame } from './admin-frame.tsx';
+import classes from './admin.module.css';
+import { t } from './messages.ts';
+import { ALL_ROLES } from './roles.ts';
+import { Table } from './table.tsx';
+
+export function RolesPage(): ReactNode {
+  const columns = [
+    { title: t('role'), width: '10rem' },
+    { title: t('asPerson') },
+    { title: t('asKey') },
+    { width: '8rem' },
+  ];
+  return (
+    <AdminFrame tab="roles">
+      <div className={classes.bar}>{t('rolesHint')}</div>
+      <Table label={t('roles')} columns={columns}>
+        {ALL_ROLES.map((role) => (
+          <tr key={role}>
+            <th scope="row">
+              <span className={classes.name}>{roleName(role)}</span>
+            </th>
+            <td data-label={t('asPerson')}>{t(`person.${role}`)}</td>
+            <td data-label={t('asKey')}>{t(`key.${role}`)}</td>
+            <td>
+              <Link
+                className={classes.link}
+                to="/admin/users"
+                search={{ role }}
+                aria-label={t('whoHasRole', { role: roleName(role) })}
+              >
+                {t('whoHasIt')}
+              </Link>
+            </td>
+          </tr>
+        ))}
+      </Table>
+    </AdminFrame>
+  );
+}

@@ -1,0 +1,40 @@
+import { VisuallyHidden } from '@mantine/core';
+import { useRef, type ReactNode } from 'react';
+import { useShortcuts } from '../../shared/keyboard/registry.ts';
+import classes from './admin.module.css';
+import { t } from './messages.ts';
+
+interface TableProps {
+  label: string;
+  /** One without a title holds the row's buttons. */
+  columns: { title?: string; width?: string }[];
+  children: ReactNode;
+}
+
+/** `j` and `k` move the focus to the first link or button of the next and the previous row. */
+export function Table({ label, columns, children }: TableProps): ReactNode {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const move = (by: number): void => {
+    const rows = [...(body.current?.rows ?? [])];
+    const at = rows.findIndex((row) => row.contains(document.activeElement));
+    rows[Math.max(0, at + by)]?.querySelector<HTMLElement>('a, button')?.focus();
+  };
+  useShortcuts([
+    { keys: 'j', label: t('nextRow'), group: t('title'), run: () => move(1) },
+    { keys: 'k', label: t('previousRow'), group: t('title'), run: () => move(-1) },
+  ]);
+  return (
+    <table className={classes.table} aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map(({ title = '', width }) => (
+            <th key={title} scope="col" style={{ width }}>
+              {title || <VisuallyHidden>{t('actions')}</VisuallyHidden>}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody ref={body}>{children}</tbody>
+    </table>
+  );
+}
