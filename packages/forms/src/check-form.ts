@@ -169,19 +169,27 @@ function* inBinding(field: Field): Findings {
   }
 }
 
+function claimsOf(fields: Field[], prefix: string[]): [Field, string[]][] {
+  return fields.flatMap((field): [Field, string[]][] => {
+    const path = [...prefix, ...field.path];
+    const own: [Field, string[]][] = field.path.length > 0 ? [[field, path]] : [];
+    return [...own, ...(field.kind === 'group' ? claimsOf(field.children, path) : [])];
+  });
+}
+
 /** No two fields may share a value, or have one inside the other. */
 function* inPaths(fields: Field[]): Findings {
   const [owned, passed] = [new Set<string>(), new Set<string>()];
-  for (const [field, path] of boundFields(fields)) {
+  for (const [field, path] of claimsOf(fields, [])) {
     const outer = path.map((_, length) => path.slice(0, length).join('.'));
     const own = path.join('.');
-    if (owned.has(own) || passed.has(own) || outer.some((prefix) => owned.has(prefix))) {
+    if (owned.has(own) || (field.kind !== 'group' && passed.has(own)) || outer.some((prefix) => owned.has(prefix))) {
       yield error(
         'FORM_DUPLICATE_KEY',
         `${nameOf(field)} sets "${own}", as another field does, in whole or in part. Change one key.`,
       );
     }
-    owned.add(own);
+    (field.kind === 'group' ? passed : owned).add(own);
     for (const prefix of outer) passed.add(prefix);
     if (field.kind === 'list') yield* inPaths(field.children);
   }

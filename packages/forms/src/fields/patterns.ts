@@ -5,7 +5,7 @@ import { type Evaluator, TooCostly } from '../expressions/evaluator.ts';
  * matcher, which has a budget. The native engine only tells which characters a single class or escape stands for.
  */
 const TOKEN =
-  /(\((?:\?(?:[:=!]|<[=!]|<[^>]+>))?|[)|^$*+?]|\{\d+(?:,\d*)?\}|\\[bB]|\\[1-9]\d*|\\k<[^>]+>)|\[(?:\\[^]|[^\\\]])*\]|\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[a-zA-Z]|0[0-7]{0,2}|[^])|[^]/g;
+  /(\((?:\?(?:[:=!]|<[=!]|<[^>]+>))?|[)|^$*+?]|\{\d+(?:,\d*)?\}|\\[bB]|\\[1-9]\d*|\\k<[^>]+>)|\[(?:\\[^]|[^\\\]])*\]|\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|c[a-zA-Z]|0[0-7]{0,2}|[^c])|[^]/g;
 
 export const MAX_PATTERN_LENGTH = 2000;
 const MAX_CACHED = 500;

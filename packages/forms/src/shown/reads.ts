@@ -98,9 +98,8 @@ function isStoredAs(operand: SyntaxNode, places: Place[]): places is Spot[] {
 
 /** As `Array.at` counts. */
 function positionIn(node: SyntaxNode): number | undefined {
-  if (node.kind === 'number') return /^[1-9]\d*$/.test(node.text) ? Number(node.text) - 1 : undefined;
-  const fromEnd = node.kind === 'negate' && node.operand.kind === 'number' ? positionIn(node.operand) : undefined;
-  return fromEnd === undefined ? undefined : -fromEnd - 1;
+  const position = node.kind === 'number' ? Number(node.text) : 0;
+  return Number.isInteger(position) && position !== 0 ? position - Number(position > 0) : undefined;
 }
 
 function called({ callee, arguments: given, names }: NodeOf<'call'>, scope: Scope): Place[] {

@@ -2,8 +2,8 @@ import type { JsonObject } from '@millrace/feel';
 import { boundFields, type Field, fieldsOf, type FormSchema } from '../fields/field.ts';
 import { choosesMany, choosesOne, hasComputedOptions, optionsOf } from '../fields/options.ts';
 import { expressionsOf, templatesOf } from '../fields/properties.ts';
-import { amongOptions } from '../fields/values.ts';
-import { isObject, isScalar } from '../json.ts';
+
+import { isObject, isSame, isScalar } from '../json.ts';
 import { contextOf, type Place, Spot } from './places.ts';
 import { follow, followTemplate, itemsOf, keepAll, membersOf } from './reads.ts';
 
@@ -40,8 +40,12 @@ function markValue(field: Field, spot: Spot, variables: JsonObject): void {
   if (field.type === 'expression' || field.type === 'filepicker') return;
   const { value } = spot;
   if (value === undefined || isScalar(value) || !(choosesOne(field) || choosesMany(field))) return spot.keep('plain');
-  const canShow = hasComputedOptions(field) || amongOptions(field, value, optionsOf(field, variables)) !== null;
-  if (canShow && Array.isArray(value) === choosesMany(field)) spot.keep('whole');
+  if (Array.isArray(value) !== choosesMany(field)) return;
+  const options = optionsOf(field, variables);
+  if (choosesMany(field)) spot.keep('length');
+  for (const choice of choosesMany(field) ? spot.rows() : [spot]) {
+    if (hasComputedOptions(field) || options.some((option) => isSame(option.value, choice.value))) choice.keep('whole');
+  }
 }
 
 function markReads(

@@ -3,7 +3,7 @@ import { Evaluator, TooCostly } from '../expressions/evaluator.ts';
 import type { FormSchema } from '../fields/field.ts';
 import { choosesMany, choosesOne } from '../fields/options.ts';
 import { type Broken, brokenRules, describeBroken } from '../fields/rules.ts';
-import { amongOptions } from '../fields/values.ts';
+import { amongOptions, whyImpossible } from '../fields/values.ts';
 import { copyOf, isObject, type Path, pathText, setAt, valueAt } from '../json.ts';
 import { Filling } from './filling.ts';
 import type { Slot } from './slots.ts';
@@ -108,8 +108,14 @@ class Result {
       return;
     }
     if (field.type === 'expression' && field.settings.computeOn === 'presubmit') value = filling.computed(slot);
-    // An option may have been withdrawn by a later entry, or never have been on offer.
-    if (choosesOne(field) || choosesMany(field)) value = amongOptions(field, value, filling.optionsAt(slot));
+    if (choosesOne(field) || choosesMany(field)) {
+      // A later entry may have withdrawn an option. A starting value that is not on offer is just dropped.
+      const options = filling.optionsAt(slot);
+      const message =
+        filling.changed.has(pathText(path)) && whyImpossible(field, value, options, filling.evaluator.now);
+      if (message) return void this.problems.push({ path: pathText(path), message });
+      value = amongOptions(field, value, options);
+    }
     for (const broken of brokenRules(field.settings, value, filling.evaluator, filling.namesAt(slot))) {
       this.problems.push({ path: pathText(path), message: this.describe(broken) });
     }

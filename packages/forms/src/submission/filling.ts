@@ -21,6 +21,8 @@ export class Filling {
   readonly data: JsonObject;
   /** Paths of the fields and lists that took what was sent. */
   readonly entered = new Set<string>();
+  /** Those of them whose value it changed. */
+  readonly changed = new Set<string>();
   /** Why the others did not, by path. */
   readonly refusals = new Map<string, string>();
   private readonly starting: JsonObject;
@@ -138,8 +140,10 @@ export class Filling {
     const options = this.optionsAt(slot);
     this.evaluator.spend(Array.isArray(value) ? (Math.min(value.length, options.length) * options.length) / 4 : 0);
     const refusal = whyImpossible(field, value, options, this.evaluator.now);
-    if (refusal === undefined) setAt(this.data, path, copyOf(asEntered(field, value)));
-    return refusal;
+    if (refusal !== undefined) return refusal;
+    setAt(this.data, path, copyOf(asEntered(field, value)));
+    this.changed.add(pathText(path));
+    return undefined;
   }
 
   private enterRows(slot: Slot, sent: Json): string | undefined {
