@@ -13,7 +13,7 @@ function matches({ label }: Action, text: string): boolean {
 }
 
 /** A combobox, so that a screen reader follows the arrow keys. */
-export default function Palette({ close }: { close: () => void }): ReactNode {
+export function Palette({ close }: { close: () => void }): ReactNode {
   const id = useId();
   const [text, setText] = useState('');
   const [position, setPosition] = useState(0);
@@ -43,6 +43,7 @@ export default function Palette({ close }: { close: () => void }): ReactNode {
       <Modal.Overlay backgroundOpacity={0.4} />
       <Modal.Content aria-label={t('commands')}>
         <input
+          autoFocus
           data-autofocus
           className={classes.search}
           role="combobox"

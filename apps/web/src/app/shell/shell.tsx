@@ -1,19 +1,33 @@
-import { Outlet, useMatches } from '@tanstack/react-router';
-import { lazy, Suspense, useRef, useState, type ReactNode } from 'react';
+import { Outlet, useMatches, useRouter } from '@tanstack/react-router';
+import { lazy, Suspense, useEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
 import { useShortcutDispatch } from '../../shared/keyboard/dispatch.ts';
 import { hasRole, useSession } from '../../shared/session/session.ts';
 import { Boundary } from '../../shared/ui/boundary.tsx';
 import { Forbidden } from '../../shared/ui/states.tsx';
 import { t } from '../messages.ts';
 import { ConnectionBanner } from './connection-banner.tsx';
+import { Palette } from './palette.tsx';
 import { useShellCommands, type Overlay } from './shell-commands.ts';
 import classes from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';
 
 const OVERLAYS = {
-  palette: lazy(() => import('./palette.tsx')),
+  // Not lazy: what is typed before it has loaded would be taken for shortcuts.
+  palette: Palette,
   help: lazy(() => import('./help.tsx')),
 };
+
+/** The link that led to a page is often gone with the old one, and the focus with it. */
+function useFocusAfterNavigation(main: RefObject<HTMLElement | null>): void {
+  const router = useRouter();
+  useEffect(
+    () =>
+      router.subscribe('onRendered', ({ fromLocation, pathChanged }) => {
+        if (fromLocation && pathChanged && document.activeElement === document.body) main.current?.focus();
+      }),
+    [router, main],
+  );
+}
 
 export function Shell(): ReactNode {
   const session = useSession();
@@ -31,6 +45,7 @@ export function Shell(): ReactNode {
     setOverlay(undefined);
     if (opener.current instanceof HTMLElement) opener.current.focus();
   };
+  useFocusAfterNavigation(main);
   useShortcutDispatch();
   useShellCommands(open);
   const Shown = overlay && OVERLAYS[overlay];

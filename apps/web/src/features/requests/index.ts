@@ -3,15 +3,34 @@ import { Send } from 'lucide-react';
 import { rootRoute, type NavEntry } from '../../shared/routing.ts';
 import { t } from './messages.ts';
 
-const requestsRoute = createRoute({
+const roles = ['requester'] as const;
+
+const listRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/requests',
-  staticData: { roles: ['requester'] },
-  component: lazyRouteComponent(() => import('./requests-page.tsx'), 'RequestsPage'),
+  staticData: { roles },
+  validateSearch: ({ show }): { show?: 'open' | 'closed' } => ({
+    show: show === 'open' || show === 'closed' ? show : undefined,
+  }),
+  component: lazyRouteComponent(() => import('./list/requests-page.tsx'), 'RequestsPage'),
 });
 
-export const routes = [requestsRoute] as const;
+const newRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/requests/new/$type',
+  staticData: { roles },
+  component: lazyRouteComponent(() => import('./new/new-request-page.tsx'), 'NewRequestPage'),
+});
+
+const requestRoute = createRoute({
+  getParentRoute: () => rootRoute,
+  path: '/requests/$key',
+  staticData: { roles },
+  component: lazyRouteComponent(() => import('./request/request-page.tsx'), 'RequestPage'),
+});
+
+export const routes = [listRoute, newRoute, requestRoute] as const;
 
 export const nav: NavEntry[] = [
-  { to: '/requests', label: () => t('title'), icon: Send, roles: ['requester'], homeOf: ['requester'], keys: 'g r' },
+  { to: '/requests', label: () => t('title'), icon: Send, roles, homeOf: roles, keys: 'g r' },
 ];

@@ -4,6 +4,7 @@ import { isProblem } from '../api/problem.ts';
 import { t } from '../messages.ts';
 import { BASE_PATH, NAMESPACE } from '../namespace.ts';
 import { useStore } from '../store.ts';
+import { forgetDrafts } from './draft-storage.ts';
 import { markSignedOut, sessionState } from './session-state.ts';
 
 const api = defineApi({
@@ -66,6 +67,8 @@ export async function signOut(): Promise<void> {
   await api('signOut', { signedOutIsFine: true }).catch((error: unknown) => {
     if (!isProblem(error) || error.status !== 401) throw error;
   });
+  // The next person at this computer could read them.
+  forgetDrafts(currentSession());
   otherTabs.postMessage('changed');
   location.assign(`${BASE_PATH}/`);
 }

@@ -15,14 +15,18 @@ interface EmptyProps {
   action?: ReactNode;
   /** For a part of a page. */
   compact?: boolean;
+  /** It stands in for a page, so its title is the page's heading. */
+  isPage?: boolean;
   role?: 'alert';
 }
 
-export function Empty({ icon: Icon, title, hint, action, compact, role }: EmptyProps): ReactNode {
+export function Empty({ icon: Icon, title, hint, action, compact, isPage, role }: EmptyProps): ReactNode {
   return (
     <div className={classes.state} data-compact={compact || undefined} role={role}>
       {Icon && !compact && <Icon size={28} strokeWidth={1.5} className={classes.stateIcon} aria-hidden />}
-      <Text fw={600}>{title}</Text>
+      <Text component={isPage ? 'h1' : 'p'} fw={600}>
+        {title}
+      </Text>
       {hint && (
         <Text size="sm" c="dimmed" mb={action ? 8 : 0}>
           {hint}
@@ -52,11 +56,11 @@ const HomeButton = (): ReactNode => (
 );
 
 export const Forbidden = (): ReactNode => (
-  <Empty icon={Lock} title={t('forbidden')} hint={t('forbiddenHint')} action={<HomeButton />} />
+  <Empty icon={Lock} title={t('forbidden')} isPage hint={t('forbiddenHint')} action={<HomeButton />} />
 );
 
 export const NotFound = (): ReactNode => (
-  <Empty icon={SearchX} title={t('notFound')} hint={t('notFoundHint')} action={<HomeButton />} />
+  <Empty icon={SearchX} title={t('notFound')} isPage hint={t('notFoundHint')} action={<HomeButton />} />
 );
 
 interface FailedProps {

@@ -44,6 +44,8 @@ export const makeTheme = (): MantineThemeOverride =>
       Button: { defaultProps: { fw: 500 } },
       Menu: { defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false } },
       Modal: { defaultProps: { closeButtonProps: { 'aria-label': t('close') }, transitionProps: { duration: 100 } } },
+      // As a `header`, it would count as a second banner of the page.
+      ModalHeader: { defaultProps: { component: 'div' } },
       Tooltip: { defaultProps: { openDelay: 300, fz: 'xs', events: { hover: true, focus: true, touch: false } } },
     },
   });

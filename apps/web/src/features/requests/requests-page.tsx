@@ -1,7 +1,0 @@
-import type { ReactNode } from 'react';
-import { Page } from '../../shared/ui/page.tsx';
-import { t } from './messages.ts';
-
-export function RequestsPage(): ReactNode {
-  return <Page title={t('title')}>{null}</Page>;
-}
