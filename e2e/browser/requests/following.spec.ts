@@ -26,7 +26,10 @@ test('a requester follows a request live, into a sub-process and through a failu
   await expect(element(page, 'approve')).toHaveClass(/mark-active/);
   await expect(diagram.getByRole('listitem')).toHaveText(['Asked for Done', 'Approve the purchase In progress']);
   await expect(diagram.getByRole('link', { name: 'Powered by bpmn.io' })).toBeVisible();
-  await expect(element(page, 'buy').locator('.djs-visual > rect').first()).not.toHaveCSS('fill', 'rgb(255, 255, 255)');
+  // In the theme's colours, not the author's.
+  const box = element(page, 'buy').locator('.djs-visual > rect').first();
+  await expect(box).toHaveCSS('fill', 'rgb(23, 25, 28)');
+  await expect(box).toHaveCSS('stroke', 'rgb(160, 166, 176)');
   await expectAccessible(page);
 
   await approve(manager);

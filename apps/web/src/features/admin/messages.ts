@@ -19,7 +19,8 @@ export const t = defineMessages('admin', {
     'Decides their own and their groups’ tasks, and mends their groups’ parked work. Sees nothing else.',
   'person.viewer': 'Reads every instance, task and variable. Changes nothing.',
   'person.analyst': 'Deploys and starts processes, sends messages, and reads every instance.',
-  'person.operator': 'Sees and hands out all tasks, mends parked work, deploys, and starts, changes and stops instances.',
+  'person.operator':
+    'Sees and hands out all tasks, mends parked work, deploys, and starts, changes and stops instances.',
   'person.worker': 'For programs: takes jobs, starts processes, sends messages, and reads every instance.',
   'person.admin': 'May do everything in this namespace, and decides who may do what.',
   'key.requester': 'Starts any process. Reads nothing.',

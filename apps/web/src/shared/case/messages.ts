@@ -12,7 +12,7 @@ export const t = defineMessages('case', {
   started: '{hasWho, select, true {{who} started it} other {It was started}}',
   stepDone: '{step} was done',
   stepUndone: '{step} was undone',
-  taskCreated: '{hasTo, select, true {{step} went to {to}} other {{step} began to wait for someone}}',
+  taskCreated: '{hasTo, select, true {{step} went to {to}} other {{step} was asked for}}',
   claimed: '{hasWho, select, true {{who} claimed {step}} other {{step} was claimed}}',
   released: '{hasWho, select, true {{who} released {step}} other {{step} was released}}',
   reassigned: '{hasWho, select, true {{who} reassigned {step} to {to}} other {{step} was reassigned to {to}}}',

@@ -51,7 +51,7 @@ function Entry({ entry }: { entry: TimelineEntry }): ReactNode {
     <li className={classes.entry} data-kind={entry.kind}>
       <Icon size={14} aria-hidden />
       <div>
-        {sentence}{' '}
+        <span className={classes.sentence}>{sentence}</span>{' '}
         <span className={classes.facts}>
           {entry.revision !== null && <span>{t('revision', { revision: entry.revision })}</span>}
           <RelativeTime time={entry.at} />

@@ -51,7 +51,7 @@ function Request({ request }: { request: RequestDetail }): ReactNode {
         <div>
           <Standing request={request} />
           <Section title={t('where')}>
-            <Diagram itemKey={key} />
+            <Diagram itemKey={key} height={340} />
           </Section>
           <Section title={t('attachments')}>
             <Attachments itemKey={key} alwaysShared />
