@@ -6,7 +6,7 @@ import { isInstalled } from './install.mjs';
 import { listWorkspaces, readManifest, ROOT } from './workspaces.mjs';
 
 /** Install scripts that have been read, and that send nothing anywhere. */
-const HARMLESS_INSTALL_SCRIPTS = ['node_modules/fsevents', 'node_modules/msgpackr-extract'];
+const HARMLESS_INSTALL_SCRIPTS = ['node_modules/fsevents', 'node_modules/inferno', 'node_modules/msgpackr-extract'];
 
 const locked = Object.entries<{ resolved?: string; hasInstallScript?: boolean }>(
   JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8')).packages,
