@@ -9,6 +9,11 @@ async function all<Item>(page: (cursor?: string) => Promise<{ items: Item[]; nex
   return items;
 }
 
+const withoutPeople = (): Promise<never> =>
+  Promise.reject(
+    new Error('This host has only an API key, so it cannot run a step with "by". Run the scenario in memory.'),
+  );
+
 /** A scenario's host on one namespace of a server with a test clock. It uses nothing but the public API. */
 export function serverHost(client: Millrace): ScenarioHost {
   const leases = new Map<string, string>();
@@ -43,13 +48,15 @@ export function serverHost(client: Millrace): ScenarioHost {
         throw error;
       }
     },
-    start: (workflowType, input) => settled(client.start({ workflowType, input })),
+    start: (workflowType, input, by) =>
+      by !== undefined ? withoutPeople() : settled(client.start({ workflowType, input })),
     completeJob: async (job, variables) => settled(client.completeJob(job.key, { ...(await leaseOf(job)), variables })),
     failJob: async (job, message) =>
       settled(client.failJob(job.key, { ...(await leaseOf(job)), message, retryable: false })),
     throwFromJob: async (job, code, variables) =>
       settled(client.throwFromJob(job.key, { ...(await leaseOf(job)), code, variables })),
-    completeTask: ({ key }, variables) => settled(client.completeTask(key, { variables })),
+    completeTask: ({ key }, variables, person) =>
+      person ? withoutPeople() : settled(client.completeTask(key, { variables })),
     retryIncident: (key) => settled(client.resolveIncident(key, { action: 'retry', reason })),
     publish: (message) =>
       settled(

@@ -6,6 +6,7 @@
  * const deployable = problems.every(({ severity }) => severity !== 'error');
  * ```
  */
+export { actsOutside, encloses, isRepeatable, leadsBack, waitsForEvent } from './design/approval-paths.ts';
 export { type DesignRecord, designRecordOf, type StepRecord } from './design/design-record.ts';
 export { jobOf } from './design/jobs.ts';
 export { taskOutline, type TaskOutline } from './design/task-outline.ts';

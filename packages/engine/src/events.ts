@@ -3,6 +3,7 @@ import type { EvaluatedDecision } from '@millrace/dmn';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { CompensationPlan, Inside, IterationPlan } from './state/activation.ts';
 import type { Effect } from './state/effects.ts';
+import type { Anchor, AskedAgain, JoinedToken, Use, Watch } from './state/grants.ts';
 import type { DefinitionRef, Identity, Status } from './state/instance.ts';
 import type { CaseLabel, Label, Person, Who } from './state/people.ts';
 import type { Step } from './state/position.ts';
@@ -26,6 +27,8 @@ interface Opening extends At {
   scope: number;
   /** The flows from which it took a token. */
   from?: string[];
+  grants?: number[];
+  askedAgain?: AskedAgain;
 }
 
 /** Who ran an attempt of a job, and since when. The host knows this from the lease. */
@@ -92,7 +95,7 @@ export type FlowEvent =
   | ({ type: 'ElementEntered'; role?: 'scope'; triggered?: true } & Opening)
   | ({ type: 'ElementCompleted' } & At)
   | ({ type: 'ElementTerminated' } & At)
-  | { type: 'FlowTaken'; scope: number; elementId: string }
+  | { type: 'FlowTaken'; scope: number; elementId: string; grants?: number[] }
   | ({ type: 'ScopeInterrupted' } & At)
   /** Ends a loop, a compensation or a snapshot. */
   | ({ type: 'ScopeClosed' } & At);
@@ -169,6 +172,41 @@ export type TaskEvent =
   | ({ type: 'TaskCompleted'; by?: Who; revision: number; variables: JsonObject; evidence?: JsonObject } & About)
   | ({ type: 'TaskCanceled' } & About);
 
+/** An event about one grant. Its number is the serial of the approval's task. */
+interface OfGrant {
+  grant: number;
+  elementId: string;
+}
+
+/** What becomes of an approval between its decision and the step that acts on it. */
+export type ApprovalEvent =
+  | ({
+      type: 'ApprovalGranted';
+      activation: number;
+      expiresAt?: number;
+      watched: Watch[];
+      values: Json[];
+      anchor: Anchor;
+      toSkip: string[];
+    } & OfGrant)
+  /** The decision itself has set some of the evidence. */
+  | ({ type: 'ApprovalAmended'; values: Json[] } & OfGrant)
+  | ({ type: 'ApprovalOutdated'; changes: EvidenceChange[] } & OfGrant)
+  /** A token has ended, and leaves its grants to the loop or sub-process around it. These are all that it now yields. */
+  | ({ type: 'ApprovalsGathered'; grants: number[] } & At)
+  /** The sub-process around it has ended. */
+  | ({ type: 'ApprovalMoved'; anchor?: Anchor } & OfGrant)
+  /** The event `elementId` has been waited for. */
+  | { type: 'ApprovalsCarried'; grants: number[]; elementId: string }
+  /** `usedBy` is the step. With `despite`, it had lapsed, and whoever resolved the incident let the step go on. */
+  | ({ type: 'ApprovalUsed'; usedBy: string; despite?: Waits.Lapse } & Use & OfGrant)
+  /** The job that used it is known to have done nothing. */
+  | ({ type: 'ApprovalReturned'; carrier: number } & OfGrant)
+  /** Its tokens are taken off the flows, those of other branches are `restored` to their joins, and it is asked for again. */
+  | ({ type: 'ApprovalLapsed'; reason: Waits.Lapse; restored: JoinedToken[] } & OfGrant)
+  /** Nothing carries it any more. */
+  | ({ type: 'ApprovalClosed' } & OfGrant);
+
 export type WaitEvent =
   | ({ type: 'TimerArmed' } & Waits.WaitOwner & Waits.TimerFacts)
   | ({
@@ -237,6 +275,7 @@ export type Event =
   | EffectEvent
   | JobEvent
   | TaskEvent
+  | ApprovalEvent
   | WaitEvent
   | Note;
 export type EventOf<Type extends Event['type']> = Event & { type: Type };

@@ -17,6 +17,7 @@ import { joinAfterExclusiveSplit } from './join-after-split.ts';
 import { idleListeners } from './listeners.ts';
 import { millraceNames } from './millrace-names.ts';
 import { compensationAfterPivots } from './pivots/index.ts';
+import { reservedNames } from './reserved-names.ts';
 import type { Rule } from './rule.ts';
 import { staleReferences } from './stale-references.ts';
 import { startEvents } from './start-events.ts';
@@ -52,6 +53,7 @@ export const RULES: readonly Rule[] = [
   deadlines,
   assignees,
   approvals,
+  reservedNames,
   unreachableElements,
   joinAfterExclusiveSplit,
   jobSettings,

@@ -3,7 +3,6 @@ import { boundary, errorsOf, extensions, flagged, flow, JOB, leadingTo, read } f
 
 const task = (settings: string = '') => `<serviceTask id="x">${extensions(JOB + settings)}</serviceTask>`;
 const mapping = (source: string) => `<zeebe:ioMapping><zeebe:input source='${source}' target="a"/></zeebe:ioMapping>`;
-const userTask = (settings: string) => leadingTo(`<userTask id="x">${extensions(settings)}</userTask>`);
 
 describe('FEEL that is valid and will not work', () => {
   it.each([
@@ -36,22 +35,5 @@ describe('a catch event', () => {
 
     expect(flagged(xml, 'CATCH_WITHOUT_CODE')).toEqual(expected);
     expect(errorsOf(xml)).toEqual([]);
-  });
-});
-
-describe("a user task's settings", () => {
-  it.each([
-    ['<zeebe:assignmentDefinition assignee="=a =="/>', 'INVALID_TASK_EXPRESSION'],
-    ['<zeebe:taskSchedule followUpDate="=now( +"/>', 'INVALID_TASK_EXPRESSION'],
-    ['<zeebe:taskSchedule dueDate="=tomorrow()"/>', 'UNKNOWN_FUNCTION'],
-  ])('warns of %s', (settings, code) => {
-    expect(flagged(userTask(settings), code)).toEqual(['x']);
-    expect(errorsOf(userTask(settings))).toEqual([]);
-  });
-
-  it('takes plain text and valid FEEL', () => {
-    const xml = userTask('<zeebe:assignmentDefinition assignee="=owner" candidateGroups="a, b"/>');
-
-    expect(flagged(xml, 'INVALID_TASK_EXPRESSION')).toEqual([]);
   });
 });

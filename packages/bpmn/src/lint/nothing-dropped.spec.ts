@@ -11,6 +11,11 @@ describe('what the reader does not use', () => {
   it.each([
     '<millrace:update/>',
     '<millrace:approval expiresAfter="1d"/>',
+    '<millrace:case title="a"/>',
+    '<millrace:request/>',
+    '<zeebe:formDefinition formId="f"/>',
+    '<zeebe:assignmentDefinition assignee="a"/>',
+    '<zeebe:taskSchedule/>',
     '<millrace:child parentClose="detach"/>',
     '<millrace:continueAsNew/>',
     '<millrace:concurrency max="2"/>',
@@ -46,7 +51,6 @@ describe('what the reader does not use', () => {
 
   it.each([
     service('<zeebe:properties><zeebe:property name="a" value="b"/></zeebe:properties>'),
-    service('<zeebe:formDefinition formId="f"/><zeebe:assignmentDefinition assignee="a"/><zeebe:taskSchedule/>'),
     service('<tns:colour><task id="x"/></tns:colour><camunda:properties/>', 'tns:size="2" zeebe:modelerTemplate="t"'),
     service('', '', '<documentation>Charges.</documentation><ioSpecification><inputSet/></ioSpecification>'),
     beside('', '<itemDefinition id="i"/><tns:own/>'),

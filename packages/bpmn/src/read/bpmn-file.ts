@@ -7,6 +7,7 @@ import { textOf } from './values.ts';
 export interface Compiled {
   expression: Expression;
   mistakes: ExpressionMistake[];
+  wrongFact?: string;
 }
 
 /** One file while it is read: its ids, what has been made use of, and the problems so far. */

@@ -2,7 +2,8 @@ import { compile, type Expression, type ExpressionMistake, type Role } from '@mi
 import type { XmlElement } from '@millrace/xml';
 import type { Dynamic } from '../model/values.ts';
 import { quote, shorten } from '../quote.ts';
-import type { Compiled } from './bpmn-file.ts';
+import type { BpmnFile, Compiled } from './bpmn-file.ts';
+import { wrongFactIn } from './facts.ts';
 import type { Source } from './source.ts';
 import { place, readCount, reportMissing, textOf } from './values.ts';
 
@@ -86,21 +87,23 @@ function compileText(source: Source, at: XmlElement, where: string, text: string
   return nothing();
 }
 
-function reportMistakes(source: Source, at: XmlElement, subject: string, { mistakes }: Compiled): void {
+function reportMistakes(source: Source, at: XmlElement, subject: string, { mistakes, wrongFact }: Compiled): void {
+  if (wrongFact !== undefined) source.report('UNKNOWN_FACT', `${subject}. ${wrongFact}`, at);
   for (const { code, message } of mistakes) source.report(code, `${subject}. ${message}`, at);
 }
 
 function compileOnce({ file }: Source, feel: string, role: Role): Compiled | string {
   const key = `${role} ${feel}`;
-  const compiled = file.compiled.get(key) ?? tryCompile(feel, role);
+  const compiled = file.compiled.get(key) ?? tryCompile(file, feel, role);
   file.compiled.set(key, compiled);
   return compiled;
 }
 
-function tryCompile(feel: string, role: Role): Compiled | string {
+function tryCompile(file: BpmnFile, feel: string, role: Role): Compiled | string {
   const mistakes: ExpressionMistake[] = [];
   try {
-    return { expression: compile(feel, { role, onMistake: (mistake) => mistakes.push(mistake) }), mistakes };
+    const expression = compile(feel, { role, onMistake: (mistake) => mistakes.push(mistake) });
+    return { expression, mistakes, wrongFact: wrongFactIn(file, expression) };
   } catch (error) {
     return shorten(error instanceof Error ? error.message : String(error), 300);
   }

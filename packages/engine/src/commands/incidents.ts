@@ -1,4 +1,5 @@
 import type { JsonObject } from '@millrace/feel';
+import { noteResolved } from '../approvals/using.ts';
 import { applyByHand, checkFinding, takeFinding } from '../effects/findings.ts';
 import { waiveCompensation } from '../elements/compensation.ts';
 import { finishJob } from '../jobs/finishing.ts';
@@ -128,6 +129,7 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
   run.emit({ type: 'IncidentResolved', ...about(incident), action, ...(by && { by }) });
   if (by && action === 'complete') afterPerformed(run, incident.elementId, by);
   takeFinding(run, incident, command);
+  noteResolved(run, activation, incident.code, action);
   if (action === 'retry') return retry(run, activation, incident, variables);
   if (action === 'complete') return completeByHand(run, activation, incident, variables);
   if (caught) handOver(run, activation, caught, thrown, variables);

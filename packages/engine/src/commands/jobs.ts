@@ -1,3 +1,4 @@
+import { noteHandOut, returnGrants } from '../approvals/using.ts';
 import { closeDoubt, setEffect } from '../effects/ledger.ts';
 import type { Attempt } from '../events.ts';
 import { armDeadline, armOffer, isOverdue } from '../jobs/deadlines.ts';
@@ -27,17 +28,21 @@ function begin(run: Run, job: JobWait, attempt: Attempt): void {
   if (job.status !== 'ready' || attempt.attempt !== job.attempt) throw stale();
   disarm(run, job, ['scheduleToClose']);
   run.emit({ type: 'JobHandedOut', ...about(job), ...attempt });
+  noteHandOut(run, job, attempt.attempt);
   setEffect(run, job.effect, 'submitted');
   armDeadline(run, job, 'startToClose');
 }
 
-/** The job is handed out only if it is `running` afterwards: a time-out that is overdue goes first. */
+/** The job is handed out only if it is `running` afterwards: a time-out or a lapse that is overdue goes first. */
 export function handOutJob(run: Run, { serial, attempt }: CommandOf<'HandOutJob'>): void {
   const job = requireWait(run.state, 'job', serial);
   if (!job.tracked) return;
   const overdue = job.status === 'ready' && timersOf(run, job).find(({ dueAt }) => dueAt <= run.now);
-  if (overdue) ring(run, overdue);
-  else begin(run, job, attempt);
+  if (!overdue) return begin(run, job, attempt);
+  ring(run, overdue);
+  // Another step may have used the approval since the timer was armed, and then it holds nothing up.
+  if (overdue.purpose === 'approval' && serial in run.state.waits && job.status === 'ready')
+    handOutJob(run, { type: 'HandOutJob', serial, attempt });
 }
 
 /** A host that plays the worker itself, as in a test, may answer a job that it never handed out. */
@@ -57,6 +62,7 @@ export function returnJob(run: Run, { serial, attempt }: CommandOf<'ReturnJob'>)
   disarm(run, job, ['scheduleToClose']);
   run.emit({ type: 'JobReturned', ...about(job) });
   setEffect(run, job.effect, job.doubt ? 'unknown' : job.attempt === 1 ? 'intended' : 'absent');
+  returnGrants(run, job, attempt.attempt);
   armOffer(run, job);
 }
 

@@ -1,4 +1,5 @@
 import { FACTS_NAME, MAX_TASK_PRIORITY } from '@millrace/bpmn';
+import { amendGrant, grant } from '../approvals/granting.ts';
 import type { EventOf } from '../events.ts';
 import { abridge } from '../run/incidents.ts';
 import { advance } from '../run/lifecycle.ts';
@@ -129,6 +130,8 @@ export function completeTask(run: Run, { serial, actor, revision, variables }: C
     ...(evidence && { evidence }),
   });
   if (by) afterPerformed(run, task.elementId, by);
+  grant(run, task);
   acceptResult(run, activation, variables);
   advance(run, activation, { stage: 'output' });
+  amendGrant(run, task);
 }

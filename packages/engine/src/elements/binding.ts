@@ -21,7 +21,7 @@ export function notDeployed(
       return new Fault(
         code,
         `${calls} from its own deployment, which does not have it. ` +
-          'Deploy the two together for new instances, and complete this step by hand.',
+          `Deploy the two together for new instances, and ${what === 'form' ? 'start this case anew' : 'complete this step by hand'}.`,
       );
   }
 }

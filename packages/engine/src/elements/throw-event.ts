@@ -3,7 +3,7 @@ import { createJob } from '../jobs/create.ts';
 import type { Behaviour, Progression } from '../run/behaviour.ts';
 import { close, interruptScope } from '../run/closing.ts';
 import { Evaluator } from '../run/expressions.ts';
-import { complete, enter } from '../run/lifecycle.ts';
+import { complete } from '../run/lifecycle.ts';
 import { at, type Run } from '../run/run.ts';
 import { askCallers, findCatch, handOver, passUp } from '../run/throwing.ts';
 import { startCompensation } from '../run/undo.ts';
@@ -100,8 +100,7 @@ export const throwEvent: Behaviour<ThrowEvent> = {
     const scope = run.activation(activation.parent);
     switch (result?.kind) {
       case 'link':
-        complete(run, activation, []);
-        enter(run, scope, run.node(result.catchId));
+        complete(run, activation, [], run.node(result.catchId));
         return true;
       case 'error':
         throwError(run, activation, result);

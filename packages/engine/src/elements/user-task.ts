@@ -1,4 +1,5 @@
 import type { UserTask } from '@millrace/bpmn';
+import { askedAgainAt } from '../approvals/granting.ts';
 import { getWait } from '../evolve/waits.ts';
 import type { Behaviour, Progression } from '../run/behaviour.ts';
 import type { Run } from '../run/run.ts';
@@ -10,6 +11,7 @@ import { armDates } from '../tasks/dates.ts';
 import { valuesAt } from '../tasks/evidence.ts';
 import { excludedFrom } from '../tasks/four-eyes.ts';
 import { labelCase, labelOfTask } from '../tasks/labels.ts';
+import { mapEvidenceAfterListeners } from '../tasks/mapped-evidence.ts';
 import { notDeployed } from './binding.ts';
 
 /** A generated form in its place would show and accept what the modeller never meant to, so a missing one parks. */
@@ -20,15 +22,17 @@ function formOf({ context, state }: Run, { id, form }: UserTask): FormRef | unde
   return found;
 }
 
-function approvalOf(_run: Run, _step: Activation, { approval }: UserTask): TaskFacts['approval'] {
+function approvalOf(run: Run, step: Activation, { approval }: UserTask): TaskFacts['approval'] {
   if (!approval) return undefined;
   const { evidence, expiresAfterMs } = approval;
-  return { evidence, ...(expiresAfterMs !== undefined && { expiresAfterMs }) };
+  const askedAgain = askedAgainAt(run, step)?.reason;
+  return { evidence, ...(expiresAfterMs !== undefined && { expiresAfterMs }), ...(askedAgain && { askedAgain }) };
 }
 
 export const userTask: Behaviour<UserTask> = {
   work(run, step, node): Progression {
     const { id, name, headers } = node;
+    mapEvidenceAfterListeners(run, step, node);
     const form = formOf(run, node);
     const audience = audienceOf(run, step, node, excludedFrom(run, step));
     const schedule = scheduleOf(run, step, node);

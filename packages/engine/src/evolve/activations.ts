@@ -1,7 +1,10 @@
 import type { Activation, Role } from '../state/activation.ts';
+import type { AskedAgain } from '../state/grants.ts';
 import { activationOf, type InstanceState } from '../state/instance.ts';
 import { getOwn, remove, setOwn } from '../state/records.ts';
+import { noteJoin } from './grants.ts';
 import { dropLoopParts, noteChildClosed, noteChildOpened } from './loops.ts';
+import { grantsOfNextToken, takeToken } from './tokens.ts';
 import { dropVariables } from './variables.ts';
 
 interface Opening {
@@ -9,13 +12,8 @@ interface Opening {
   elementId: string;
   scope: number;
   from?: string[];
-}
-
-export function addTokens(scope: Activation, flowId: string, change: number): void {
-  const tokens = (scope.tokens ??= {});
-  const count = (getOwn(tokens, flowId) ?? 0) + change;
-  if (count > 0) setOwn(tokens, flowId, count);
-  else delete tokens[flowId];
+  grants?: number[];
+  askedAgain?: AskedAgain;
 }
 
 function countVisit(scope: Activation, elementId: string): number {
@@ -27,9 +25,18 @@ function countVisit(scope: Activation, elementId: string): number {
 
 export function open(state: InstanceState, { activation: id, elementId, ...event }: Opening, role: Role): Activation {
   const scope = activationOf(state, event.scope);
-  for (const flowId of event.from ?? []) addTokens(scope, flowId, -1);
   const visit = role === 'compensation' || role === 'snapshot' ? 0 : countVisit(scope, elementId);
   const activation: Activation = { id, elementId, role, parent: scope.id, children: [], waits: [], visit };
+  if (event.askedAgain) activation.askedAgain = event.askedAgain;
+  if (event.grants) {
+    activation.grants = event.grants;
+    noteJoin(
+      state,
+      activation,
+      (event.from ?? []).map((flowId) => ({ flowId, grants: grantsOfNextToken(scope, flowId) })),
+    );
+  }
+  for (const flowId of event.from ?? []) takeToken(scope, flowId);
   state.activations[id] = activation;
   scope.children.push(id);
   noteChildOpened(state, scope, activation, event.from !== undefined);

@@ -2,12 +2,14 @@ import type { Event, EventOf } from '../events.ts';
 import { activationOf, findWait, ROOT, type InstanceState } from '../state/instance.ts';
 import { partNames } from '../state/parts.ts';
 import { must } from '../state/records.ts';
-import { addTokens, close, open } from './activations.ts';
+import { close, open } from './activations.ts';
 import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
 import { changeEffect, closeDoubt, resumeEffect } from './effects.ts';
+import { dropGrant, evolveGrants, isApprovalEvent } from './grants.ts';
 import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
 import { evolveTasks, isTaskEvent } from './tasks.ts';
+import { addToken } from './tokens.ts';
 import { storeVariables } from './variables.ts';
 import { evolveWaits, factsOf } from './waits.ts';
 
@@ -48,7 +50,9 @@ function begin({ identity, variables }: EventOf<'InstanceStarted'>, at: number):
 function end(state: InstanceState, { status }: EventOf<'InstanceEnded'>): void {
   const root = activationOf(state, ROOT);
   delete root.tokens;
+  delete root.tokenGrants;
   delete root.visits;
+  for (const { id } of Object.values(state.grants ?? {})) dropGrant(state, id);
   state.deferred = [];
   state.status = status;
 }
@@ -96,9 +100,10 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       if (state.ledger && activationOf(state, event.activation).role === 'snapshot') state.ledger.undoCutShort = true;
       return close(state, event.activation, false);
     case 'FlowTaken':
-      return addTokens(activationOf(state, event.scope), event.elementId, 1);
+      return addToken(activationOf(state, event.scope), event.elementId, event.grants);
     case 'ScopeInterrupted':
       Object.assign(activationOf(state, event.activation), { interrupted: true, tokens: {} });
+      delete activationOf(state, event.activation).tokenGrants;
       return;
     case 'LoopEntered':
       open(state, event, 'loop');
@@ -137,6 +142,7 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return;
     default:
       if (isJobEvent(event)) return evolveJobs(state, event);
+      if (isApprovalEvent(event)) return evolveGrants(state, event);
       return isTaskEvent(event) ? evolveTasks(state, event) : evolveWaits(state, event);
   }
 }

@@ -53,7 +53,8 @@ export function evolveTasks(state: InstanceState, event: TaskEvent): void {
     case 'TaskFellDue':
       return;
     case 'TaskCompleted':
-      if (event.by) notePerformer(state, task, event.by, task.delegatedBy);
+      // A delegate's substitute acts for the delegate too, though the event names only the delegator.
+      if (event.by) notePerformer(state, task, event.by, task.delegatedBy && [task.delegatedBy.id, task.assignee]);
       return end(state, task);
     case 'TaskCanceled':
       return end(state, task);

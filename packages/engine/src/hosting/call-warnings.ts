@@ -5,6 +5,7 @@ import type { Problem } from '@millrace/xml';
 export interface Company {
   processes: Map<string, Process>;
   decisions: Set<string>;
+  forms: Set<string>;
 }
 
 const warning = ({ id, line }: FlowNode, code: string, message: string): Problem => ({
@@ -20,6 +21,13 @@ function missingTarget(node: FlowNode, { processes, decisions }: Company): Probl
   const [id, known] = node.kind === 'callActivity' ? [node.processId, processes] : [node.decisionId, decisions];
   if (typeof id !== 'string' || known.has(id)) return [];
   const message = `calls "${id}" from its own deployment, which is not among these files, so it will park. Deploy the two together.`;
+  return [warning(node, 'TARGET_NOT_IN_DEPLOYMENT', message)];
+}
+
+function missingForm(node: FlowNode, { forms }: Company): Problem[] {
+  const form = 'form' in node ? node.form : undefined;
+  if (form?.binding.kind !== 'deployment' || forms.has(form.id)) return [];
+  const message = `shows the form "${form.id}" from its own deployment, which is not among these files, so no one can fill it in. Deploy the two together.`;
   return [warning(node, 'TARGET_NOT_IN_DEPLOYMENT', message)];
 }
 
@@ -48,5 +56,9 @@ function unguardedPivot(node: FlowNode, company: Company): Problem[] {
 export function callWarnings(process: Process, company: Company): Problem[] {
   const nodes = [...process.nodes.values()];
   const canUndo = nodes.some((node) => isActivity(node) && node.compensationHandlerId !== undefined);
-  return nodes.flatMap((node) => [...missingTarget(node, company), ...(canUndo ? unguardedPivot(node, company) : [])]);
+  return nodes.flatMap((node) => [
+    ...missingTarget(node, company),
+    ...missingForm(node, company),
+    ...(canUndo ? unguardedPivot(node, company) : []),
+  ]);
 }

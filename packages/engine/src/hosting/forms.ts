@@ -1,3 +1,6 @@
+import type { Process } from '@millrace/bpmn';
+import type { Json } from '@millrace/feel';
+import { checkForm } from '@millrace/forms';
 import type { Problem } from '@millrace/xml';
 
 /** A form-js form. The engine only binds a task to one of its versions. */
@@ -19,7 +22,7 @@ const refuse = (readable: boolean, code: string, message: string, line?: number)
 });
 
 export function readForm(text: string): FormReading {
-  let form: unknown;
+  let form: Json;
   try {
     form = JSON.parse(text);
   } catch (error) {
@@ -36,5 +39,22 @@ export function readForm(text: string): FormReading {
   }
   const tag = 'versionTag' in form ? form.versionTag : undefined;
   const versionTag = typeof tag === 'string' && tag.trim() !== '' ? tag.trim() : undefined;
-  return { readable: true, forms: [{ id: form.id, versionTag }], problems: [] };
+  return { readable: true, forms: [{ id: form.id, versionTag }], problems: checkForm(form) };
+}
+
+/** The findings in the forms that a diagram holds, each under the first element that shows the form. */
+export function checkEmbeddedForms({ nodes }: Process): Problem[] {
+  const seen = new Set<Json>();
+  return [...nodes.values()].flatMap((node) => {
+    const form = 'embeddedForm' in node ? node.embeddedForm : undefined;
+    if (!form || seen.has(form)) return [];
+    seen.add(form);
+    const { id, line } = node;
+    return checkForm(form).map((finding) => ({
+      ...finding,
+      message: `In the form of "${id}": ${finding.message}`,
+      elementId: id,
+      line,
+    }));
+  });
 }

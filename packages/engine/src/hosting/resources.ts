@@ -4,7 +4,7 @@ import { decodeText, parseXml, XmlError, type Problem, type XmlElement } from '@
 import { isStorable, MAX_NAME_LENGTH } from '../run/expressions.ts';
 import { abridge } from '../run/incidents.ts';
 import { callWarnings } from './call-warnings.ts';
-import { readForm, type Form } from './forms.ts';
+import { checkEmbeddedForms, readForm, type Form } from './forms.ts';
 import { startTriggersOf, StartTriggerError } from './start-triggers.ts';
 
 /** A file to deploy. Its kind is told from its content, not its name. */
@@ -95,6 +95,7 @@ export function checkCalls(readings: ResourceReading[]): void {
   const company = {
     processes: new Map(readings.flatMap(({ processes }) => processes.map((process) => [process.id, process]))),
     decisions: new Set(readings.flatMap(({ decisions }) => decisions.map(({ id }) => id))),
+    forms: new Set(readings.flatMap(({ forms }) => forms.map(({ id }) => id))),
   };
   for (const { processes, problems } of readings) {
     for (const problem of processes.flatMap((process) => callWarnings(process, company))) problems.push(problem);
@@ -108,7 +109,10 @@ export function readWithoutCalls(resources: Resource[], now: number): ResourceRe
     const nothing = { readable: false, problems: [], processes: [], decisions: [], forms: [], imports: false };
     return { name, ...nothing, ...read(parsed, allDmn) };
   });
-  for (const reading of readings) checkStartTriggers(reading, now);
+  for (const reading of readings) {
+    checkStartTriggers(reading, now);
+    for (const problem of reading.processes.flatMap(checkEmbeddedForms)) reading.problems.push(problem);
+  }
   checkIds(readings);
   return readings;
 }

@@ -1,4 +1,5 @@
 import type { JobDefinition } from '@millrace/bpmn';
+import { dependsOnGrant } from '../approvals/using.ts';
 import { addEffect, earlierEffect, undoesDoubt, undoingOf } from '../effects/ledger.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { operationKeyOf } from '../run/operation-key.ts';
@@ -41,6 +42,7 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
   const undoing = undoingOf(state, activation);
   const earlier = effect && earlierEffect(run, activation);
   const operationKey = operationKeyOf(state, activation, position && `${position.stage}/${position.index}`);
+  const isApproved = state.grants !== undefined && dependsOnGrant(run, activation, position);
   const job = open(run, activation, {
     jobType,
     operationKey,
@@ -51,7 +53,7 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
     ...(position && { position }),
     ...(priority !== 0 && { priority }),
     ...(heartbeatMs !== undefined && { heartbeatMs }),
-    ...((effect !== undefined || Object.values(deadlines).some(Boolean)) && { tracked: true }),
+    ...((effect !== undefined || isApproved || Object.values(deadlines).some(Boolean)) && { tracked: true }),
     ...(effect && { effect: earlier ?? effectCount(state) }),
     ...(statusJobType && { statusJobType }),
   });

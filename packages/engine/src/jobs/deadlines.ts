@@ -1,3 +1,4 @@
+import { guardOffer } from '../approvals/using.ts';
 import type { Run } from '../run/run.ts';
 import { armFor, timersOf } from '../run/timers.ts';
 import type { JobWait } from '../state/waits.ts';
@@ -31,4 +32,5 @@ export function armOffer(run: Run, job: JobWait): void {
   armDeadline(run, job, 'scheduleToStart');
   const expiry = job.doubt ? keyExpiry(run, job) : Infinity;
   if (expiry < Infinity) armFor(run, job, 'keyRetention', expiry);
+  guardOffer(run, job);
 }

@@ -1,3 +1,4 @@
+import { returnGrants } from '../approvals/using.ts';
 import { closeDoubt, setEffect } from '../effects/ledger.ts';
 import { watchesOutcome } from '../effects/interruption.ts';
 import type { Attempt, Failure } from '../events.ts';
@@ -30,12 +31,15 @@ export function dropRetries(run: Run, job: JobWait, except?: TimerPurpose[]): vo
 const isNonRetryable = (run: Run, job: JobWait, { retryable, errorType = '' }: Failure): boolean =>
   retryable === false || definitionOf(run, job).retry.nonRetryable.includes(errorType);
 
+function mayHaveActed(run: Run, job: JobWait, failure: Failure): boolean {
+  if (failure.effect !== undefined) return failure.effect === 'unknown';
+  return failure.timeout !== undefined || !isNonRetryable(run, job, failure);
+}
+
 /** A failure speaks only for its own attempt, so it never settles the doubt about an earlier one. */
 function leavesDoubt(run: Run, job: JobWait, { attempt }: Attempt, failure: Failure): boolean {
   if (job.effect === undefined) return false;
-  if (job.doubt && job.doubt.attempt < attempt) return true;
-  if (failure.effect !== undefined) return failure.effect === 'unknown';
-  return failure.timeout !== undefined || !isNonRetryable(run, job, failure);
+  return (job.doubt !== undefined && job.doubt.attempt < attempt) || mayHaveActed(run, job, failure);
 }
 
 /** `doubtSince` is when the first attempt began whose outcome is unknown. */
@@ -90,6 +94,7 @@ export function failAttempt(run: Run, job: JobWait, attempt: Attempt, reported: 
     ...((sequel === 'giveUp' || sequel === 'keyExpired') && { final: true }),
   });
   setEffect(run, job.effect, isInDoubt ? 'unknown' : 'absent');
+  if (run.state.grants && !mayHaveActed(run, job, failure)) returnGrants(run, job, attempt.attempt);
   follow(run, job, sequel, failure);
 }
 

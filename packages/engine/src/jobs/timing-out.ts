@@ -1,3 +1,4 @@
+import { ringApprovalTimer } from '../approvals/using.ts';
 import { about, type Run } from '../run/run.ts';
 import { timersOf } from '../run/timers.ts';
 import { must } from '../state/records.ts';
@@ -29,6 +30,7 @@ const keepsItsOwnTime = (run: Run, job: JobWait): boolean =>
 export function ringJobTimer(run: Run, job: JobWait, purpose: TimerPurpose | undefined): void {
   if (purpose === 'scheduleToClose' && keepsItsOwnTime(run, job)) return;
   if (purpose === 'backOff') offer(run, job);
+  else if (purpose === 'approval') ringApprovalTimer(run, job);
   else if (purpose === 'keyRetention') parkJob(run, job, keyExpired(run, job));
   else if (purpose === 'scheduleToStart' || purpose === 'startToClose' || purpose === 'scheduleToClose') {
     timeOut(run, job, purpose);

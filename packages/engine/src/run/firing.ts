@@ -1,5 +1,6 @@
 import type { CatchEvent } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
+import { unusedGrantsOf } from '../approvals/carrying.ts';
 import type { Activation } from '../state/activation.ts';
 import { waitsOf } from '../state/instance.ts';
 import { must, partition } from '../state/records.ts';
@@ -13,8 +14,10 @@ import { acceptResult, propagate, setLocal } from './variables.ts';
 /** Runs a boundary event on `host`, or an event sub-process in it. */
 export function fireEvent(run: Run, host: Activation, event: CatchEvent, variables: JsonObject): void {
   if (event.kind === 'boundaryEvent') {
+    // A reminder beside a step is not what was approved, so only the token that leaves it takes its grants along.
+    const grants = event.interrupting && host.grants ? unusedGrantsOf(run, host) : undefined;
     if (event.interrupting) terminate(run, host);
-    const boundary = open(run, run.activation(host.parent), event, { triggered: true });
+    const boundary = open(run, run.activation(host.parent), event, { triggered: true, grants });
     acceptResult(run, boundary, variables);
     return begin(run, boundary);
   }
@@ -36,7 +39,7 @@ function winRace(run: Run, gateway: Activation, winnerId: string, variables: Jso
   );
   close(run, gateway, 'ElementCompleted');
   run.emit({ type: 'FlowTaken', scope: scope.id, elementId: flow.id });
-  const winner = open(run, scope, run.node(winnerId), { from: [flow], triggered: true });
+  const winner = open(run, scope, run.node(winnerId), { from: [flow], triggered: true, grants: gateway.grants });
   acceptResult(run, winner, variables);
   begin(run, winner);
 }

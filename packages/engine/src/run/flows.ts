@@ -34,7 +34,7 @@ export function chooseFlows(run: Run, activation: Activation, node: FlowNode, ta
   );
 }
 
-export function takeFlow(run: Run, scope: number, flow: SequenceFlow): void {
-  run.emit({ type: 'FlowTaken', scope, elementId: flow.id });
+export function takeFlow(run: Run, scope: number, flow: SequenceFlow, grants?: number[]): void {
+  run.emit({ type: 'FlowTaken', scope, elementId: flow.id, ...(grants && grants.length > 0 && { grants }) });
   run.agenda.push({ kind: 'arrive', activation: scope, flowId: flow.id });
 }

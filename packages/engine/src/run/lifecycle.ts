@@ -1,6 +1,9 @@
 import { isActivity, isContainer, type FlowNode, type SequenceFlow } from '@millrace/bpmn';
+import { grantsOnEntry, handOn, isSkipped, leaveToScope } from '../approvals/carrying.ts';
+import { mayAct, noteWorkBegun } from '../approvals/using.ts';
 import { createJob } from '../jobs/create.ts';
 import type { Activation } from '../state/activation.ts';
+import type { AskedAgain } from '../state/grants.ts';
 import { waitsOf } from '../state/instance.ts';
 import type { Position, Retry } from '../state/position.ts';
 import { armSurroundings } from './arming.ts';
@@ -17,16 +20,23 @@ export interface Entry {
   /** The flows to take a token from. */
   from?: SequenceFlow[];
   triggered?: true;
+  /** The grants that it brings, besides those on the tokens. */
+  grants?: number[];
+  askedAgain?: AskedAgain;
 }
 
 /** Opens an activation of `node` in `scope`, without running it yet. */
-export function open(run: Run, scope: Activation, node: FlowNode, { from, triggered }: Entry = {}): Activation {
+export function open(run: Run, scope: Activation, node: FlowNode, entry: Entry = {}): Activation {
+  const { from, triggered, askedAgain } = entry;
+  const grants = run.state.grants && grantsOnEntry(run, scope, node, entry);
   const id = run.nextActivation;
   const opening = {
     activation: id,
     elementId: node.id,
     scope: scope.id,
     ...(from && { from: from.map((flow) => flow.id) }),
+    ...(grants && grants.length > 0 && { grants }),
+    ...(askedAgain && { askedAgain }),
   };
   if (isActivity(node) && node.loop && scope.role !== 'loop') run.emit({ type: 'LoopEntered', ...opening });
   else if (isContainer(node)) run.emit({ type: 'ElementEntered', ...opening, role: 'scope' });
@@ -42,7 +52,9 @@ export function begin(run: Run, activation: Activation): void {
 }
 
 export function enter(run: Run, scope: Activation, node: FlowNode, entry?: Entry): void {
-  begin(run, open(run, scope, node, entry));
+  const activation = open(run, scope, node, entry);
+  if (run.state.grants && isSkipped(run, activation, node.id)) advance(run, activation, { stage: 'leave' });
+  else begin(run, activation);
 }
 
 /** Takes an activation through its stages until it waits, ends or parks. */
@@ -98,8 +110,12 @@ function runStage(run: Run, activation: Activation, node: FlowNode, { stage, ind
       armSurroundings(run, activation);
       // A condition that already held may have interrupted it before its work starts.
       return run.isOpen(activation) && !activation.interrupted ? { stage: 'work' } : undefined;
-    case 'work':
-      return positionAfter(activation, run.behaviourOf(activation).work?.(run, activation, node, index) ?? 'done');
+    case 'work': {
+      if (run.state.grants && !mayAct(run, activation)) return undefined;
+      const progression = run.behaviourOf(activation).work?.(run, activation, node, index) ?? 'done';
+      if (run.state.grants) noteWorkBegun(run, activation);
+      return positionAfter(activation, progression);
+    }
     case 'output':
       disarmEventSubProcesses(run, activation);
       applyOutputs(run, activation, node);
@@ -118,14 +134,17 @@ function runStage(run: Run, activation: Activation, node: FlowNode, { stage, ind
   }
 }
 
-/** Completes an activation and puts a token on each of `flows`. */
-export function complete(run: Run, activation: Activation, flows: SequenceFlow[]): void {
+/** Completes an activation and puts a token on each of `flows`, or else one at the catch event of its `link`. */
+export function complete(run: Run, activation: Activation, flows: SequenceFlow[], link?: FlowNode): void {
   const scope = run.activation(activation.parent);
   run.behaviourOf(scope).childLeaving?.(run, scope, run.node(scope.elementId), activation);
   recordUndo(run, activation);
+  const grants = run.state.grants && handOn(run, activation);
   close(run, activation, 'ElementCompleted');
+  if (grants && flows.length === 0 && !link) leaveToScope(run, scope, grants);
   // An ad-hoc sub-process whose condition now holds must stop these tokens before they arrive.
   if (scope.progress) run.settleLater(scope.id);
-  for (const flow of flows) takeFlow(run, scope.id, flow);
+  for (const flow of flows) takeFlow(run, scope.id, flow, grants);
   if (flows.length === 0 ? !scope.progress : hasInclusiveJoin(run.process)) run.settleLater(scope.id);
+  if (link) enter(run, scope, link, { grants });
 }

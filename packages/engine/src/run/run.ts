@@ -18,6 +18,7 @@ const COSTLY_EVALUATIONS_PER_COMMAND = 10;
 function payloadOf(event: Event): unknown {
   if ('variables' in event) return event.variables;
   if ('evidence' in event) return event.evidence;
+  if ('values' in event) return event.values;
   if ('value' in event) return event.value;
   return 'trace' in event ? event.trace : undefined;
 }

@@ -34,10 +34,12 @@ const chain = (...blocks: Block[]): Block => ({
 export class RandomProcess {
   private readonly dice: Dice;
   private readonly trim: Trimmings;
+  private readonly hasApprovals: boolean;
   private count = 0;
   private budget = 0;
 
-  constructor(dice: Dice) {
+  constructor(dice: Dice, hasApprovals: boolean) {
+    this.hasApprovals = hasApprovals;
     this.dice = dice;
     this.trim = new Trimmings(dice);
   }
@@ -202,6 +204,14 @@ export class RandomProcess {
     const options = { ...trim.mappings(), ...trim.repetition(place.depth < 2) };
     const job = (): string =>
       draw.job(id, { ...options, type: `=${trim.fragile('"work"')}`, extensions: trim.safeguards() });
+    const approval = (): string => {
+      const settings = {
+        evidence: dice.pick(['', 'way', 'blob, way']),
+        expiresAfter: dice.pick(['', 'PT20M', 'PT2H']),
+      };
+      const dates = tag('zeebe:taskSchedule', { dueDate: dice.pick(['', 'PT10M']) });
+      return element('userTask', id, { ...options, extensions: tag('millrace:approval', settings) + dates });
+    };
     const calls = place.callees.map(
       (callee) => () =>
         draw.call(
@@ -217,6 +227,7 @@ export class RandomProcess {
       job,
       () => element('task', id, options),
       () => element('userTask', id, options),
+      ...Array.from({ length: this.hasApprovals ? 6 : 0 }, () => approval),
       () => element('receiveTask', id, { ...options, attributes: { messageRef: `message.${dice.pick(NAMES.once)}` } }),
       () => draw.script(id, 'result', trim.fragile(dice.pick(['1', 'blob'])), options),
       () => draw.decision(id, 'rate', 'result', options),

@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import type { MemoryHost } from '@millrace/testing';
-import { allEffects, decide, fold, openWaits, type Decided, type Event, type InstanceState } from '../index.ts';
+import {
+  allEffects,
+  decide,
+  evidenceOf,
+  fold,
+  openWaits,
+  type Decided,
+  type Event,
+  type InstanceState,
+} from '../index.ts';
 import { StoredInstance } from '../spec-support/stored.ts';
 import { valuesOf } from '../state/variables.ts';
 
@@ -41,8 +50,10 @@ function checkEnded(state: InstanceState): void {
   assert.deepEqual(state.deferred, []);
   const open = allEffects(state).filter((effect) => effect.state === 'intended' || effect.state === 'submitted');
   assert.deepEqual(open, [], 'An ended instance has effects that are still under way');
-  const loopParts = Object.keys(throughJson(state.parts)).filter((name) => /^(items|result)\//.test(name));
-  assert.deepEqual(loopParts, [], 'An ended instance keeps the data of a loop');
+  const loopParts = Object.keys(throughJson(state.parts)).filter((name) =>
+    /^(items|result|evidence|grant)\//.test(name),
+  );
+  assert.deepEqual(loopParts, [], 'An ended instance keeps the data of a loop or an approval');
 }
 
 /** An effect happens once, and is undone once. Only an interrupted handler may do its work again. */
@@ -73,6 +84,17 @@ function checkNothingOvertakes(state: InstanceState): void {
   assert.equal(state.ledger?.doubtful ?? 0, doubtful.length, 'The count of doubtful effects has drifted');
 }
 
+/** An open approval's revision stands for the evidence as it is now. */
+function checkApprovals(state: InstanceState): void {
+  for (const task of openWaits(state, 'task').filter(({ approval }) => approval)) {
+    assertSame(
+      state.parts[`evidence/${task.serial}`],
+      evidenceOf(state, task),
+      'The evidence has changed within a revision',
+    );
+  }
+}
+
 /** Decides each command twice, in memory and as a server does, and checks the results against the history. */
 export class Referee {
   readonly seen = new Set<string>();
@@ -100,6 +122,7 @@ export class Referee {
     assertSame(record.stored.load(), decided.state, 'The stored state is not the state');
     checkCounts(decided.state);
     checkNothingOvertakes(decided.state);
+    checkApprovals(decided.state);
     checkOperationKeys(record, events);
     if (decided.state.status !== 'running') checkEnded(decided.state);
     for (const event of events)

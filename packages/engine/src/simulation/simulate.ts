@@ -58,9 +58,9 @@ function play(dice: Dice, diagram: string): Set<string> {
 }
 
 /** Draws a random process, and drives it to its end. Gives the kinds of event and of completed element that came up. */
-export function simulate(seed: number): Set<string> {
+export function simulate(seed: number, hasApprovals = false): Set<string> {
   const dice = new Dice(seed * 1_000_003);
-  const diagram = new RandomProcess(dice).file();
+  const diagram = new RandomProcess(dice, hasApprovals).file();
   try {
     return play(dice, diagram);
   } catch (cause) {

@@ -15,6 +15,13 @@ it.each(batches)('random processes fold to their state, end, and leave nothing o
   for (let seed = from; seed <= to; seed++) for (const kind of simulate(seed)) seen.add(kind);
 });
 
+it.each(batches.slice(0, Math.ceil(batches.length / 4)))(
+  'so do those full of approvals (seeds %i to %i)',
+  (from, to) => {
+    for (let seed = from; seed <= to; seed++) for (const kind of simulate(seed, true)) seen.add(kind);
+  },
+);
+
 it.skipIf(SEEDS < 800)('those runs complete every kind of element, and reach the rarer events', () => {
   const elements =
     'plainTask jobTask userTask receiveTask scriptTask decisionTask callActivity subProcess adHocSubProcess ' +
@@ -23,7 +30,7 @@ it.skipIf(SEEDS < 800)('those runs complete every kind of element, and reach the
   const events =
     'ActivityCompensated ScopeInterrupted ThrowCaught ThrowPassedOn ChildCanceled CompletionConditionMet ' +
     'ConditionChanged IncidentClosed Yielded CancelRequested MessageKept OwnerNotified JobInterrupted ' +
-    'JobReturned JobDeferred JobGivenUp';
+    'JobReturned JobDeferred JobGivenUp TaskRevised TaskFellDue ApprovalUsed ApprovalReturned ApprovalLapsed ApprovalMoved';
 
   expect(`${elements} ${events}`.split(' ').filter((kind) => !seen.has(kind))).toEqual([]);
 });

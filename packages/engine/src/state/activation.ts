@@ -1,4 +1,5 @@
 import type { JsonObject } from '@millrace/feel';
+import type { AskedAgain } from './grants.ts';
 import type { Performers } from './people.ts';
 import type { Position } from './position.ts';
 
@@ -89,9 +90,17 @@ export interface Activation extends VariableStore {
   /** How many instances that it called have ended by undoing their work. */
   undoneCalls?: number;
 
+  /** The grants that it came with. They hold for all that is inside it too. */
+  grants?: number[];
+  /** The grants that were decided in it, and that it hands on when it completes. */
+  yields?: number[];
+  askedAgain?: AskedAgain;
+
   visits?: Record<string, number>;
   /** How many tokens lie on each flow: on their way, or waiting at a join. */
   tokens?: Record<string, number>;
+  /** For each flow, the grants of those of its tokens that have any. */
+  tokenGrants?: Record<string, number[][]>;
   /** An interrupting event sub-process, or a terminate or cancel end event, has emptied this scope. */
   interrupted?: true;
   undo?: UndoStacks;

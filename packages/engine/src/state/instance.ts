@@ -1,6 +1,7 @@
 import type { Json } from '@millrace/feel';
 import type { Activation } from './activation.ts';
 import type { Ledger } from './effects.ts';
+import type { Grant } from './grants.ts';
 import type { CaseLabel, Who } from './people.ts';
 import type { Step } from './position.ts';
 import { must } from './records.ts';
@@ -70,6 +71,8 @@ export interface InstanceState {
   /** Something that it waited for has happened. */
   waited?: true;
   case?: CaseLabel;
+  /** Absent while there is none. */
+  grants?: Record<number, Grant>;
   ledger?: Ledger;
   /** The call activities whose children have completed with effects standing. */
   callsWithEffects?: string[];

@@ -25,6 +25,7 @@ export const partNames = {
   effects: (page: number): string => `effects/${page}`,
   message: (event: number): string => `message/${event}`,
   evidence: (task: number): string => `evidence/${task}`,
+  grant: (grant: number): string => `grant/${grant}`,
   undo: (record: number): string => `undo/${record}`,
 };
 

@@ -26,7 +26,7 @@ export interface JobFacts {
   priority?: number;
   /** The longest that a lease may last without a heartbeat. */
   heartbeatMs?: number;
-  /** Handing it out is a command, because an effect or a time-out depends on when that happened. */
+  /** Handing it out is a command, because an effect, a time-out or an approval depends on when that happened. */
   tracked?: true;
   /** Its number in the ledger. */
   effect?: number;
@@ -93,6 +93,7 @@ export type TimerPurpose =
   | Exclude<TimeoutKind, 'heartbeat' | 'lease'>
   | 'backOff'
   | 'keyRetention'
+  | 'approval'
   | 'reminder'
   | 'due'
   | 'followUp'

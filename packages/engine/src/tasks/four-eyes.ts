@@ -1,4 +1,4 @@
-import { isContainer, type FlowNode, type Process } from '@millrace/bpmn';
+import { encloses, isContainer, type FlowNode } from '@millrace/bpmn';
 import { about, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { isIteration, lineage, openWaits, ROOT } from '../state/instance.ts';
@@ -18,11 +18,6 @@ function stepsNamedBy(run: Run, elementId: string): FlowNode[] {
   return ids.flatMap((id) => withContents(run.node(id)));
 }
 
-function isInside({ nodes }: Process, node: FlowNode, containerId: string): boolean {
-  for (let id = node.parentId; id !== undefined; id = nodes.get(id)?.parentId) if (id === containerId) return true;
-  return false;
-}
-
 /**
  * An iteration that holds both steps is a case of its own. An approval that names itself means the other iterations of
  * its loop. Otherwise every visit to the named step counts.
@@ -31,7 +26,7 @@ function whereItCounts(run: Run, step: Activation, named: FlowNode): Activation 
   const isCase = (scope: Activation): boolean =>
     named.id === step.elementId
       ? scope.role === 'loop'
-      : isIteration(run.state, scope) && isInside(run.process, named, scope.elementId);
+      : isIteration(run.state, scope) && encloses(run.process, run.node(scope.elementId), named);
   return lineage(run.state, step).find(isCase) ?? run.activation(ROOT);
 }
 

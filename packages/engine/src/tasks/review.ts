@@ -1,17 +1,14 @@
-import { FACTS_NAME, type Dynamic, type UserTask } from '@millrace/bpmn';
+import { FACTS_NAME } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
+import { reviewGrants } from '../approvals/review.ts';
 import type { Event } from '../events.ts';
-import { mayRead } from '../run/conditions.ts';
-import { Fault } from '../run/incidents.ts';
-import { inputsOf } from '../run/mappings.ts';
-import { about, at, type Run } from '../run/run.ts';
+import { about, type Run } from '../run/run.ts';
 import { concernsPeople } from '../run/traits.ts';
 import { openWaits } from '../state/instance.ts';
 import { partNames, readPart } from '../state/parts.ts';
-import { isEmpty, partition } from '../state/records.ts';
-import { lookUp } from '../state/variables.ts';
 import type { TaskWait } from '../state/waits.ts';
-import { changesBetween, evidenceOf, isSame, variableIn } from './evidence.ts';
+import { changesBetween, evidenceOf, variableIn } from './evidence.ts';
+import { mapEvidenceAgain, mayHaveChanged } from './mapped-evidence.ts';
 import { isSameLabel, labelCase, labelOfTask, sourcesOf } from './labels.ts';
 
 // Variables change only through events, so looking at a command's events covers every path by which they can.
@@ -23,33 +20,6 @@ function namesChangedBy(events: Event[]): Set<string> {
       return event.type === 'VariablesSet' ? Object.keys(event.variables) : [];
     }),
   );
-}
-
-const mayHaveChanged = (sources: (Dynamic | undefined)[], names: Set<string>): boolean =>
-  sources.some((source) => typeof source === 'object' && mayRead(source, names));
-
-/** Evidence that an input mapping made is a copy, and would otherwise hide a change to its source. */
-function mapEvidenceAgain(run: Run, task: TaskWait, node: UserTask, names: Set<string>): string[] {
-  const evidence = new Set(task.approval?.evidence.map(variableIn));
-  const affected = new Set<string>();
-  for (const { source, target } of node.inputs) {
-    if (mayHaveChanged([source], names) || mayHaveChanged([source], affected)) affected.add(target[0]);
-  }
-  if (![...affected].some((name) => evidence.has(name))) return [];
-  const step = run.activation(task.activation);
-  let mapped: JsonObject;
-  try {
-    mapped = inputsOf(run, step, node, true);
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
-    mapped = Object.fromEntries([...affected].map((name) => [name, null]));
-  }
-  const [variables] = partition(
-    mapped,
-    (name) => affected.has(name) && !isSame(mapped[name], lookUp(run.state, step, name)),
-  );
-  if (!isEmpty(variables)) run.emit({ type: 'VariablesSet', ...at(step), variables });
-  return Object.keys(variables);
 }
 
 /**
@@ -66,7 +36,7 @@ export function revise(run: Run, task: TaskWait, { anyway = false } = {}): void 
 function reviewTask(run: Run, task: TaskWait, changed: Set<string>, isCaseRelabeled: boolean): void {
   const node = run.node(task.elementId);
   if (node.kind !== 'userTask') return;
-  const mapped = task.approval ? mapEvidenceAgain(run, task, node, changed) : [];
+  const mapped = mapEvidenceAgain(run, run.activation(task.activation), node, changed);
   const names = mapped.length > 0 ? new Set([...changed, ...mapped]) : changed;
   if (task.approval?.evidence.some((path) => names.has(variableIn(path)) || names.has(path))) revise(run, task);
   if (!isCaseRelabeled && !mayHaveChanged(sourcesOf(node.label), names)) return;
@@ -79,6 +49,7 @@ export function reviewTasks(run: Run): void {
   const { process, state, events } = run;
   if (!concernsPeople(process) || state.status !== 'running') return;
   const names = namesChangedBy(events);
+  reviewGrants(run, names);
   if (events[0]?.type === 'InstanceStarted' || mayHaveChanged(sourcesOf(process.root.label), names)) labelCase(run);
   const isCaseRelabeled = events.some(({ type }) => type === 'CaseLabeled');
   if (names.size === 0 && !isCaseRelabeled) return;

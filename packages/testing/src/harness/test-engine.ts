@@ -4,6 +4,7 @@ import type { JsonObject } from '@millrace/feel';
 import { describeErrors, type Deployment } from '../host/deployments.ts';
 import type { Instance } from '../host/instances.ts';
 import { MemoryHost, type StartOptions } from '../host/memory-host.ts';
+import { whoIs } from '../host/people.ts';
 import { Refusal } from '../host/refusal.ts';
 import type { JobHandlers } from './job.ts';
 import { TestInstance } from './test-instance.ts';
@@ -61,10 +62,15 @@ export class TestEngine {
     await this.#workers.workUntil();
   }
 
-  async start(workflowType: string, input?: object, options: StartOptions = {}): Promise<TestInstance> {
-    checkKeys(options, ['workflowId', 'version', 'timeouts']);
+  async start(
+    workflowType: string,
+    input?: object,
+    options: Omit<StartOptions, 'starter'> & { by?: string } = {},
+  ): Promise<TestInstance> {
+    checkKeys(options, ['workflowId', 'version', 'timeouts', 'by']);
     checkKeys(options.timeouts ?? {}, ['execution', 'run']);
-    const instance = this.#host.start(workflowType, variablesOf(input, 'input'), options);
+    const starter = options.by === undefined ? undefined : whoIs(options.by);
+    const instance = this.#host.start(workflowType, variablesOf(input, 'input'), { ...options, starter });
     await this.#workers.workUntil();
     return this.#wrap(instance);
   }

@@ -1,7 +1,16 @@
-import { outcomeOf, type Event, type InstanceCommand, type Status, type WaitOwner } from '@millrace/engine';
+import {
+  openWaits,
+  outcomeOf,
+  type Event,
+  type InstanceCommand,
+  type Status,
+  type TaskWait,
+  type WaitOwner,
+} from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Instance, OpenWait } from '../host/instances.ts';
 import type { MemoryHost } from '../host/memory-host.ts';
+import { completionOf, type Someone } from '../host/people.ts';
 import { Refusal } from '../host/refusal.ts';
 import { answerTo, eventsOf, summaryOf, viewOf, workOf } from '../host/views.ts';
 import { checkInstance, checkInstances, countedIds, elementsOf } from '../scenario/checks.ts';
@@ -79,6 +88,11 @@ export class TestInstance {
     return viewOf(this.#instance).incidents;
   }
 
+  /** Its open tasks, oldest first, each with its candidates, dates and label. */
+  get tasks(): TaskWait[] {
+    return structuredClone(openWaits(this.#instance.state, 'task'));
+  }
+
   /** Its ledger, oldest first. */
   get effects(): LedgerEntry[] {
     return ledgerOf(this.#instance);
@@ -114,13 +128,17 @@ export class TestInstance {
     if (differences.length > 0) this.#fail('The expectation does not hold.', differences);
   }
 
-  /** Completes a user task, or a job that has no handler. */
-  async complete(element: string, variables?: object, where: Where = {}): Promise<void> {
+  /** Completes a user task, or a job that has no handler. With `by`, that person must be allowed to. */
+  async complete(element: string, variables?: object, options: Where & Partial<Someone> = {}): Promise<void> {
+    checkKeys(options, ['where', 'by', 'groups']);
+    const { by, groups, ...where } = options;
     const open = this.#select(element, where);
+    if (by === undefined ? groups : open.wait.kind === 'job')
+      this.#fail('Only a user task takes `by`, and `groups` needs it.');
     const result = variablesOf(variables);
     await this.#send(
       open.wait.kind === 'task'
-        ? { type: 'CompleteTask', serial: open.wait.serial, variables: result }
+        ? completionOf(open.wait, result, by === undefined ? undefined : { by, groups })
         : { type: 'CompleteJob', ...answerTo({ wait: open.wait }, this.#host.now), variables: result },
     );
   }

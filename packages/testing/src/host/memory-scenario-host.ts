@@ -2,6 +2,7 @@ import type { InstanceCommand, Wait } from '@millrace/engine';
 import type { InstanceSummary, ScenarioHost } from '../scenario/scenario-host.ts';
 import type { Instance, OpenWait } from './instances.ts';
 import { MemoryHost, type HostOptions } from './memory-host.ts';
+import { completionOf, whoIs } from './people.ts';
 import { Refusal } from './refusal.ts';
 import { answerTo, eventsOf, summaryOf, viewOf, workOf } from './views.ts';
 
@@ -27,7 +28,8 @@ export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
 
   return {
     deploy: async (resources) => host.deploy(resources),
-    start: async (processId, variables) => void host.start(processId, variables),
+    start: async (processId, variables, by) =>
+      void host.start(processId, variables, by === undefined ? {} : { starter: whoIs(by) }),
     completeJob: async ({ key }, variables) =>
       answer('job', key, (job) => ({ type: 'CompleteJob', ...answerTo(job, host.now), variables })),
     failJob: async ({ key }, message) =>
@@ -38,8 +40,8 @@ export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
       })),
     throwFromJob: async ({ key }, code, variables) =>
       answer('job', key, (job) => ({ type: 'ThrowFromJob', ...answerTo(job, host.now), code, variables })),
-    completeTask: async ({ key }, variables) =>
-      answer('task', key, ({ wait }) => ({ type: 'CompleteTask', serial: wait.serial, variables })),
+    completeTask: async ({ key }, variables, person) =>
+      answer('task', key, ({ wait }) => completionOf(wait, variables, person)),
     retryIncident: async (key) =>
       answer('incident', key, ({ wait: { serial } }) => ({
         type: 'ResolveIncident',

@@ -40,15 +40,27 @@ async function expect(host: ScenarioHost, { expectation, process, nth }: Expect)
   if (differences.length > 0) throw new Unmet(differences, instance);
 }
 
+async function complete(host: ScenarioHost, step: Action & { kind: 'complete' }): Promise<void> {
+  const { element, variables, person, refused } = step;
+  const work = select(await host.work(element), step);
+  if (person && work.kind === 'job')
+    throw new Error(`"${element}" is a job, which no person completes. Leave out "by".`);
+  try {
+    await (work.kind === 'job' ? host.completeJob(work, variables) : host.completeTask(work, variables, person));
+  } catch (error) {
+    if (refused !== undefined && error instanceof Error && 'code' in error && error.code === refused) return;
+    throw error;
+  }
+  if (refused !== undefined) throw new Error(`Completing "${element}" was accepted, and not refused with ${refused}.`);
+}
+
 /** Throws if the step finds nothing to act on, is refused, or expects what is not so. */
 export async function performStep(host: ScenarioHost, step: Exclude<Action, { kind: 'deploy' }>): Promise<void> {
   switch (step.kind) {
     case 'start':
-      return host.start(step.process, step.variables);
-    case 'complete': {
-      const work = select(await host.work(step.element), step);
-      return work.kind === 'job' ? host.completeJob(work, step.variables) : host.completeTask(work, step.variables);
-    }
+      return host.start(step.process, step.variables, step.by);
+    case 'complete':
+      return complete(host, step);
     case 'fail':
       return host.failJob(select(await host.work(step.element), step, 'job'), step.message);
     case 'throw':

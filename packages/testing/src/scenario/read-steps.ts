@@ -61,12 +61,17 @@ type Readers = { [Kind in Action['kind']]: (value: YamlValue) => Action & { kind
 
 const READERS: Readers = {
   start(value) {
-    const fields = value.fields('process', 'variables');
-    return { kind: 'start', process: fields.required('process').name(), variables: readVariables(fields) };
+    const fields = value.fields('process', 'variables', 'by');
+    const by = fields.optional('by')?.name();
+    return { kind: 'start', process: fields.required('process').name(), variables: readVariables(fields), by };
   },
   complete(value) {
-    const fields = value.fields('element', 'variables', 'where');
-    return { kind: 'complete', ...readSelection(fields), variables: readVariables(fields) };
+    const fields = value.fields('element', 'variables', 'where', 'by', 'groups', 'refused');
+    const [by, groups] = [fields.optional('by')?.name(), fields.optional('groups')];
+    if (groups && by === undefined) groups.fail('needs "by" beside it, to say whose groups they are.');
+    const person = by === undefined ? undefined : { by, groups: groups && readNames(groups) };
+    const refused = fields.optional('refused')?.name();
+    return { kind: 'complete', ...readSelection(fields), variables: readVariables(fields), person, refused };
   },
   fail(value) {
     const fields = value.fields('element', 'message', 'where');

@@ -1,6 +1,7 @@
 import type { Resource } from '@millrace/engine';
 import type { JsonObject } from '@millrace/feel';
 import type { Deployment } from '../host/deployments.ts';
+import type { Someone } from '../host/people.ts';
 
 // Fields are named as in the HTTP API, so that a host on a real server can pass its answers on as they are.
 
@@ -51,12 +52,13 @@ export interface PublishedMessage {
 export interface ScenarioHost {
   /** A refused deployment is no exception: it answers with its problems. */
   deploy(resources: Resource[]): Promise<Deployment>;
-  start(processId: string, variables: JsonObject): Promise<void>;
+  /** `by` is a username. */
+  start(processId: string, variables: JsonObject, by?: string): Promise<void>;
   completeJob(job: OpenWork, variables: JsonObject): Promise<void>;
   /** With `retryable: false`. */
   failJob(job: OpenWork, message: string): Promise<void>;
   throwFromJob(job: OpenWork, code: string, variables: JsonObject): Promise<void>;
-  completeTask(task: OpenWork, variables: JsonObject): Promise<void>;
+  completeTask(task: OpenWork, variables: JsonObject, person?: Someone): Promise<void>;
   retryIncident(key: string): Promise<void>;
   /** A repeated `messageId` is dropped without an exception. */
   publish(message: PublishedMessage): Promise<void>;

@@ -1,4 +1,5 @@
 import type { JsonObject } from '@millrace/feel';
+import type { Someone } from '../host/people.ts';
 
 /** Without `process`, it counts among all instances. `nth` counts from 1. */
 export interface Target {
@@ -36,8 +37,9 @@ export interface Expectation {
 }
 
 export type Action =
-  | { kind: 'start'; process: string; variables: JsonObject }
-  | ({ kind: 'complete'; variables: JsonObject } & Selection)
+  | { kind: 'start'; process: string; variables: JsonObject; by?: string }
+  /** With `refused`, it must be refused with that code. */
+  | ({ kind: 'complete'; variables: JsonObject; person?: Someone; refused?: string } & Selection)
   | ({ kind: 'fail'; message: string } & Selection)
   | ({ kind: 'throw'; code: string; variables: JsonObject } & Selection)
   | { kind: 'publish'; message: string; key: string; ttl: string; id?: string; variables: JsonObject }

@@ -12,10 +12,12 @@ const EMBEDDED = 'camunda-forms:bpmn:';
 const processOf = (element: XmlElement): XmlElement =>
   element.name === 'process' || !element.parent ? element : processOf(element.parent);
 
-export const embeddedFormsOf = (process: XmlElement): XmlElement[] =>
+const embeddedFormsOf = (process: XmlElement): XmlElement[] =>
   process.childrenNamed('extensionElements').flatMap((holder) => holder.childrenNamed('userTaskForm', ZEEBE));
 
+/** A tool may leave an empty one behind, which counts as none. */
 function parseForm(text: string): JsonObject | string {
+  if (/^\s*(?:\{\s*\}\s*)?$/.test(text)) return {};
   try {
     const form = JSON.parse(text) as JsonObject | null;
     return Array.isArray(form?.components) ? form : 'it has no list of "components"';
@@ -33,7 +35,12 @@ function readEmbedded(source: Source, definition: XmlElement, id: string): FormC
   }
   const form = file.forms.get(element) ?? parseForm(element.text);
   file.forms.set(element, form);
-  if (typeof form !== 'string') return { embeddedForm: form };
+  if (typeof form !== 'string') {
+    if (form.components) return { embeddedForm: form };
+    const cause = `has the embedded form ${quote(id)}, which is empty, so the inbox shows a generated one.`;
+    source.report('NO_EFFECT', `${cause} Paste the JSON from a form-js editor.`, element);
+    return {};
+  }
   const cause = `has the embedded form ${quote(id)}, which is not a form: ${form}.`;
   source.report('INVALID_VALUE', `${cause} Paste the JSON from a form-js editor.`, element);
   return {};
