@@ -84,15 +84,14 @@ test('on a phone the navigation and the account menu fit', async ({ site }) => {
 
 test('the inbox ships under 300 kB of gzipped script', async ({ site }) => {
   const page = await site.open(await site.person('approver'), '/inbox');
-  await expect(page.getByRole('navigation', { name: 'Views' })).toBeVisible();
-  await expect(page.getByRole('status', { name: 'Loading…' })).toHaveCount(0);
+  await expect(page.getByText('Nothing is waiting for you')).toBeVisible();
 
   const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   const scripts = [...new Set(loaded.filter((url) => url.endsWith('.js')))];
   const sizes = await Promise.all(scripts.map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()).length));
   const total = sizes.reduce((sum, size) => sum + size, 0);
 
-  test.info().annotations.push({ type: 'gzipped script', description: `${total} bytes in ${scripts.length} files` });
+  console.log(`The inbox loads ${total} bytes of gzipped script, in ${scripts.length} files.`);
   expect(scripts.length).toBeGreaterThan(1);
   expect(total).toBeLessThan(SCRIPT_BUDGET_BYTES);
 });

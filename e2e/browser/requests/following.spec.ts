@@ -37,6 +37,7 @@ test('a requester follows a request live, into a sub-process and through a failu
   await site.client.failJob(job.key, { leaseToken: job.leaseToken, message: 'The shop is closed' });
   await expect(statusOf(page)).toContainText('Held up');
   await expect(element(page, 'order')).toHaveClass(/mark-parked/);
+  await expect(element(page, 'order')).toBeVisible();
   await diagram.getByRole('link', { name: 'Purchase' }).click();
   await expect(element(page, 'buy')).toHaveClass(/mark-parked/);
   await expect(diagram.getByTitle('Parked').filter({ visible: true })).toHaveCount(1);
@@ -86,7 +87,6 @@ test('a process without a drawing shows its steps as a list', async ({ site }) =
 });
 
 test('comments outlast a reload, and files can be attached, downloaded and removed', async ({ site }) => {
-  site.allowErrors(/ERR_CONNECTION/);
   await deployPurchase(site);
   const [requester, manager] = [await addRequester(site), await addManager(site)];
   const page = await site.open(requester, `/requests/${await request(requester, 'A desk')}`);

@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test';
+import type { Page, Route } from '@playwright/test';
 import { expect, expectAccessible, expectNoOverflow, MARKUP, PHONE, test } from '../support/index.ts';
 import { addRequester, deployPurchase, PASSWORD, requestsOf, statusOf } from './purchase.ts';
 
@@ -91,7 +91,11 @@ test('what was typed outlasts the end of the session, and a new version of the p
   const page = await site.open(requester, '/requests/new/purchase');
   await fillIn(page, 'A monitor');
   await deployPurchase(site, (xml) => xml.replace('Ask for something', 'Ask for anything'));
-  await requester.call('signOut');
+  const endSessionFirst = async (route: Route) => {
+    await requester.call('signOut');
+    await route.continue();
+  };
+  await page.route('**/v1/**/requests', endSessionFirst, { times: 1 });
 
   await send(page);
   const dialog = page.getByRole('dialog', { name: 'Your session has ended' });

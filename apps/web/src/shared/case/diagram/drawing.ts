@@ -63,7 +63,9 @@ export class Drawing {
     picture?.setAttribute('aria-label', t('canvas'));
     // After the viewer's own listener, which puts a sub-process in the corner.
     this.viewer.on('root.set', 500, () => {
-      if (this.isOpen) this.show(this.landmarks);
+      if (!this.isOpen) return;
+      this.isMoved = true;
+      this.show(this.landmarks);
     });
     this.resizes.observe(container);
   }
@@ -101,6 +103,8 @@ export class Drawing {
     if (this.isMoved) return;
     const [first] = this.shapes(landmarks);
     if (first) canvas.setRootElement(canvas.findRoot(first));
+    // That step into a sub-process was not the reader's.
+    this.isMoved = false;
     this.show(landmarks);
   }
 
