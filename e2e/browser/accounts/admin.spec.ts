@@ -13,6 +13,8 @@ const namesIn = (page: Page) => page.getByRole('table', { name: 'Users' }).getBy
 test('a new colleague goes from a link to a password, and is shut out when disabled', async ({ site }) => {
   const page = await site.open(await administrator(site), '/admin');
   await button(page, 'Add user').click();
+  await field(page, 'Username').fill('two words');
+  await expect(field(page, 'Username')).toHaveAccessibleDescription(/Use letters from a to z/);
   await field(page, 'Username').fill('Admin');
   await field(page, 'Name').fill('Payables clerk');
   await page.getByRole('combobox', { name: 'Groups' }).fill('Finance');

@@ -35,7 +35,12 @@ const instant = z.iso
   .datetime({ offset: true, error: 'Expected a date and time with a zone, such as 2030-07-01T00:00:00Z' })
   .regex(/^[2-8]/, 'Expected a year from 2000 on');
 
-const absence = z.object({ from: time, until: time, substitute: person });
+const absence = z.object({
+  from: time,
+  until: time,
+  substitute: person,
+  isCovered: z.boolean().meta({ description: 'False once the substitute is disabled, or has lost the role for it' }),
+});
 export type Absence = z.infer<typeof absence>;
 
 const user = person.extend({

@@ -177,7 +177,11 @@ describe('an absence', () => {
 
     const { absence } = await away.call('setOwnAbsence', { body });
 
-    expect(absence).toMatchObject({ from: '2030-01-02T00:00:00.000Z', substitute: { username: 'substitute' } });
+    expect(absence).toMatchObject({
+      from: '2030-01-02T00:00:00.000Z',
+      substitute: { username: 'substitute' },
+      isCovered: true,
+    });
     expect(await standsInFor(substitute)).toEqual([]);
     await tenant.advance('1d');
     expect(await standsInFor(substitute)).toEqual(['away']);
@@ -197,6 +201,7 @@ describe('an absence', () => {
     await people.admin.call('updateUser', { id: 'c', body: { roles: ['requester'] } });
     expect([await standsInFor(b), await standsInFor(c)]).toEqual([[], []]);
 
+    expect((await b.call('getProfile')).absence).toMatchObject({ isCovered: false });
     expect((await b.call('endOwnAbsence')).absence).toBeNull();
   });
 

@@ -64,6 +64,8 @@ export const t = defineMessages('admin', {
   email: 'E-mail address',
   emailHint: 'Without one, they get no mail about their tasks.',
   groupsHint: 'Choose a group, or type a new name and press Enter.',
+  badUsername: 'Use letters from a to z, digits and . _ - + @, and start with a letter or a digit.',
+  badGroup: 'A group’s name starts with a letter or a digit, and has no comma and at most 100 characters.',
   needsRole: 'Choose at least one role.',
   saveChanges: 'Save changes',
   discard: 'Discard',
@@ -114,7 +116,8 @@ export const t = defineMessages('admin', {
     '{count, plural, =0 {It has no members} one {Its member loses its tasks and requests} other {Its # members lose its tasks and requests}}. Work that a model gives to this group will reach only operators.',
   groupDeleted: 'Deleted {name}',
 
-  keysIntro: 'Programs call the API with a key. Give each its own, with the least role that does the job.',
+  keysIntro:
+    'Programs call the API with a key. Give each its own, with the least role that does the job. Keys for all namespaces are not listed.',
   addKey: 'Make key',
   keyName: 'Name',
   keyNameHint: 'What will use it. The history shows this name.',

@@ -88,9 +88,15 @@ export function AbsenceForm({ user: { username, absence }, save, end, onChanged 
   return (
     <ActionForm action={saving}>
       {absence && (
-        <Alert role="note" p="xs" icon={<CalendarClock size={16} aria-hidden />}>
+        <Alert
+          role="note"
+          color={absence.isCovered ? 'blue' : 'red'}
+          p="xs"
+          icon={<CalendarClock size={16} aria-hidden />}
+        >
           {t('absence', {
             isNow,
+            isCovered: absence.isCovered,
             from: formatDate(absence.from),
             until: formatDate(lastMomentBefore(absence.until)),
             name: absence.substitute.name,

@@ -13,7 +13,8 @@ export const t = defineMessages('accounts', {
   absenceSaved: 'Absence saved',
   endAbsence: '{isNow, select, true {End it now} other {Call it off}}',
   absenceEnded: 'Absence removed',
-  absence: '{isNow, select, true {Away until {until}} other {Away from {from} to {until}}}. {name} stands in.',
+  absence:
+    '{isNow, select, true {Away until {until}} other {Away from {from} to {until}}}. {isCovered, select, true {{name} stands in.} other {{name} can no longer stand in: choose someone else.}}',
   device: '{browser} on {system}',
   unknownDevice: 'Unknown browser',
   thisDevice: 'This browser',

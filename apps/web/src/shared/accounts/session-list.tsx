@@ -38,9 +38,11 @@ interface SessionListProps {
   sessions: UseQueryResult<Page<OpenSession>>;
   /** Without an id: all but this browser's. */
   end: (id: string | undefined) => Promise<unknown>;
+  /** Offers to end all even when there is no session, since that also ends unused links. */
+  mayHaveLinks?: boolean;
 }
 
-export function SessionList({ sessions, end }: SessionListProps): ReactNode {
+export function SessionList({ sessions, end, mayHaveLinks }: SessionListProps): ReactNode {
   const ending = useMutation({
     mutationFn: end,
     onSuccess: () => toast.done(t('sessionsEnded')),
@@ -60,7 +62,7 @@ export function SessionList({ sessions, end }: SessionListProps): ReactNode {
             </ul>
           )}
           <Refusal reason={ending.error} />
-          {items.some(({ isCurrent }) => !isCurrent) && (
+          {(mayHaveLinks || items.some(({ isCurrent }) => !isCurrent)) && (
             <Button variant="default" onClick={() => ending.mutate(undefined)}>
               {t('endOthers', { hasCurrent: items.some(({ isCurrent }) => isCurrent) })}
             </Button>

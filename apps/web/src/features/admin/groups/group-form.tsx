@@ -9,6 +9,7 @@ import { Loaded } from '../../../shared/ui/states.tsx';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { ADMIN, api, refreshAll, useGroups } from '../api.ts';
 import { t } from '../messages.ts';
+import { faultOfGroup } from '../names.ts';
 
 const MOST_SHOWN = 200;
 
@@ -57,6 +58,7 @@ function Fields({ group, onClose, members }: GroupFormProps & { members?: Page<U
     },
   });
   const isTaken = useGroups().data?.items.some(({ name }) => !group && name === draft.name.trim().toLowerCase());
+  const fault = isTaken ? t('groupExists') : faultOfGroup(draft.name);
   return (
     <ActionForm action={saving}>
       {!group && (
@@ -68,7 +70,7 @@ function Fields({ group, onClose, members }: GroupFormProps & { members?: Page<U
           maxLength={100}
           data-autofocus
           autoCapitalize="none"
-          error={isTaken && t('groupExists')}
+          error={fault}
           value={draft.name}
           onChange={({ currentTarget }) => setDraft({ ...draft, name: currentTarget.value })}
         />
@@ -95,7 +97,7 @@ function Fields({ group, onClose, members }: GroupFormProps & { members?: Page<U
         <Button variant="default" onClick={close}>
           {t('cancel')}
         </Button>
-        <Button type="submit" disabled={isTaken}>
+        <Button type="submit" disabled={fault !== undefined}>
           {t('save')}
         </Button>
       </Group>

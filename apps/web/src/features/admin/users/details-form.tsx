@@ -8,7 +8,7 @@ import { Refusal } from '../../../shared/ui/refusal.tsx';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { api, refreshAll } from '../api.ts';
 import { t } from '../messages.ts';
-import { UserFields, type Details } from './user-fields.tsx';
+import { isComplete, UserFields, type Details } from './user-fields.tsx';
 
 /** It sends only the fields that were touched, so it does not undo what another administrator did to the others. */
 export function DetailsForm({ user }: { user: User }): ReactNode {
@@ -31,7 +31,7 @@ export function DetailsForm({ user }: { user: User }): ReactNode {
       <UserFields value={value} onChange={(part) => setChanges({ ...changes, ...part })} />
       <Refusal reason={saving.error} />
       <Group gap="xs">
-        <Button type="submit" disabled={value.roles.length === 0}>
+        <Button type="submit" disabled={!isComplete(value)}>
           {t('saveChanges')}
         </Button>
         {Object.keys(changes).length > 0 && (

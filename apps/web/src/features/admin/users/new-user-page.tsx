@@ -9,7 +9,8 @@ import { Refusal } from '../../../shared/ui/refusal.tsx';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { api } from '../api.ts';
 import { t } from '../messages.ts';
-import { BackToUsers, UserFields, type Details } from './user-fields.tsx';
+import { faultOfUsername } from '../names.ts';
+import { BackToUsers, isComplete, UserFields, type Details } from './user-fields.tsx';
 
 const BLANK: Details & { username: string } = { username: '', name: '', email: '', roles: ['requester'], groups: [] };
 
@@ -42,13 +43,14 @@ export function NewUserPage(): ReactNode {
             autoComplete="off"
             autoCapitalize="none"
             spellCheck={false}
+            error={faultOfUsername(draft.username)}
             value={draft.username}
             onChange={({ currentTarget }) => setDraft({ ...draft, username: currentTarget.value })}
           />
           <UserFields value={draft} onChange={(part) => setDraft({ ...draft, ...part })} />
           <Refusal reason={adding.error} />
           <Group gap="xs">
-            <Button type="submit" disabled={draft.roles.length === 0}>
+            <Button type="submit" disabled={!isComplete(draft) || faultOfUsername(draft.username) !== undefined}>
               {t('addUser')}
             </Button>
             <Button variant="default" onClick={cancel}>

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { roleName } from '../../../shared/session/session.ts';
 import { useGroups } from '../api.ts';
 import { t } from '../messages.ts';
+import { faultOfGroup } from '../names.ts';
 import { ALL_ROLES } from '../roles.ts';
 
 export interface Details {
@@ -14,6 +15,8 @@ export interface Details {
   roles: Role[];
   groups: string[];
 }
+
+export const isComplete = ({ roles, groups }: Details): boolean => roles.length > 0 && !groups.some(faultOfGroup);
 
 export const BackToUsers = (): ReactNode => (
   <ActionIcon
@@ -62,6 +65,7 @@ export function UserFields({
         data={known}
         limit={50}
         autoCapitalize="none"
+        error={value.groups.map(faultOfGroup).find(Boolean)}
         value={value.groups}
         onChange={(groups) => onChange({ groups: groups.map((group) => group.toLowerCase()) })}
       />

@@ -55,7 +55,11 @@ function WhileEnabled({ user }: { user: User }): ReactNode {
         />
       </Section>
       <Section title={t('sessions')} hint={t('sessionsHint')}>
-        <SessionList sessions={sessions} end={(session) => api('endUserSessions', { id, body: { id: session } })} />
+        <SessionList
+          mayHaveLinks={!user.isPersona}
+          sessions={sessions}
+          end={(session) => api('endUserSessions', { id, body: { id: session } })}
+        />
       </Section>
       <Section title={t('access')} hint={t('accessHint')}>
         <ConfirmButton words={words} run={() => api('updateUser', { id, body: { disabled: true } })}>
