@@ -56,7 +56,7 @@ it.each([
   [`/workflows/${'x'.repeat(3000)}`, { status: expect.toBeOneOf([404, 414]), body: { code: expect.any(String) } }],
   ['/workflows/w?wait=soon', refusal(400, 'INVALID_REQUEST', 'wait')],
   ['/workflows/w?wait=61s', refusal(400, 'WAIT_TOO_LONG', '60s')],
-  ['/workflows/w?executionId=%00', refusal(404, 'WORKFLOW_NOT_FOUND')],
+  ['/workflows/w?executionId=%00', refusal(400, 'INVALID_TEXT', 'The query')],
   ['/workflows/w/history?cursor=x', refusal(400, 'INVALID_CURSOR')],
   ['/workflows/w/history?limit=1001', refusal(400, 'INVALID_REQUEST', 'limit')],
   ['/workflows/w', refusal(404, 'WORKFLOW_NOT_FOUND', '"w"')],
