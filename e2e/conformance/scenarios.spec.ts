@@ -36,7 +36,10 @@ describe('the scenarios, on the server and PostgreSQL', () => {
         if (movesClock || Date.parse(clock) !== Date.parse(DEFAULT_CLOCK)) own = await serverAt(clock);
         const server = own ?? shared;
         const { name: namespace } = await server.client().createNamespace({ name: randomUUID() });
-        return serverHost(server.client({ namespace }));
+        const client = server.client({ namespace });
+        // An approval may bar the key that started its instance.
+        const { key: apiKey } = await client.createApiKey({ name: 'approver', role: 'approver' });
+        return serverHost(client, server.client({ namespace, apiKey }));
       },
     });
 

@@ -15,7 +15,7 @@ const withoutPeople = (): Promise<never> =>
   );
 
 /** A scenario's host on one namespace of a server with a test clock. It uses nothing but the public API. */
-export function serverHost(client: Millrace): ScenarioHost {
+export function serverHost(client: Millrace, approver: Millrace): ScenarioHost {
   const leases = new Map<string, string>();
   const types = new Map<string, string>();
 
@@ -56,7 +56,7 @@ export function serverHost(client: Millrace): ScenarioHost {
     throwFromJob: async (job, code, variables) =>
       settled(client.throwFromJob(job.key, { ...(await leaseOf(job)), code, variables })),
     completeTask: ({ key }, variables, person) =>
-      person ? withoutPeople() : settled(client.completeTask(key, { variables })),
+      person ? withoutPeople() : settled(approver.completeTask(key, { variables })),
     retryIncident: (key) => settled(client.resolveIncident(key, { action: 'retry', reason })),
     publish: (message) =>
       settled(
