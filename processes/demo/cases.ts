@@ -38,10 +38,10 @@ const APPROVED = { by: 'approver-2', approved: true } as const;
 
 export const CASES: DemoCase[] = [
   refund('Charged twice for one order', 249, OUTAGE_ORDER, { by: 'analyst', decision: APPROVED }),
-  refund('Desk lamp arrived broken', 64.5, CLOSED_CARD_ORDER, { by: 'analyst', decision: APPROVED }),
+  refund('Desk lamp arrived broken', 64.95, CLOSED_CARD_ORDER, { by: 'analyst', decision: APPROVED }),
   refund('Standing desk never arrived', 780, 'order-0987', { by: 'operator', claimedBy: 'approver-2' }),
-  refund('Returned unopened within 30 days', 119.9, 'order-0991', { by: 'analyst' }),
-  expense('Train to the supplier audit in Lyon', 186.4, 'travel', {
+  refund('Returned unopened within 30 days', 119.99, 'order-0991', { by: 'analyst' }),
+  expense('Train to the supplier audit in Lyon', 186.45, 'travel', {
     by: 'analyst',
     decision: { by: 'approver-1', approved: true },
   }),
@@ -49,26 +49,26 @@ export const CASES: DemoCase[] = [
     by: 'analyst',
     decision: { by: 'approver-1', approved: false, reason: 'Please order these through IT.' },
   }),
-  expense('Hotel, three nights at the Hamburg warehouse', 612.5, 'travel', {
+  expense('Three nights in Hamburg', 612.45, 'travel', {
     by: 'analyst',
     comment: 'The usual hotel was full because of the trade fair, so this one cost a little more.',
     claimedBy: 'approver-1',
     dueInHours: 5,
   }),
-  expense('Dinner with the auditors', 284.75, 'entertainment', {
+  expense('Dinner with auditors', 284.75, 'entertainment', {
     by: 'approver-2',
     claimedBy: 'approver-1',
     dueInHours: -20,
   }),
-  expense('PostgreSQL administration course', 1450, 'training', { by: 'operator', claimedBy: 'approver-1' }),
-  expense('Taxis during the rail strike', 143.2, 'travel', {
+  expense('PostgreSQL course', 1450, 'training', { by: 'operator', claimedBy: 'approver-1' }),
+  expense('Taxis during the rail strike', 143.25, 'travel', {
     employee: 'e-17',
     claimedBy: 'approver-1',
     dueInHours: 30,
   }),
-  expense('Label printer for the returns desk', 238.99, 'equipment', { employee: 'e-42', claimedBy: 'approver-1' }),
+  expense('Label printer', 238.99, 'equipment', { employee: 'e-42', claimedBy: 'approver-1' }),
   expense('Flights to the payments conference', 2340, 'travel', { by: 'approver-1' }),
-  expense('Lunch for the stocktaking team', 167.8, 'meals', { employee: 'e-23' }),
+  expense('Lunch for the stocktaking team', 167.85, 'meals', { employee: 'e-23' }),
   expense('Forklift licence renewal', 395, 'training', { employee: 'e-08' }),
   expense('Second monitor for the home office', 219, 'equipment', { by: 'operator' }),
 ];
