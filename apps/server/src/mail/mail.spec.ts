@@ -1,3 +1,4 @@
+import { definitions, element, flow, processOf, start, tag } from '@millrace/engine/diagrams';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startSmtp } from '../../../../e2e/support/smtp.ts';
 import { metric, PATIENTLY, times, useNodes } from '../spec-support/nodes.ts';
@@ -49,7 +50,7 @@ describe('a task', () => {
     const [mail] = company.mailsTo('manager');
     expect(mail.from).toEqual({ name: 'Approvals', address: 'millrace@example.com' });
     for (const part of [mail.text, mail.html]) expect(part).toContain(`${PUBLIC_URL}/n/${company.name}/inbox/${key}`);
-    expect(mail.text).toMatch(/Amount \(€\): 400\nCategory: travel\nEmployee: e-17\nDue: \d+ Jan 2030/);
+    expect(mail.text).toMatch(/Amount: 400\nEmployee: e-17\nDue: \d+ Jan 2030/);
     expect(JSON.stringify(mail)).not.toContain('hidden-91000');
   });
 
@@ -92,6 +93,31 @@ describe('a task', () => {
     ]);
     expect(company.mailsTo('substitute')[0].text).toContain('you stand in for Head of sales');
   });
+
+  it.each([{ assignee: 'only' }, { candidateUsers: 'only' }])(
+    'for %j is told to its owners once four eyes bar that person',
+    async (assignment) => {
+      const company = await open();
+      const only = await company.add('only');
+      await company.add('operator', { roles: ['operator'] });
+      const assigned = tag('zeebe:assignmentDefinition', assignment);
+      const steps = [
+        start('start'),
+        element('userTask', 'enter', { extensions: assigned }),
+        element('userTask', 'check', { extensions: assigned + tag('millrace:approval', { distinctFrom: 'enter' }) }),
+        flow('start', 'enter'),
+        flow('start', 'check'),
+      ];
+      await company.sdk.deploy([{ name: 'main.bpmn', content: definitions(processOf('main', steps.join(''))) }]);
+      await company.sdk.start({ workflowType: 'main', workflowId: 'case-1' });
+      expect(await sent(company)).toEqual(['only: check – case-1', 'only: enter – case-1']);
+
+      const { items } = await company.sdk.searchTasks({ elementId: 'enter' });
+      await only.call('completeTask', { id: items[0].key });
+
+      expect(await sent(company)).toEqual(['operator: check – case-1']);
+    },
+  );
 
   it('reminds its holder alone at its follow-up and due dates', async () => {
     const company = await open();

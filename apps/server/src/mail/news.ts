@@ -38,6 +38,8 @@ type Finding = Omit<News, 'key' | 'position'> & { serial: number };
 
 function findingIn(event: Event, { starter, caller }: Identity): Finding | undefined {
   if (event.type === 'TaskCreated') return { kind: 'created', serial: event.serial, assignee: event.assignee };
+  // The four-eyes rule left it with nobody, so it has gone to its owners.
+  if (event.type === 'TaskRestricted' && event.candidateGroups) return { kind: 'created', serial: event.serial };
   if (event.type === 'TaskFellDue') return { kind: event.date, serial: event.serial };
   if (event.type === 'IncidentRaised') return { kind: 'parked', serial: event.serial };
   if (event.type === 'TaskAssigned' && event.how !== 'claimed') {

@@ -28,10 +28,13 @@ export class MailOutbox {
   add({ copy, before, commands }: InstanceChange, { identity }: InstanceState): void {
     let position = before.version;
     for (const { at, events } of commands) {
+      // One command gives at most one mail about an item: its last.
+      const latest = new Map<string, News>();
       for (const event of events) {
         const news = newsIn(event, ++position, copy.key, identity);
-        if (news) this.put(`${copy.key}-${position}`, copy.namespaceId, at, { news });
+        if (news) latest.set(news.key, news);
       }
+      for (const news of latest.values()) this.put(`${copy.key}-${news.position}`, copy.namespaceId, at, { news });
     }
   }
 
