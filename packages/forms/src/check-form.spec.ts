@@ -43,6 +43,7 @@ it.each<[Json, string]>([
   [formOf(text('{{#if a}}{{b +}}{{/if}}')), 'warning FORM_INVALID_EXPRESSION'],
   [formOf(field('select', 'a')), 'warning FORM_NO_OPTIONS'],
   [formOf({ type: 'iframe', url: 'https://example.com' }), 'warning FORM_EXTERNAL_CONTENT'],
+  [formOf(text('![Logo](https://example.com/logo.png)')), 'warning FORM_EXTERNAL_CONTENT'],
   [formOf(text('="**Total** " + a')), 'warning FORM_MARKUP_IN_EXPRESSION'],
 ])('reports the fault of case %#', (schema, expected) => {
   expect(found(schema)).toEqual([expected]);

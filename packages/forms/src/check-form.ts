@@ -33,6 +33,7 @@ const SCHEMA_VERSION = 19;
 const MAX_COMPONENTS = 1000;
 const MAX_FINDINGS = 100;
 const RESERVED = new Set(['__proto__', 'constructor', ROW]);
+const OUTSIDE_IMAGE = /!\[[^\]]{0,200}\]\(https?:|<img\b[^>]{0,200}src=["']?https?:/i;
 const TYPES = [...INPUT_TYPES, ...CONTAINER_TYPES, ...VIEW_TYPES];
 const TEXTS = [
   'id',
@@ -215,17 +216,16 @@ function* inExpressions(field: Field): Findings {
 function* inContent(field: Field): Findings {
   const {
     type,
-    settings: { source, text },
+    settings: { source, text, content },
   } = field;
-  if (
-    type === 'iframe' ||
-    type === 'documentPreview' ||
-    (type === 'image' && typeof source === 'string' && /^https?:/i.test(source))
-  ) {
-    const advice = 'Link to it from a text view, or give an image as a data: address.';
+  const markup = [text, content].filter((part) => typeof part === 'string').join('');
+  const hasImage =
+    type === 'image' ? typeof source === 'string' && /^https?:/i.test(source) : OUTSIDE_IMAGE.test(markup);
+  if (type === 'iframe' || type === 'documentPreview' || hasImage) {
+    const cause = `${nameOf(field)} has content from another site, which the web app never loads.`;
     yield warning(
       'FORM_EXTERNAL_CONTENT',
-      `${nameOf(field)} stays empty, as the web app loads nothing from elsewhere. ${advice}`,
+      `${cause} Link to it from a text view, or give an image as a data: address.`,
     );
   }
   if (type === 'text' && isExpression(text) && /"#+ |\*\*[^\d\s]|\]\(/.test(text)) {

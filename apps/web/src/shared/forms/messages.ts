@@ -4,6 +4,8 @@ export const t = defineMessages('forms', {
   cannotShow: 'This form cannot be shown: {reason}. Tell whoever maintains the process.',
   problemAt: '{name}: {message}',
   choose: 'Choose…',
+  outsideImage: 'An image from another site is not shown.',
+  outsideDocuments: 'Kept on another site, and not shown: {names}',
 
   required: 'This field is required.',
   checked: 'Tick this box to go on.',

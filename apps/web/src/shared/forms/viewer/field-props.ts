@@ -19,6 +19,12 @@ export interface Settings {
   values?: Json;
   valuesKey?: string;
   valuesExpression?: string;
+  text?: string;
+  content?: string;
+  source?: string;
+  alt?: string;
+  url?: string;
+  dataSource?: string;
   decimalDigits?: number;
   subtype?: string;
   dateLabel?: string;

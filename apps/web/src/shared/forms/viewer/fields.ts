@@ -5,6 +5,7 @@ import { useContext } from 'preact/hooks';
 import { Fact } from './fact.ts';
 import { type FieldProps, labelOf, type Settings, useText } from './field-props.ts';
 import { DateField, SelectField } from './native-fields.ts';
+import { markdownRenderer, VIEWS } from './views.ts';
 
 type Component = FunctionComponent<FieldProps> & { config: { create: (settings: Settings, isNew: boolean) => object } };
 type Attributes = Record<string, unknown>;
@@ -81,6 +82,10 @@ export function fieldsModule(messagesAt: MessagesAt): object {
   const register = (fields: FormFields): void => {
     for (const type of INPUTS) fields.register(type, input(fields.get(type), messagesAt));
     for (const type of ['group', 'dynamiclist']) fields.register(type, container(fields.get(type), messagesAt));
+    for (const [type, view] of Object.entries(VIEWS)) {
+      const Original: Component = fields.get(type);
+      fields.register(type, Object.assign(view(Original), { config: Original.config }));
+    }
   };
-  return { __init__: [['formFields', register]] };
+  return { __init__: [['formFields', register]], markdownRenderer: ['value', markdownRenderer] };
 }
