@@ -3,14 +3,21 @@ import { expect, type BrowserContextOptions } from '@playwright/test';
 import type { Person } from '../../support/people.ts';
 import type { Site } from '../support/index.ts';
 
-const processWith = (id: string, formId: string | undefined) => `
+const referenceTo = (content: string, isEmbedded: boolean) =>
+isEmbedded ? 'formKey="camunda-forms:bpmn:inner"' : `formId="${JSON.parse(content).id ?? 'order'}" bindingType="deployment"`;
+
+const embedded = (content: string) =>
+`<zeebe:userTaskForm id="inner">${content.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</zeebe:userTaskForm>`;
+
+const processWith = (id: string, content: string | undefined, isEmbedded: boolean) => `
 <definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:zeebe="http://camunda.org/schema/zeebe/1.0"
     id="definitions" targetNamespace="urn:millrace:tests">
   <process id="${id}" name="Order" isExecutable="true">
+    <extensionElements>${content && isEmbedded ? embedded(content) : ''}</extensionElements>
     <startEvent id="start" />
     <userTask id="fill" name="Fill in"><extensionElements>
       <zeebe:assignmentDefinition candidateGroups="clerks" />
-      ${formId ? `<zeebe:formDefinition formId="${formId}" bindingType="deployment" />` : ''}
+      ${content ? `<zeebe:formDefinition ${referenceTo(content, isEmbedded)} />` : ''}
     </extensionElements></userTask>
     <endEvent id="end" />
     <sequenceFlow id="in" sourceRef="start" targetRef="fill" />
@@ -34,12 +41,12 @@ export class Desk {
   }
 
   /** `content` is a form's JSON. Without it the task gets a generated form. */
-  async give(content: string | undefined, input: Variables) {
+  async give(content: string | undefined, input: Variables, isEmbedded = false) {
     const { client } = this.site;
     const workflowId = `order-${++this.count}`;
     await client.deploy([
-      { name: 'order.bpmn', content: processWith(workflowId, content && JSON.parse(content).id) },
-      ...(content ? [{ name: 'order.form', content }] : []),
+      { name: 'order.bpmn', content: processWith(workflowId, content, isEmbedded) },
+      ...(content && !isEmbedded ? [{ name: 'order.form', content }] : []),
     ]);
     await client.start({ workflowType: workflowId, workflowId, input });
     const tasks = async () => (await client.searchTasks({ workflowId })).items;

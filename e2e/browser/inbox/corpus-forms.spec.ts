@@ -49,7 +49,7 @@ async function enter(field: Locator, component: Component) {
   else await field.getByRole('textbox').fill(String(sampleFor(component)));
 }
 
-async function completeEach(desk: Desk, forms: [name: string, content: string][]) {
+async function completeEach(desk: Desk, forms: [name: string, content: string][], isEmbedded = false) {
   const page = await desk.site.open(desk.clerk, '/inbox');
   for (const [name, content] of forms) {
     await test.step(name, async () => {
@@ -58,7 +58,7 @@ async function completeEach(desk: Desk, forms: [name: string, content: string][]
       const samples = (some: Component[]): Variables =>
         Object.fromEntries(some.map((one) => [one.key, sampleFor(one)]));
       const locked = fields.filter(({ readonly, disabled }) => readonly || disabled);
-      const { key, result } = await desk.give(content, samples(locked));
+      const { key, result } = await desk.give(content, samples(locked), isEmbedded);
       const { answers } = await desk.clerk.call('getTask', { id: key });
       await page.goto(desk.site.url(`/inbox/${key}`));
 
@@ -112,6 +112,6 @@ test('so does every form inside one of its diagrams', async ({ site }) => {
   }
   const distinct = found.filter(([, content], index) => found.findIndex(([, other]) => other === content) === index);
   expect(distinct.length).toBeGreaterThan(0);
-  await completeEach(await Desk.at(site), distinct);
+  await completeEach(await Desk.at(site), distinct, true);
   console.log(`${found.length} embedded forms, ${distinct.length} of them distinct, were submitted.`);
 });
