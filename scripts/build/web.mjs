@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { brotliCompress, constants, gzip } from 'node:zlib';
 import { ROOT, sourceAliases } from '../workspaces.mjs';
 import { collectLicences } from './bundle.mjs';
+import { leanFormJs } from './lean-form-js.mjs';
 
 const COMPRESSIBLE = /^assets\/.*\.(?:js|css|svg)$/;
 /** The highest quality, 11, takes twenty times as long. */
@@ -20,7 +21,7 @@ export async function bundleWeb() {
       root: join(ROOT, 'apps/web'),
       cacheDir: join(ROOT, '.cache/vite'),
       logLevel: 'error',
-      plugins: [react()],
+      plugins: [react(), leanFormJs()],
       resolve: { alias: sourceAliases(), dedupe: ['preact'] },
       build: { write: false, reportCompressedSize: false, modulePreload: { polyfill: false } },
     })

@@ -4,10 +4,12 @@ import type { Person } from '../../support/people.ts';
 import type { Site } from '../support/index.ts';
 
 const referenceTo = (content: string, isEmbedded: boolean) =>
-isEmbedded ? 'formKey="camunda-forms:bpmn:inner"' : `formId="${JSON.parse(content).id ?? 'order'}" bindingType="deployment"`;
+  isEmbedded
+    ? 'formKey="camunda-forms:bpmn:inner"'
+    : `formId="${JSON.parse(content).id ?? 'order'}" bindingType="deployment"`;
 
 const embedded = (content: string) =>
-`<zeebe:userTaskForm id="inner">${content.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</zeebe:userTaskForm>`;
+  `<zeebe:userTaskForm id="inner">${content.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</zeebe:userTaskForm>`;
 
 const processWith = (id: string, content: string | undefined, isEmbedded: boolean) => `
 <definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:zeebe="http://camunda.org/schema/zeebe/1.0"

@@ -104,13 +104,13 @@ function questionFor({ name, type, options = [] }: Write, isAlone: boolean): Jso
   return { key: name, label: question.label, type: isRemark ? 'textarea' : 'textfield' };
 }
 
-/** Gives ids, and sets short facts side by side. */
+/** Gives ids, and sets short values side by side. Questions, which have no `readonly`, get a row each. */
 function laidOut(components: JsonObject[], prefix: string): JsonObject[] {
   let [row, isRowOpen] = [0, false];
   return components.map((component, index) => {
-    const { type, subtype, readonly, components: children } = component;
+    const { type, readonly, components: children } = component;
     const id = `${prefix}_${index}`;
-    const isShort = readonly === true && type !== 'textarea' && subtype !== 'datetime';
+    const isShort = readonly !== undefined && type !== 'textarea';
     if (!isShort || !isRowOpen) row++;
     isRowOpen = isShort && !isRowOpen;
     return {
