@@ -168,3 +168,23 @@ test('a task without a form gets one that keeps each variable’s type', async (
   await complete.click();
   expect(await result()).toEqual({ ...input, budget: 900, paid: true });
 });
+
+test('what is stored is submitted unchanged, and content from other sites is not loaded', async ({ site }) => {
+  const schema = formOf(
+    { type: 'filepicker', key: 'files', validate: { required: true } },
+    { type: 'datetime', subtype: 'datetime', key: 'at', timeInterval: 15 },
+    { type: 'group', readonly: true, components: [{ type: 'number', key: 'amount', validate: { min: 9 } }] },
+    { type: 'image', source: site.url('/logo.png'), alt: 'A logo' },
+    { type: 'html', content: `<img src="${site.url('/seal.png')}" alt="A seal">` },
+    { type: 'iframe', url: 'https://example.com/terms', label: 'Terms' },
+  );
+  const input = { files: ['quote.pdf'], at: '2030-07-01T08:07:30Z', amount: 1 };
+  const { form, complete, result } = await (await Desk.at(site)).open(schema, input);
+  await expect(form).toContainText(/Picked earlier: quote\.pdf.*A logo.*A seal/);
+  await expect(form.getByRole('link', { name: 'Terms' })).toBeVisible();
+  await expect(form.locator('img, iframe')).toHaveCount(0);
+  await expect(form.getByRole('textbox', { name: 'Amount' })).toHaveCount(0);
+  await form.getByLabel('At', { exact: true }).focus();
+  await complete.click();
+  expect(await result()).toEqual(input);
+});

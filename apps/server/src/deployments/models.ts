@@ -51,9 +51,9 @@ class Compiled<Model extends { id: string }> {
   }
 }
 
+/** A file holds one form, whose id may be the file's name. */
 function loadForm(content: Uint8Array): { id: string; schema: FormSchema }[] {
-  const schema = JSON.parse(decodeText(content)) as FormSchema & { id: string };
-  return [{ id: schema.id, schema }];
+  return [{ id: '', schema: JSON.parse(decodeText(content)) as FormSchema }];
 }
 
 /** Processes, decisions and forms, read from their stored files and ready to run. A version never changes. */
@@ -71,8 +71,8 @@ export class Models {
     return this.decisions.get(sql, key, decisionId);
   }
 
-  async form(sql: Sql, { key, id }: { key: string; id: string }): Promise<FormSchema> {
-    return (await this.forms.get(sql, key, id)).schema;
+  async form(sql: Sql, { key }: { key: string }): Promise<FormSchema> {
+    return (await this.forms.get(sql, key, '')).schema;
   }
 
   /** The file as it was deployed. */

@@ -21,7 +21,8 @@ const refuse = (readable: boolean, code: string, message: string, line?: number)
   problems: [{ severity: 'error', code, message, ...(line !== undefined && { line }) }],
 });
 
-export function readForm(text: string): FormReading {
+/** Camunda 7's forms have no id, as it names them by their file. */
+export function readForm(text: string, fileName: string): FormReading {
   let form: Json;
   try {
     form = JSON.parse(text);
@@ -34,12 +35,13 @@ export function readForm(text: string): FormReading {
   if (typeof form !== 'object' || form === null || !('components' in form) || !Array.isArray(form.components)) {
     return refuse(false, 'NOT_A_FORM', 'The JSON has no list of "components". Make the form with a form-js editor.');
   }
-  if (!('id' in form) || typeof form.id !== 'string' || form.id === '') {
+  const id = 'id' in form ? form.id : /([^/\\]+)\.form$/i.exec(fileName)?.[1];
+  if (typeof id !== 'string' || id === '') {
     return refuse(true, 'FORM_WITHOUT_ID', 'The form has no "id", so no task can refer to it. Give it one.');
   }
   const tag = 'versionTag' in form ? form.versionTag : undefined;
   const versionTag = typeof tag === 'string' && tag.trim() !== '' ? tag.trim() : undefined;
-  return { readable: true, forms: [{ id: form.id, versionTag }], problems: checkForm(form) };
+  return { readable: true, forms: [{ id, versionTag }], problems: checkForm(form) };
 }
 
 /** The findings in the forms that a diagram holds, each under the first element that shows the form. */

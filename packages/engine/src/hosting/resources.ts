@@ -42,9 +42,9 @@ const isDmn = (root: XmlElement): boolean => root.name === 'definitions' && /\/D
 const dmnRoots = (files: Parsed[]): XmlElement[] =>
   files.flatMap((file) => ('root' in file && isDmn(file.root) ? [file.root] : []));
 
-function read(file: Parsed, allDmn: XmlElement[]): Partial<ResourceReading> {
+function read(file: Parsed, name: string, allDmn: XmlElement[]): Partial<ResourceReading> {
   if ('problem' in file) return { problems: [file.problem] };
-  if ('json' in file) return readForm(file.json);
+  if ('json' in file) return readForm(file.json, name);
   const { root } = file;
   if (!isDmn(root)) return { readable: isBpmn(root), ...readBpmn(root) };
   const siblings = allDmn.filter((other) => other !== root);
@@ -107,7 +107,7 @@ export function readWithoutCalls(resources: Resource[], now: number): ResourceRe
   const allDmn = dmnRoots(files.map(({ parsed }) => parsed));
   const readings = files.map(({ name, parsed }): ResourceReading => {
     const nothing = { readable: false, problems: [], processes: [], decisions: [], forms: [], imports: false };
-    return { name, ...nothing, ...read(parsed, allDmn) };
+    return { name, ...nothing, ...read(parsed, name, allDmn) };
   });
   for (const reading of readings) {
     checkStartTriggers(reading, now);

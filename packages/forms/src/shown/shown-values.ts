@@ -36,9 +36,9 @@ function markFields(fields: Field[], holder: Spot, variables: JsonObject): void 
 }
 
 function markValue(field: Field, spot: Spot, variables: JsonObject): void {
-  // These two never display what the variable held before.
-  if (field.type === 'expression' || field.type === 'filepicker') return;
   const { value } = spot;
+  if (field.type === 'expression') return;
+  if (field.type === 'filepicker') return spot.keep(Array.isArray(value) && value.every(isScalar) ? 'whole' : 'plain');
   if (value === undefined || isScalar(value) || !(choosesOne(field) || choosesMany(field))) return spot.keep('plain');
   if (Array.isArray(value) !== choosesMany(field)) return;
   const options = optionsOf(field, variables);

@@ -6,7 +6,7 @@ import { ROW } from './starting-data.ts';
 interface EntriesOptions {
   /** Leaves out what is the same here. A list that differs is given whole. */
   since?: JsonObject;
-  /** What to send for a file picker's reference. */
+  /** What to send for a file picker's reference. Without it, those are left out. */
   files?: (reference: string) => Json;
 }
 
@@ -23,9 +23,9 @@ export function entriesIn(schema: FormSchema, data: JsonObject, options: Entries
           path,
           value.map((row) => pick(field.children, row, { [ROW]: valueAt(row, [ROW]) ?? null })),
         );
-      } else if (field.type === 'filepicker' && typeof value === 'string')
-        setAt(entries, path, options.files?.(value) ?? null);
-      else setAt(entries, path, value);
+      } else if (field.type === 'filepicker' && typeof value === 'string') {
+        if (options.files) setAt(entries, path, options.files(value));
+      } else setAt(entries, path, value);
     }
     return entries;
   };

@@ -80,9 +80,7 @@ export class Filling {
 
   /** As in form-js, a variable of which nothing is left falls back to its starting value. */
   private refreshReadable(): void {
-    const text = JSON.stringify(this.data, (key, value: Json) => (key === ROW ? undefined : value));
-    this.evaluator.spend(text.length / 16);
-    const visible: JsonObject = JSON.parse(text);
+    const visible = this.unmarked(this.data);
     const drop = ({ field, path }: Slot): boolean => {
       if (field.kind !== 'group') removeAt(visible, path);
       return field.kind === 'group';
@@ -93,7 +91,13 @@ export class Filling {
       return false;
     });
     const fallen = Object.entries(this.starting).filter(([name]) => !Object.hasOwn(visible, name));
-    this.readable = { ...copyOf(Object.fromEntries(fallen)), ...visible };
+    this.readable = { ...this.unmarked(Object.fromEntries(fallen)), ...visible };
+  }
+
+  private unmarked(data: JsonObject): JsonObject {
+    const text = JSON.stringify(data, (key, value: Json) => (key === ROW ? undefined : value));
+    this.evaluator.spend(text.length / 16);
+    return JSON.parse(text);
   }
 
   /** Brings expression fields up to date. One that reads itself reads its starting value, and so comes to rest. */
@@ -162,7 +166,11 @@ export class Filling {
     const origins = originsOf(field, sent, starting);
     if (!origins) return `"${ROW}" must be null or the position of a stored row, each used once. Open the form again.`;
     this.rowsAdded += added;
-    const newRow = (): JsonObject => fillDefaults(field.children, { [ROW]: null }, this.variables);
+    const newRow = (): JsonObject => {
+      const row = fillDefaults(field.children, { [ROW]: null }, this.variables);
+      this.evaluator.spend(JSON.stringify(row).length);
+      return row;
+    };
     setAt(
       this.data,
       path,

@@ -4,6 +4,7 @@ export const t = defineMessages('forms', {
   cannotShow: 'This form cannot be shown: {reason}. Tell whoever maintains the process.',
   problemAt: '{name}: {message}',
   choose: 'Choose…',
+  pickedBefore: 'Picked earlier: {names}',
   outsideImage: 'An image from another site is not shown.',
   outsideDocuments: 'Kept on another site, and not shown: {names}',
 

@@ -2,10 +2,12 @@ import { Errors, type FormFields } from '@bpmn-io/form-js-viewer';
 import { labelFor } from '@millrace/forms';
 import { createContext, type FunctionComponent, h } from 'preact';
 import { useContext } from 'preact/hooks';
+import { formatList, formatValue } from '../../i18n/format.ts';
+import { t } from '../messages.ts';
 import { Fact } from './fact.ts';
 import { type FieldProps, labelOf, type Settings, useText } from './field-props.ts';
 import { DateField, SelectField } from './native-fields.ts';
-import { markdownRenderer, VIEWS } from './views.ts';
+import { markdownRenderer, note, VIEWS } from './views.ts';
 
 type Component = FunctionComponent<FieldProps> & { config: { create: (settings: Settings, isNew: boolean) => object } };
 type Attributes = Record<string, unknown>;
@@ -45,8 +47,19 @@ function input(Original: Component, messagesAt: MessagesAt): Component {
     if (isLocked) return h(Fact, props);
     const [path, role] = [pathOf(props), GROUP_ROLES.get(type)];
     const attributes: Attributes = { 'data-path': path, role, 'aria-label': role && label };
-    const control = h(REPLACEMENTS.get(type) ?? Original, { ...props, errors: messagesAt(path) });
-    return h('div', attributes, control);
+    // A file picker would discard the names of files that it did not pick itself.
+    const stored = type === 'filepicker' && Array.isArray(props.value) ? props.value.map(formatValue) : undefined;
+    const control = h(REPLACEMENTS.get(type) ?? Original, {
+      ...props,
+      ...(stored && { value: '' }),
+      errors: messagesAt(path),
+    });
+    return h(
+      'div',
+      attributes,
+      control,
+      stored?.length ? note(t('pickedBefore', { names: formatList(stored) })) : null,
+    );
   };
   // Without a label of its own, a field would be called "Text field", or nothing.
   const create = (settings: Settings, isNew: boolean): object => {

@@ -26,7 +26,8 @@ const html: View = (Original) => (props) => {
   return h(Original, { ...props, field: { ...props.field, content: withoutOutsideImages(filled) } });
 };
 
-const note = (words: string): ReturnType<FunctionComponent> => h('div', { class: 'fjs-form-field-description' }, words);
+export const note = (words: string): ReturnType<FunctionComponent> =>
+  h('div', { class: 'fjs-form-field-description' }, words);
 
 const image: View = (Original) => (props) => {
   const [source, alt] = [useText(props.field.source), useText(props.field.alt)];
