@@ -41,6 +41,16 @@ const sampleFor = ({ type, values, validate }: Component): Json => {
   return TEXTS.find((text) => new RegExp(validate?.pattern ?? '').test(text)) ?? null;
 };
 
+function samples(fields: Component[]): Variables {
+  const variables: Variables = {};
+  for (const field of fields) {
+    const [name = '', ...outer] = String(field.key).split('.').toReversed();
+    const holder = outer.reduceRight((object, step) => (object[step] ??= {}) as Variables, variables);
+    holder[name] = sampleFor(field);
+  }
+  return variables;
+}
+
 async function enter(field: Locator, component: Component) {
   const { type, values = [] } = component;
   if (type === 'select') await field.getByRole('combobox').selectOption({ index: values.length });
@@ -55,8 +65,7 @@ async function completeEach(desk: Desk, forms: [name: string, content: string][]
     await test.step(name, async () => {
       const components: Component[] = JSON.parse(content).components;
       const fields = components.filter(({ key, type }) => key && type !== 'button');
-      const samples = (some: Component[]): Variables =>
-        Object.fromEntries(some.map((one) => [one.key, sampleFor(one)]));
+
       const locked = fields.filter(({ readonly, disabled }) => readonly || disabled);
       const { key, result } = await desk.give(content, samples(locked), isEmbedded);
       const { answers } = await desk.clerk.call('getTask', { id: key });

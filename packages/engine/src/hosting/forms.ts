@@ -30,7 +30,12 @@ export function readForm(text: string, fileName: string): FormReading {
     const cause = error instanceof Error ? error.message : String(error);
     const position = /position (\d+)/.exec(cause)?.[1];
     const line = position === undefined ? undefined : text.slice(0, Number(position)).split('\n').length;
-    return refuse(false, 'MALFORMED_JSON', `The file is not valid JSON: ${cause}. Correct it, or save it again.`, line);
+    return refuse(
+      false,
+      'MALFORMED_JSON',
+      `The file is not valid JSON: ${cause.replaceAll(/\s+/g, ' ')}. Correct it, or save it again.`,
+      line,
+    );
   }
   if (typeof form !== 'object' || form === null || !('components' in form) || !Array.isArray(form.components)) {
     return refuse(false, 'NOT_A_FORM', 'The JSON has no list of "components". Make the form with a form-js editor.');

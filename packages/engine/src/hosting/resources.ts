@@ -27,10 +27,11 @@ export interface ResourceReading {
 
 type Parsed = { root: XmlElement } | { json: string } | { problem: Problem };
 
-function parse({ content }: Resource): Parsed {
+function parse({ name, content }: Resource): Parsed {
   try {
     const text = decodeText(content);
-    return /^\s*[{[]/.test(text) ? { json: text } : { root: parseXml(text) };
+    const isJson = /\.form$/i.test(name) ? /^\s*[^\s<]/.test(text) : /^\s*[{[]/.test(text);
+    return isJson ? { json: text } : { root: parseXml(text) };
   } catch (error) {
     if (error instanceof XmlError) return { problem: error.problem };
     throw error;
