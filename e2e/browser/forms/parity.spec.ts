@@ -9,7 +9,7 @@ const ROUNDS = 60;
 const options = (...values: Json[]) => values.map((value) => ({ label: JSON.stringify(value), value }));
 
 /** Each field with what it may hold: first something valid. */
-const FIELDS: [Variables, Json[]][] = [
+const FIELDS: [Variables & { key: string }, Json[]][] = [
   [
     { type: 'textfield', key: 'code', validate: { required: true, pattern: '^[A-Z]\\d+$', maxLength: 4 } },
     ['A1', '', 'a1', 'A1234', 7],
@@ -145,7 +145,7 @@ test('the server accepts what form-js accepts, and form-js needs no more than is
 
   let accepted = 0;
   for (let round = 0; round < ROUNDS; round++) {
-    const drawn = new Map(FIELDS.map(([{ key }, values]) => [String(key), draw(values)]));
+    const drawn = new Map(FIELDS.map(([{ key }, values]) => [key, draw(values)]));
     const to = { mail: drawn.get('to.mail'), phone: drawn.get('to.phone') };
     const entries = Object.fromEntries([...drawn].filter(([key]) => !key.includes('.')));
     const variables: Variables = JSON.parse(JSON.stringify({ ...GIVEN, ...entries, to, order: { lines: draw(ROWS) } }));

@@ -34,11 +34,14 @@ function isFormJs(content: string) {
   }
 }
 
-const sampleFor = ({ type, values, validate }: Component): Json => {
+const textFor = ({ validate }: Component) => TEXTS.find((text) => new RegExp(validate?.pattern ?? '').test(text));
+
+const sampleFor = (component: Component): Json => {
+  const { type, values } = component;
   if (type === 'number') return 12;
   if (type === 'checkbox') return true;
   if (values) return type === 'checklist' ? values.map(({ value }) => value) : (values.at(-1)?.value ?? null);
-  return TEXTS.find((text) => new RegExp(validate?.pattern ?? '').test(text)) ?? null;
+  return textFor(component) ?? null;
 };
 
 function samples(fields: Component[]): Variables {
@@ -56,7 +59,7 @@ async function enter(field: Locator, component: Component) {
   if (type === 'select') await field.getByRole('combobox').selectOption({ index: values.length });
   else if (type === 'radio') await field.getByRole('radio').last().check();
   else if (type.startsWith('check')) for (const box of await field.getByRole('checkbox').all()) await box.check();
-  else await field.getByRole('textbox').fill(String(sampleFor(component)));
+  else await field.getByRole('textbox').fill(type === 'number' ? '12' : (textFor(component) ?? ''));
 }
 
 async function completeEach(desk: Desk, forms: [name: string, content: string][], isEmbedded = false) {
