@@ -65,7 +65,7 @@ test('four eyes: whoever approved cannot countersign, not even as a substitute',
   await expect(own.page.getByText('Nothing is waiting for your groups')).toBeVisible();
 
   const other = await office.openTask(second, 'R-1');
-  await expect(other.section('What has happened')).toContainText('First approver chose “Approve”');
+  await expect(other.section('What has happened')).toContainText('First approver completed “Approve the invoice”');
   await other.choose('More actions', 'Delegate');
   await expect(other.dialog).toContainText('There is nobody to delegate to');
   await other.button('Cancel').click();

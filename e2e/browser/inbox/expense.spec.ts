@@ -20,8 +20,7 @@ async function fillClaim(page: Page) {
   await page.getByRole('link', { name: 'Expense claim' }).click();
   await page.getByLabel('What was it for?').fill(PURPOSE);
   await page.getByLabel('Amount').fill('412.5');
-  await page.getByLabel('Category').click();
-  await page.getByText('Travel', { exact: true }).click();
+  await page.getByLabel('Category').selectOption('Travel');
   await page.getByLabel('I have a receipt').check();
   await page.getByRole('button', { name: 'Send request' }).click();
   await expect(page.getByText('“Review the claim” waits for')).toBeVisible();
@@ -85,8 +84,7 @@ test('the whole flow works by keyboard', async ({ site }) => {
   await tabTo(request, request.getByLabel('Amount'));
   await request.keyboard.type('412.5');
   await tabTo(request, request.getByLabel('Category'));
-  await expect(request.getByText('Travel', { exact: true })).toBeVisible();
-  await request.keyboard.press('Enter');
+  await request.keyboard.press('ArrowDown');
   await tabTo(request, request.getByLabel('I have a receipt'));
   await request.keyboard.press('Space');
   await tabTo(request, request.getByRole('button', { name: 'Send request' }));

@@ -45,7 +45,7 @@ test('markup stays text in a task, and in every field around it', async ({ offic
   await other.button('Approve').click();
   expect(await office.resultOf('R-1')).toMatchObject({ remark: MARKUP });
   await other.page.goto(office.site.url(`/inbox/${key}?view=done`));
-  await expect(other.field('Remark')).toHaveValue(MARKUP);
+  await expect(other.section('Approve the invoice')).toContainText(MARKUP);
   await expect(other.section('Comments').getByRole('paragraph')).toHaveText(MARKUP);
   await expect(other.section('What has happened')).toContainText(`Note ${MARKUP}`);
   await expectNoElements(other);

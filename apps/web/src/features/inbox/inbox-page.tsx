@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, VisuallyHidden } from '@mantine/core';
 import { useSearch } from '@tanstack/react-router';
 import { MousePointerClick } from 'lucide-react';
 import { useEffect, useEffectEvent, type ReactNode } from 'react';
@@ -47,6 +47,7 @@ function Inbox(): ReactNode {
 
   return (
     <div className={classes.inbox} data-open={openKey !== undefined || undefined}>
+      <VisuallyHidden component="h1">{t('title')}</VisuallyHidden>
       <section className={classes.listPane} aria-label={t('listPane')}>
         <ViewTabs />
         <Toolbar />
