@@ -63,6 +63,7 @@ test('a double click decides one task, not the next one too', async ({ office })
   await expect(inbox.rows).toHaveCount(2);
   await inbox.button('Approve').click();
   await expect(inbox.title).toHaveText('Paper mill R-2');
+  await expect(inbox.button('Approve')).toBeEnabled();
   await inbox.page.mouse.down({ clickCount: 2 });
   await inbox.page.mouse.up({ clickCount: 2 });
 

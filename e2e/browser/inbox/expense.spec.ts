@@ -111,6 +111,7 @@ test('the whole flow works by keyboard', async ({ site }) => {
   await expect(inbox.title).toBeFocused();
   await keyboard.press('c');
   await expect(inbox.button('Release')).toBeVisible();
+  await expect(inbox.button('Approve')).toBeEnabled();
   await keyboard.type('d1');
 
   await expect(inbox.title).toHaveText(input.purpose);

@@ -46,7 +46,7 @@ test('an operator schedules and reassigns what is not theirs to decide', async (
   await inbox.dialog.getByLabel('Priority', { exact: true }).selectOption('90');
   await inbox.dialog.getByLabel('Due').fill('2020-07-01T09:30');
   await inbox.button('Save').click();
-  await expect(inbox.row('R-1')).toContainText(/Was due.*Urgent/);
+  await expect(inbox.row('R-1')).toContainText(/Urgent.*Was due/);
 
   await inbox.choose('More actions', 'Reassign');
   await inbox.dialog.getByRole('radio', { name: 'Second approver' }).check();

@@ -104,7 +104,7 @@ function PreviewRow({ item, task, obstacle, result, close }: PreviewRowProps): R
       <Text size="xs" c="dimmed">
         {notes.filter(Boolean).join(' · ')}
       </Text>
-      <Text size="sm">
+      <Text size="sm" className={classes.facts}>
         <Columns columns={task ? factsOf(task) : item.columns} />
       </Text>
       {refusal && (

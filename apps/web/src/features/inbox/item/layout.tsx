@@ -80,7 +80,7 @@ export function ItemLayout({ item, actions, byline, footer, isClosed, children }
             </Section>
           </div>
           <Section title={t('diagram')}>
-            <Diagram itemKey={item.key} height={240} />
+            <Diagram itemKey={item.key} />
           </Section>
           <Section title={t('timeline')}>
             <Timeline itemKey={item.key} />

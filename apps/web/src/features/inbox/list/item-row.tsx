@@ -61,11 +61,11 @@ export function ItemRow({ row, selection, isOpen, ticks }: ItemRowProps): ReactN
       <Link to="/inbox/$key" params={{ key: item.key }} search={selection} preload={false} className={classes.link}>
         <span className={classes.line}>
           <span className={classes.title}>{title}</span>
-          <When item={item} />
+          <PriorityMark priority={item.priority} />
         </span>
         <span className={classes.line}>
           <span className={classes.text}>{note ? t('stepAndNote', { step: item.name, note }) : item.name}</span>
-          <PriorityMark priority={item.priority} />
+          <When item={item} />
         </span>
         <span className={classes.line}>
           <span className={classes.text}>

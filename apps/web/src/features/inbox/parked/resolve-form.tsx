@@ -31,12 +31,14 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
   const [entered, enter, forget] = useStoredDraft(`parked:${parked.key}`, BLANK);
   const [wasTried, setTried] = useState(false);
   const [isValid, setValid] = useState(true);
+  const [wantsResult, setWantsResult] = useState(Object.keys(entered.corrections).length > 0);
   const finish = useFinish(parked.key, onward);
   const options = optionsOf(parked);
   const option = options.find(({ id }) => id === entered.option);
   const finding = option?.findings.find(({ id }) => id === entered.finding);
   const values = { ...parked.variables, ...entered.corrections };
   const changes = differences(parked.variables, values);
+  const isResultFolded = option?.id === 'complete' && option.values !== undefined && !wantsResult;
   const missing = {
     values: option?.values && !isValid && t('needsValidValues'),
     correction: option?.id === 'correct' && Object.keys(entered.corrections).length === 0 && t('needsCorrection'),
@@ -56,7 +58,7 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
   const submit = (): void => {
     setTried(true);
     if (!option || resolve.isPending || Object.values(missing).some(Boolean)) return;
-    const variables = option.values ? entered.corrections : undefined;
+    const variables = option.values && !isResultFolded ? entered.corrections : undefined;
     resolve.mutate({ ...option.request, reason: entered.reason, effect: finding?.effect, variables });
   };
 
@@ -73,7 +75,12 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
           ))}
         </div>
       </Radio.Group>
-      {option?.values && (
+      {isResultFolded && (
+        <Button variant="subtle" size="compact-sm" className={classes.button} onClick={() => setWantsResult(true)}>
+          {t('enterResult')}
+        </Button>
+      )}
+      {option?.values && !isResultFolded && (
         <Input.Wrapper
           label={option.values}
           labelElement="div"
@@ -93,6 +100,7 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
       {option && option.findings.length > 0 && (
         <Radio.Group
           label={t('findingQuestion', { step: parked.effect?.name ?? parked.name })}
+          description={options.some((each) => each.id === 'complete' && each.values) && t('findingIfDone')}
           error={wasTried && missing.finding}
           value={entered.finding}
           onChange={(id) => enter({ ...entered, finding: id })}
@@ -117,7 +125,7 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
             onChange={(event) => enter({ ...entered, reason: event.currentTarget.value })}
           />
           <Refusal reason={resolve.error} />
-          <Button className={classes.submit} loading={resolve.isPending} onClick={submit}>
+          <Button className={classes.button} loading={resolve.isPending} onClick={submit}>
             {option.label}
           </Button>
         </>

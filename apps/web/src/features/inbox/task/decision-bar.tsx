@@ -9,11 +9,13 @@ import type { Completion } from './use-completion.ts';
 import type { Work } from './use-work.ts';
 
 interface DecisionBarProps {
+  /** The form is on the screen. */
+  isReady: boolean;
   work: Work;
   completion: Completion;
 }
 
-export function DecisionBar({ work, completion }: DecisionBarProps): ReactNode {
+export function DecisionBar({ isReady, work, completion }: DecisionBarProps): ReactNode {
   const { complete, isPending, error } = completion;
   // Two strokes, so that no stray key decides anything.
   const buttons =
@@ -25,7 +27,7 @@ export function DecisionBar({ work, completion }: DecisionBarProps): ReactNode {
       group: t('task'),
       label,
       keys,
-      enabled: !work.isStale,
+      enabled: isReady && !work.isStale,
       run: () => complete(answer),
     })),
   );
@@ -45,7 +47,7 @@ export function DecisionBar({ work, completion }: DecisionBarProps): ReactNode {
             <Button
               key={index}
               variant={index === 0 ? 'filled' : 'default'}
-              disabled={work.isStale}
+              disabled={!isReady || work.isStale}
               loading={isPending && completion.answer?.label === answer?.label}
               // The second half of a double click may land on the next task.
               onClick={({ detail }) => detail < 2 && complete(answer)}

@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import type { TaskDetail } from '@millrace/api';
-import { useRef, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { isProblem } from '../../../shared/api/problem.ts';
 import { FormView, type FormHandle } from '../../../shared/forms/form-view.tsx';
 import { formatList } from '../../../shared/i18n/format.ts';
@@ -28,6 +28,8 @@ interface TaskViewProps {
 export function TaskView({ task, lost, onward }: TaskViewProps): ReactNode {
   const work = useWork(task);
   const form = useRef<FormHandle>(null);
+  const [readyAt, setReadyAt] = useState<number>();
+  const isReady = !hasFields(work.seen.form) || readyAt === work.seen.count;
   const completion = useCompletion(task, work, form, onward);
   const obstacle = lost ?? obstacleTo(task);
   const isClosed = lost !== undefined || task.ending !== null;
@@ -43,7 +45,7 @@ export function TaskView({ task, lost, onward }: TaskViewProps): ReactNode {
         obstacle && !completion.isPending ? (
           <Obstacle reason={obstacle} onward={onward} />
         ) : (
-          <DecisionBar work={work} completion={completion} />
+          <DecisionBar isReady={isReady} work={work} completion={completion} />
         )
       }
     >
@@ -65,6 +67,7 @@ export function TaskView({ task, lost, onward }: TaskViewProps): ReactNode {
             draft={task.ending ? undefined : work.seen.draft}
             readOnly={obstacle !== undefined}
             fieldErrors={isProblem(completion.error) ? completion.error.fields : undefined}
+            onReady={() => setReadyAt(work.seen.count)}
             onChange={obstacle === undefined ? work.enter : undefined}
           />
         )}
