@@ -77,9 +77,8 @@ test('an approval that is asked for again says why', async ({ office }) => {
   await office.begin('R-1', {}, 'paid-invoice');
   await office.approve(office.first, 'R-1');
   await office.change('R-1', { amount: 4000 });
-  await office.site.client.activateJobs({ types: ['pay-invoice'], worker: 'bank' });
 
   const inbox = await office.openTask(office.first, 'R-1');
-  await expect(inbox.item).toContainText('It was approved before, but what that approval rested on has changed since.');
+  await expect(inbox.item).toContainText('It was decided before, but what that decision rested on has changed since.');
   await expect(inbox.section('Summary')).toContainText('4,000');
 });

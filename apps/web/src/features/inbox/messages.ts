@@ -164,10 +164,10 @@ export const t = defineMessages('inbox', {
   asDelegate: '{name} has delegated this to you',
   onBehalfHint: 'The history will say that you decided for {name}.',
   askedAgain: 'Asked for again',
-  'askedAgain.expired': 'It was approved before, but that approval had expired by the time it was needed.',
+  'askedAgain.expired': 'It was decided before, but that decision had expired by the time it was needed.',
   'askedAgain.expiredAfter':
-    'It was approved before, but an approval holds for {duration}, and that one had expired by the time it was needed.',
-  'askedAgain.evidenceChanged': 'It was approved before, but what that approval rested on has changed since.',
+    'It was decided before, but a decision holds for {duration}, and that one had expired by the time it was needed.',
+  'askedAgain.evidenceChanged': 'It was decided before, but what that decision rested on has changed since.',
 
   // Changes
   changes: 'Changes',
@@ -214,6 +214,7 @@ export const t = defineMessages('inbox', {
   failure: `{code, select,
     JOB_TIMED_OUT {“{step}” ran out of time}
     EFFECT_PARTIAL {“{step}” was only partly done}
+    APPROVAL_LAPSED {The approval for “{step}” no longer holds}
     PIVOT_IN_DOUBT {Undoing this case has stopped}
     PIVOT_APPLIED {Undoing this case has stopped}
     other {“{step}” {count, plural, =0 {could not go on} one {failed} other {failed # times}}}}`,
@@ -244,6 +245,7 @@ export const t = defineMessages('inbox', {
   'option.complete': 'Mark as done',
   'option.throw': 'Take the path “{name}”',
   'option.throwUnnamed': 'Take the error path',
+  'option.override': 'Go on without a valid approval',
   'option.undo': 'Go on undoing',
   'option.waive': 'Stop undoing',
   'will.retry': 'Runs “{step}” again as it is. If it keeps failing, the case comes back here.',
@@ -253,6 +255,8 @@ export const t = defineMessages('inbox', {
   'will.complete': 'Does not run “{step}” again. Choose this if it did happen, or was done by hand.',
   'will.countAsApplied': 'It will count as having taken effect.',
   'will.throw': 'Gives up “{step}”.',
+  'will.override':
+    'Runs “{step}” although nobody has approved it as it is now. The history will say that you allowed it.',
   'will.undo': 'Undoes the earlier steps too. Choose this only if the step that cannot be undone did not happen.',
   'will.waive': 'Leaves the earlier steps standing, and lets the case go on.',
   thenNext: 'Next comes {steps}.',

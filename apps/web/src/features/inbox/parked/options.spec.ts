@@ -34,6 +34,12 @@ describe('the ways to mend a parked instance', () => {
     expect(optionsFor('KEY_EXPIRED', 'unknown', choice('retry'))[0]?.consequence).toContain('happen twice');
   });
 
+  it('do not call it a retry to go on without an approval', () => {
+    expect(outline(optionsFor('APPROVAL_LAPSED', 'absent', choice('retry')))).toEqual([
+      ['Go on without a valid approval'],
+    ]);
+  });
+
   it('speak of undoing, when a step that cannot be undone holds that up', () => {
     const choices = [choice('retry', { needsFinding: true }), choice('complete')];
     expect(outline(optionsFor('PIVOT_IN_DOUBT', 'unknown', ...choices))).toEqual([

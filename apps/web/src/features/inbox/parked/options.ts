@@ -67,6 +67,9 @@ export function optionsOf({ choices, code, effect, name: step }: ParkedDetail): 
       return [{ ...base, label: t('option.complete'), consequence, values: t('resultValues'), findings: [] }];
     }
     if (isBarrier) return [{ ...base, label: t('option.undo'), consequence: t('will.undo') }];
+    if (code === 'APPROVAL_LAPSED') {
+      return [{ ...base, label: t('option.override'), consequence: t('will.override', { step }) }];
+    }
     const risk = code === 'KEY_EXPIRED' ? t('will.riskTwice') : hasDoubt ? t('will.sameKey') : '';
     return [
       { ...base, label: t('option.retry'), consequence: say(t('will.retry', { step }), risk) },

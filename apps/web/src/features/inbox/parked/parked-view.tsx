@@ -18,8 +18,10 @@ interface ParkedViewProps {
 }
 
 export function ParkedView({ parked, lost, onward }: ParkedViewProps): ReactNode {
-  const { code, name: step, attemptCount: count, attempts, effect } = parked;
-  const lastMessage = code.startsWith('PIVOT_') ? undefined : attempts.at(-1)?.message;
+  const { code, name: step, attemptCount, attempts, effect } = parked;
+  // Under any other code, the attempts are not why it is parked.
+  const hasGivenUp = code === 'JOB_FAILED' || code === 'EFFECT_UNKNOWN';
+  const [count, lastMessage] = hasGivenUp ? [attemptCount, attempts.at(-1)?.message] : [0, undefined];
   return (
     <ItemLayout
       item={parked}
