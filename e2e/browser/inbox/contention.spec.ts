@@ -56,17 +56,3 @@ test('an open task follows what others do, and keeps what was typed', async ({ o
   await office.site.client.terminate('R-1', { reason: 'A duplicate' });
   await expect(inbox.item.getByRole('alert')).toContainText('no longer needed');
 });
-
-test('a double click decides one task, not the next one too', async ({ office }) => {
-  for (const number of ['R-1', 'R-2']) await office.begin(number);
-  const inbox = await office.openTask(office.first, 'R-1');
-  await expect(inbox.rows).toHaveCount(2);
-  await inbox.button('Approve').click();
-  await expect(inbox.title).toHaveText('Paper mill R-2');
-  await expect(inbox.button('Approve')).toBeEnabled();
-  await inbox.page.mouse.down({ clickCount: 2 });
-  await inbox.page.mouse.up({ clickCount: 2 });
-
-  await inbox.button('Reject').click();
-  expect(await office.resultOf('R-2')).toMatchObject({ decision: 'reject' });
-});

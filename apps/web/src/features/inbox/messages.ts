@@ -133,7 +133,8 @@ export const t = defineMessages('inbox', {
   'key.task': 'Task key',
   'key.parked': 'Incident key',
   notFound: 'This is not in your inbox',
-  notFoundHint: 'It may have been dealt with, or be for someone else, as a second check of your own work is.',
+  notFoundHint:
+    'It may have been dealt with, or be for someone else. A check of your own work always goes to another person.',
   noLongerYours: 'This is no longer yours to see. It has gone to someone else.',
 
   // A task
