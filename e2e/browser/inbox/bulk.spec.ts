@@ -25,7 +25,7 @@ test('several approvals are decided together, on what the preview showed, with a
   await expect(tasks).toHaveText([
     /Decided$/,
     /Not decided. It has changed/,
-    /Not decided.*(Second approver|approver-2) has this task/,
+    /Not decided.*Second approver has this task/,
     /Decided$/,
   ]);
   for (const number of ['R-1', 'R-4']) expect(await office.resultOf(number)).toMatchObject({ decision: 'approve' });

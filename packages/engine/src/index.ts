@@ -21,7 +21,7 @@ export { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from './limits.ts';
 export { query } from './query.ts';
 export type { Context, Lookup } from './run/context.ts';
 export { allEffects, effectCount, effectOf, standingEffects, type Effect, type EffectState } from './state/effects.ts';
-export { findWait, openWaits } from './state/instance.ts';
+export { activationOf, findWait, lineage, openWaits } from './state/instance.ts';
 export type { Caller, DefinitionRef, Identity, InstanceState, Status } from './state/instance.ts';
 export { PartsNeeded } from './state/parts.ts';
 export type { Actor, CaseLabel, Label, Person, Who } from './state/people.ts';

@@ -1,5 +1,5 @@
 import type { EffectSummary, ParkedDetail } from '@millrace/api';
-import { choicesFor, findWait, type InstanceState } from '@millrace/engine';
+import { activationOf, choicesFor, findWait, lineage, type InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
 import type { Sql } from '../database/sql.ts';
@@ -32,11 +32,8 @@ function failuresOf(history: Happening[], jobSerial: number): ParkedDetail['atte
 }
 
 /** The step whose restored variables this one runs in, if it is part of a compensation handler. */
-function undoneBy(state: InstanceState, activation: number): string | undefined {
-  let link = state.activations[activation];
-  while (link && link.role !== 'snapshot') link = state.activations[link.parent ?? -1];
-  return link?.elementId;
-}
+const undoneBy = (state: InstanceState, activation: number): string | undefined =>
+  lineage(state, activationOf(state, activation)).find(({ role }) => role === 'snapshot')?.elementId;
 
 /** An incident as its owner needs it: by names, with what was tried and what can be done. */
 @Injectable()

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { Directory } from '../accounts/directory.ts';
 import { Database } from '../database/database.ts';
-import { ApiError, unknownKey } from '../http/api-error.ts';
+import { ApiError, conflict, unknownKey } from '../http/api-error.ts';
 import { actorOf } from '../inbox/actors.ts';
 import { findEnded } from '../inbox/task-records.ts';
 import type { CommandOrder } from '../write-path/orders.ts';
@@ -13,6 +14,7 @@ import { taskGone } from './task-gone.ts';
 export class TaskCommands {
   constructor(
     private readonly database: Database,
+    private readonly directory: Directory,
     private readonly writer: Writer,
   ) {}
 
@@ -20,8 +22,17 @@ export class TaskCommands {
     try {
       return await this.writer.submit(requestOf(call, orderForKey(call, 'task', commandFor)));
     } catch (error) {
-      throw error instanceof ApiError && error.code === 'TASK_GONE' ? await this.whyGone(call, error) : error;
+      if (!(error instanceof ApiError)) throw error;
+      if (error.code === 'TASK_CLAIMED') throw await this.withHoldersName(call, error);
+      throw error.code === 'TASK_GONE' ? await this.whyGone(call, error) : error;
     }
+  }
+
+  /** The engine knows only the username, with which its message begins. */
+  private async withHoldersName({ namespace }: Caller, refusal: ApiError): Promise<ApiError> {
+    const [username = '', ...words] = refusal.message.split(' ');
+    const holder = (await this.directory.find(namespace.id, [username])).get(username);
+    return holder ? conflict(refusal.code, [holder.name, ...words].join(' ')) : refusal;
   }
 
   /** The state has forgotten whose task it was. Only those who could see it learn what became of it. */

@@ -1,5 +1,13 @@
 import { taskOutline, type Process } from '@millrace/bpmn';
-import { evidenceOf, visibleVariables, type FormRef, type InstanceState, type TaskWait } from '@millrace/engine';
+import {
+  activationOf,
+  evidenceOf,
+  lineage,
+  visibleVariables,
+  type FormRef,
+  type InstanceState,
+  type TaskWait,
+} from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import { generateForm, shownValues, type FormSchema } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
@@ -14,6 +22,7 @@ export interface TaskData {
   visible: JsonObject;
   /** By path. */
   evidence: JsonObject;
+  isInLoop: boolean;
 }
 
 export interface TaskForm {
@@ -28,6 +37,7 @@ export const taskDataOf = (state: InstanceState, task: TaskWait): TaskData => ({
   task,
   visible: visibleVariables(state, task.activation),
   evidence: task.approval ? evidenceOf(state, task) : {},
+  isInLoop: lineage(state, activationOf(state, task.activation)).some(({ role }) => role === 'loop'),
 });
 
 const isObject = (value: Json | undefined): value is JsonObject =>

@@ -1,4 +1,4 @@
-import type { EvidenceChange, TaskDetail } from '@millrace/api';
+import type { TaskDetail } from '@millrace/api';
 import { evolve, findWait, rightsOn, type Actor, type InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
@@ -8,14 +8,13 @@ import { actorOf, isPersonId } from '../inbox/actors.ts';
 import { Places, type Place } from '../inbox/cases/places.ts';
 import { InboxItems } from '../inbox/lists/items.ts';
 import { completionOf } from '../inbox/task-records.ts';
-import { wholeHistory, type Happening } from '../instances/history.ts';
+import { wholeHistory } from '../instances/history.ts';
 import { must } from '../support/collections.ts';
-import { toRfc3339 } from '../time/clock.ts';
+import { approvalOf } from './approval-view.ts';
 import { Drafts } from './drafts.ts';
 import { filledIn, taskDataOf, TaskForms, type TaskData } from './task-forms.ts';
 
 const NO_RIGHTS = { claim: false, release: false, reassign: false, delegate: false, schedule: false, complete: false };
-const MAX_CHANGES = 200;
 
 /** A task that has ended is shown as it was then, not with what the instance has learnt since. */
 async function dataAtEnd(sql: Sql, { copy, serial }: Place): Promise<TaskData> {
@@ -26,23 +25,6 @@ async function dataAtEnd(sql: Sql, { copy, serial }: Place): Promise<TaskData> {
     state = evolve(state, event, at);
   }
   throw new Error(`Invariant broken: the history of instance ${copy.key} has no end of task ${serial}`);
-}
-
-function changesIn({ at, event }: Happening, serial: number): EvidenceChange[] {
-  if (event.type !== 'TaskRevised' || event.serial !== serial) return [];
-  return event.changes.map((change) => ({ ...change, revision: event.revision, at: toRfc3339(at) }));
-}
-
-async function approvalOf(sql: Sql, { copy }: Place, { task, evidence }: TaskData): Promise<TaskDetail['approval']> {
-  if (!task.approval) return null;
-  const changes: EvidenceChange[] = [];
-  if (task.revision > 1) for await (const one of wholeHistory(sql, copy)) changes.push(...changesIn(one, task.serial));
-  return {
-    evidence: Object.entries(evidence).map(([name, value]) => ({ name, value })),
-    changes: changes.slice(-MAX_CHANGES),
-    expiresAfterMs: task.approval.expiresAfterMs ?? null,
-    askedAgain: task.approval.askedAgain ?? null,
-  };
 }
 
 @Injectable()
@@ -86,7 +68,7 @@ export class TaskReader {
       form: schema,
       isFormGenerated: isGenerated,
       variables: ended ? filledIn(schema, shown, completionOf(ended)?.variables) : shown,
-      approval: await approvalOf(sql, place, data),
+      approval: await approvalOf(sql, copy, data),
       onBehalfOf: onBehalfOf && !ended ? { username: onBehalfOf.id, name: onBehalfOf.name } : null,
       can: ended ? NO_RIGHTS : can,
       draft: await this.drafts.find(sql, key, actor.id),

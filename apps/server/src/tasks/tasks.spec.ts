@@ -1,3 +1,4 @@
+import { job } from '@millrace/engine/diagrams';
 import { describe, expect, it } from 'vitest';
 import { inLine, refusal, times, useNodes } from '../spec-support/nodes.ts';
 import { deployOffice, formOf, inboxOf, keysIn, taskKey, userTask } from '../spec-support/office.ts';
@@ -42,7 +43,7 @@ describe.each([0, 1])('two people at once, the second through node %i', (node) =
       );
       const winner = answers.findIndex(({ status }) => status === 200);
       expect(answers[1 - winner]).toMatchObject(
-        refusal(409, code, winner === 0 ? /First approver|approver-1/ : /Second approver|approver-2/),
+        refusal(409, code, winner === 0 ? 'First approver' : 'Second approver'),
       );
     });
   });
@@ -106,6 +107,17 @@ describe('completing', () => {
     expect(await tenant.events('invoice', 'TaskCompleted')).toMatchObject([
       { by: { id: 'approver-1' }, revision: 2, evidence: { amount: 1200 } },
     ]);
+  });
+
+  it('says what has changed since the last decision, when it asks again', async () => {
+    const { tenant, one, key } = await office(inLine(APPROVE, job('pay')));
+    await one.call('completeTask', { id: key, body: YES });
+    await tenant.post('/workflows/invoice/modify', { variables: { amount: 1200 }, reason: 'Corrected' });
+
+    expect((await one.call('getTask', { id: await taskKey(tenant, 'invoice') })).approval).toMatchObject({
+      askedAgain: 'evidenceChanged',
+      changes: [{ revision: 1, name: 'amount', before: 120, after: 1200 }],
+    });
   });
 
   it('decides several with a result for each, and answers a repeat the same', async () => {

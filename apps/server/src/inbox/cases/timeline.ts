@@ -9,7 +9,7 @@ import type { Call } from '../../http/endpoint.ts';
 import { recentHistory, type Happening } from '../../instances/history.ts';
 import { TaskForms } from '../../tasks/task-forms.ts';
 import { toRfc3339 } from '../../time/clock.ts';
-import { actorOf } from '../actors.ts';
+import { actorOf, isPersonId } from '../actors.ts';
 import { InboxItems, personOf } from '../lists/items.ts';
 import { stepName } from '../step-names.ts';
 import { Places, type Place } from './places.ts';
@@ -39,10 +39,10 @@ function senderOf({ by }: Happening['command']): Who {
   return { id: id.replace('key ', 'key:'), name };
 }
 
-function tell({ event, command }: Happening, { process }: Place): Told | undefined {
+function tell({ event, command }: Happening, { process, identity: { starter } }: Place): Told | undefined {
   switch (event.type) {
     case 'InstanceStarted':
-      return { kind: 'started', by: event.identity.starter };
+      return { kind: 'started', by: starter && isPersonId(starter.id) ? starter : null };
     case 'ElementCompleted':
       return TOLD_STEPS.has(process.nodes.get(event.elementId)?.kind) ? { kind: 'stepDone' } : undefined;
     case 'ActivityCompensated':

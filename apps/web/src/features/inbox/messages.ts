@@ -183,7 +183,7 @@ export const t = defineMessages('inbox', {
   showChanges: 'Go to what has changed',
   reviewFirst: 'No decision has been recorded. Review the changes above, then decide.',
   changedWhileOpen: 'You are deciding on the new values',
-  changedEarlier: 'Changed since this approval was asked for',
+  changedEarlier: 'Changed since this approval was first asked for',
 
   // Handing over
   claim: 'Claim',
