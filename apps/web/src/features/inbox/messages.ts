@@ -133,7 +133,8 @@ export const t = defineMessages('inbox', {
   'key.task': 'Task key',
   'key.parked': 'Incident key',
   notFound: 'This is not in your inbox',
-  notFoundHint: 'It may have been dealt with, or be for someone else, as a second check of your own work is.',
+  notFoundHint:
+    'It may have been dealt with, or be for someone else. A check of your own work always goes to another person.',
   noLongerYours: 'This is no longer yours to see. It has gone to someone else.',
 
   // A task
@@ -164,10 +165,10 @@ export const t = defineMessages('inbox', {
   asDelegate: '{name} has delegated this to you',
   onBehalfHint: 'The history will say that you decided for {name}.',
   askedAgain: 'Asked for again',
-  'askedAgain.expired': 'It was approved before, but that approval had expired by the time it was needed.',
+  'askedAgain.expired': 'It was decided before, but that decision had expired by the time it was needed.',
   'askedAgain.expiredAfter':
-    'It was approved before, but an approval holds for {duration}, and that one had expired by the time it was needed.',
-  'askedAgain.evidenceChanged': 'It was approved before, but what that approval rested on has changed since.',
+    'It was decided before, but a decision holds for {duration}, and that one had expired by the time it was needed.',
+  'askedAgain.evidenceChanged': 'It was decided before, but what that decision rested on has changed since.',
 
   // Changes
   changes: 'Changes',
@@ -182,7 +183,7 @@ export const t = defineMessages('inbox', {
   showChanges: 'Go to what has changed',
   reviewFirst: 'No decision has been recorded. Review the changes above, then decide.',
   changedWhileOpen: 'You are deciding on the new values',
-  changedEarlier: 'Changed since this approval was asked for',
+  changedEarlier: 'Changed since this approval was first asked for',
 
   // Handing over
   claim: 'Claim',
@@ -214,6 +215,7 @@ export const t = defineMessages('inbox', {
   failure: `{code, select,
     JOB_TIMED_OUT {“{step}” ran out of time}
     EFFECT_PARTIAL {“{step}” was only partly done}
+    APPROVAL_LAPSED {The approval for “{step}” no longer holds}
     PIVOT_IN_DOUBT {Undoing this case has stopped}
     PIVOT_APPLIED {Undoing this case has stopped}
     other {“{step}” {count, plural, =0 {could not go on} one {failed} other {failed # times}}}}`,
@@ -244,6 +246,7 @@ export const t = defineMessages('inbox', {
   'option.complete': 'Mark as done',
   'option.throw': 'Take the path “{name}”',
   'option.throwUnnamed': 'Take the error path',
+  'option.override': 'Go on without a valid approval',
   'option.undo': 'Go on undoing',
   'option.waive': 'Stop undoing',
   'will.retry': 'Runs “{step}” again as it is. If it keeps failing, the case comes back here.',
@@ -253,19 +256,23 @@ export const t = defineMessages('inbox', {
   'will.complete': 'Does not run “{step}” again. Choose this if it did happen, or was done by hand.',
   'will.countAsApplied': 'It will count as having taken effect.',
   'will.throw': 'Gives up “{step}”.',
+  'will.override':
+    'Runs “{step}” although nobody has approved it as it is now. The history will say that you allowed it.',
   'will.undo': 'Undoes the earlier steps too. Choose this only if the step that cannot be undone did not happen.',
   'will.waive': 'Leaves the earlier steps standing, and lets the case go on.',
   thenNext: 'Next comes {steps}.',
   correctedValues: 'Correct the values',
-  resultValues: 'Enter its result, if later steps need one',
+  resultValues: 'Its result',
+  enterResult: 'Enter its result, if later steps need one',
   findingQuestion: 'Did “{step}” take effect?',
+  findingIfDone: 'If it did, choose “Mark as done” instead.',
   'finding.absent': 'No, I have checked',
   'finding.applied': 'Yes, I have checked',
   'finding.unknown': 'I do not know',
   'findingHint.absent': 'It is recorded as not having happened.',
   'findingHint.applied': 'It is recorded as done.',
   'findingHint.unknown': 'It stays on record as in doubt.',
-  reason: 'Reason',
+  reason: 'Reason for this choice',
   reasonHint: 'The history keeps it, with your name.',
   needsCorrection: 'Change a value, or choose “Retry”.',
   needsValidValues: 'Correct the marked values.',
