@@ -2,6 +2,7 @@ import { InitialSchema } from './1798156800000-initial-schema.ts';
 import { Accounts } from './1798156800001-accounts.ts';
 import { Inbox } from './1798156800002-inbox.ts';
 import { Mail } from './1798156800003-mail.ts';
+import { Projects } from './1798156800004-projects.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail];
+export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects];

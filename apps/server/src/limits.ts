@@ -9,6 +9,14 @@ export class Limits implements Required<EngineLimits> {
   bodyBytes: number = 2 * MIB;
   deploymentBytes: number = 20 * MIB;
   attachmentBytes: number = 10 * MIB;
+  /** For each namespace, with those in the bin. */
+  projects: number = 500;
+  projectFiles: number = 200;
+  projectFileBytes: number = 5 * MIB;
+  projectBytes: number = 16 * MIB;
+  /** Named ones. As many automatic ones are kept besides. */
+  projectVersions: number = 200;
+  projectComments: number = 2000;
   jsonDepth: number = 100;
   checkpointBytes: number = 64 * 1024;
   pollMs: number = 60_000;

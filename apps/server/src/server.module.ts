@@ -9,6 +9,7 @@ import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
 import { DecisionsService } from './decisions/decisions.service.ts';
 import { Catalogs } from './deployments/catalog.ts';
+import { DeployedFiles } from './deployments/deployed-files.ts';
 import { DeploymentsController } from './deployments/deployments.controller.ts';
 import { DeploymentsService } from './deployments/deployments.service.ts';
 import { Models } from './deployments/models.ts';
@@ -37,6 +38,7 @@ import { Hints } from './operations/hints.ts';
 import { Housekeeping } from './operations/housekeeping.ts';
 import { Metrics } from './operations/metrics.ts';
 import { OperationsController } from './operations/operations.controller.ts';
+import { projects } from './projects/index.ts';
 import { Hindrances } from './queues/hindrances.ts';
 import { QueueLists } from './queues/queue-lists.ts';
 import { QueuesController } from './queues/queues.controller.ts';
@@ -62,7 +64,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, inbox, mail, requests, tasks, web];
+const FEATURES = [accounts, inbox, mail, projects, requests, tasks, web];
 
 @Module({
   controllers: [
@@ -81,7 +83,7 @@ const FEATURES = [accounts, inbox, mail, requests, tasks, web];
   ],
   providers: [
     [ApiKeys, Gate, Namespaces],
-    [Catalogs, DecisionsService, DeploymentsService, Models],
+    [Catalogs, DecisionsService, DeployedFiles, DeploymentsService, Models],
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
     [IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],

@@ -13,7 +13,7 @@ export type DeployRequest = z.infer<typeof deployRequest>;
 
 const versions = z.array(z.object({ id: z.string(), version: z.int() }));
 
-const deployment = z.object({
+export const deployment = z.object({
   deploymentId: key,
   processes: versions,
   decisions: versions,
@@ -21,6 +21,30 @@ const deployment = z.object({
   problems: z.array(problem),
 });
 export type Deployment = z.infer<typeof deployment>;
+
+export const definitionKind = z.enum(['process', 'decision', 'form']);
+
+const deployedFile = z.object({
+  name: z.string(),
+  content: z.string(),
+  definitions: z.array(z.object({ kind: definitionKind, id: z.string(), version: z.int() })),
+});
+export type DeployedFile = z.infer<typeof deployedFile>;
+
+export const deployedFileRoutes = {
+  readDeployedFiles: {
+    method: 'POST',
+    path: '/definitions:read',
+    summary: 'Read the files of these definitions, by default at their latest versions. Unknown ones are left out',
+    roles: ['analyst', 'operator'],
+    body: z.strictObject({
+      definitions: z
+        .array(z.strictObject({ kind: definitionKind, id: name, version: z.int32().optional() }))
+        .max(10_000),
+    }),
+    response: z.object({ files: z.array(deployedFile) }),
+  },
+} as const satisfies Record<string, Route>;
 
 export const deploymentRoutes = {
   deploy: {

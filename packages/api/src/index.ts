@@ -7,7 +7,7 @@ export type { ApiKey } from './administration.ts';
 export type { Attachment, CaseDiagram, Comment, Timeline, TimelineEntry } from './cases.ts';
 export type { Json, Page, Problem, ProblemDocument, Variables } from './common.ts';
 export type { DecisionResult, EvaluateRequest } from './decisions.ts';
-export type { Deployment, DeployRequest } from './deployments.ts';
+export type { DeployedFile, Deployment, DeployRequest } from './deployments.ts';
 export type {
   Column,
   Ending,
@@ -27,6 +27,7 @@ export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, Unmatche
 export { openApiDocument } from './openapi.ts';
 export type { ParkedChoice, ParkedDetail } from './parked.ts';
 export type { Person, Who } from './people.ts';
+export type * from './projects.ts';
 export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './queues.ts';
 export type { OwnRequest, RequestDetail, RequestType } from './requests.ts';
 export { fullPath, INBOX_ROLES, ROLES, rolesOfPeople, type Role, type Route } from './route.ts';

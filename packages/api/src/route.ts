@@ -23,6 +23,8 @@ export interface Route {
   idempotent?: true;
   /** Whether it also takes `multipart/form-data`, a part for each file. */
   multipart?: true;
+  /** Its JSON holds the text of files, so it may be as large as a deployment. */
+  carriesFiles?: true;
   query?: z.ZodObject;
   body?: z.ZodType;
   status?: 201;

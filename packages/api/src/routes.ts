@@ -4,7 +4,7 @@ import { administrationRoutes } from './administration.ts';
 import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
-import { deploymentRoutes } from './deployments.ts';
+import { deployedFileRoutes, deploymentRoutes } from './deployments.ts';
 import { inboxRoutes } from './inbox.ts';
 import { incidentRoutes } from './incidents.ts';
 import { jobRoutes } from './jobs.ts';
@@ -12,6 +12,7 @@ import { ledgerRoutes } from './ledger.ts';
 import { mailRoutes } from './mail.ts';
 import { messageRoutes } from './messages.ts';
 import { parkedRoutes } from './parked.ts';
+import { projectRoutes } from './projects.ts';
 import { queueRoutes } from './queues.ts';
 import { requestRoutes } from './requests.ts';
 import { sessionRoutes } from './session.ts';
@@ -44,6 +45,8 @@ export const routes = {
   ...caseRoutes,
   ...requestRoutes,
   ...mailRoutes,
+  ...projectRoutes,
+  ...deployedFileRoutes,
 } as const;
 
 type Routes = typeof routes;

@@ -1,6 +1,7 @@
 import type { Deployment, DeployRequest, Problem } from '@millrace/api';
-import { readResources } from '@millrace/engine';
+import { readResources, type ResourceReading } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
+import type { Sql } from '../database/sql.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -32,9 +33,14 @@ export class DeploymentsService {
     private readonly commits: Commits,
   ) {}
 
-  async deploy(call: Call<'deploy'>): Promise<Deployment> {
+  /** `prepare` runs first in the deployment's transaction, and may refuse it. */
+  async deploy(
+    call: Pick<Call<'deploy'>, 'namespace' | 'principal' | 'receipt'>,
+    given: DeployRequest['resources'],
+    prepare?: (sql: Sql, files: ResourceReading[]) => Promise<void>,
+  ): Promise<Deployment> {
     const now = this.clock.now();
-    const resources = call.body.resources.map((resource) => ({ name: resource.name, content: bytesOf(resource) }));
+    const resources = given.map((resource) => ({ name: resource.name, content: bytesOf(resource) }));
     const files = readResources(resources, now).map((reading, index) => ({
       ...reading,
       content: must(resources[index], 'resource').content,
@@ -43,7 +49,8 @@ export class DeploymentsService {
     const errors = problems.filter(({ severity }) => severity === 'error');
     if (errors.length > 0) throw refusal(problems, errors);
 
-    const deployment = await this.idempotency.once(call, async (manager) => {
+    const deployment = await this.idempotency.once(call, async (manager, sql) => {
+      await prepare?.(sql, files);
       const record = new DeploymentRecord(manager, call.namespace.id, call.principal.name, now);
       const { key, definitions } = await record.store(files);
       const list = (wanted: DefinitionKind): Deployment['processes'] =>

@@ -9,13 +9,17 @@ import { ApiError, busy, Throttled } from './api-error.ts';
 const DISCARD_MS = 2000;
 
 const MENDS = {
-  deploymentBytes: 'Deploy fewer files at a time.',
+  deploymentBytes: 'Send fewer files at a time.',
   attachmentBytes: 'Attach a smaller file.',
   bodyBytes: 'Keep large data elsewhere, and send a reference to it.',
 } as const;
 
 export const bodyLimitOf = (route: Route | undefined): keyof typeof MENDS =>
-  route?.multipart ? 'deploymentBytes' : route?.stream === 'upload' ? 'attachmentBytes' : 'bodyBytes';
+  route?.multipart || route?.carriesFiles
+    ? 'deploymentBytes'
+    : route?.stream === 'upload'
+      ? 'attachmentBytes'
+      : 'bodyBytes';
 
 export function tooLarge({ routeOptions: { bodyLimit, config } }: FastifyRequest): ApiError {
   const limit = bodyLimitOf(config.route);

@@ -14,6 +14,9 @@ export interface Audience {
 /** Operators hand work out, so they may look at all of it. */
 export const SUPERVISORS = '*';
 
+/** News of a project is for everyone who may open the modeller. */
+export const MODELLERS = 'r:analyst';
+
 export const userTag = (username: string): string => `u:${storable(username)}`;
 export const groupTag = (group: string): string => `g:${storable(group.toLowerCase())}`;
 export const groupsIn = (tags: string[]): string[] =>

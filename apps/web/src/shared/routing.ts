@@ -7,6 +7,8 @@ declare module '@tanstack/react-router' {
   interface StaticDataRouteOption {
     /** Who may open it, besides administrators. Anyone else is told so. Absent: everyone. */
     roles?: readonly Role[];
+    /** The sidebar shrinks to its icons. */
+    needsRoom?: true;
   }
 }
 

@@ -2,9 +2,9 @@ import type { ServerResponse } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import type { InboxChange } from '@millrace/api';
 import type { Actor } from '@millrace/engine';
-import type { Principal } from '../../access/principal.ts';
+import { hasRole, type Principal } from '../../access/principal.ts';
 import { actorOf } from '../actors.ts';
-import { isFor } from '../audience.ts';
+import { isFor, MODELLERS } from '../audience.ts';
 import { mergeNews, type News } from './news.ts';
 
 /** Each event makes a page ask again, so a busy namespace must not send more than a few a second. */
@@ -14,20 +14,23 @@ const HEARTBEAT_MS = 5000;
 
 /** One person's stream of server-sent events. */
 export class Watcher {
+  private actor: Actor;
   private pending: News[] = [];
   private gathering: NodeJS.Timeout | undefined;
   private readonly heartbeat = setInterval(() => void this.flush(), HEARTBEAT_MS);
 
   constructor(
     private readonly response: ServerResponse,
-    private actor: Actor,
+    private principal: Principal,
     private readonly recheck: () => Promise<Principal | undefined>,
   ) {
+    this.actor = actorOf(principal);
     this.send([]);
   }
 
   hear(news: News[]): void {
-    const relevant = news.filter((one) => isFor(one, this.actor));
+    const isModeller = hasRole(this.principal, ['analyst']);
+    const relevant = news.filter((one) => isFor(one, this.actor) || (isModeller && one.to.includes(MODELLERS)));
     if (relevant.length === 0) return;
     this.pending = mergeNews([...this.pending, ...relevant]);
     this.gathering ??= setTimeout(() => void this.flush(), GATHER_MS);
@@ -47,6 +50,7 @@ export class Watcher {
   private async flush(): Promise<void> {
     const principal = await this.recheck().catch(() => undefined);
     if (!principal) return this.end();
+    this.principal = principal;
     const [before, news] = [this.actor, this.pending];
     clearTimeout(this.gathering);
     [this.actor, this.pending, this.gathering] = [actorOf(principal), [], undefined];

@@ -6,7 +6,6 @@ import type { Call } from '../../http/endpoint.ts';
 import { groupBy } from '../../support/collections.ts';
 import { Shutdown } from '../../support/shutdown.ts';
 import { Commits } from '../../write-path/commits.ts';
-import { actorOf } from '../actors.ts';
 import type { News } from './news.ts';
 import { Watcher } from './watcher.ts';
 
@@ -35,7 +34,7 @@ export class Watchers {
     const { raw } = reply.hijack();
     if (raw.destroyed) return;
     raw.writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS });
-    const watcher = new Watcher(raw, actorOf(principal), call.recheck);
+    const watcher = new Watcher(raw, principal, call.recheck);
     this.open.set(namespace.id, watchers.set(watcher, principal.id));
     raw.once('close', () => {
       watcher.end();

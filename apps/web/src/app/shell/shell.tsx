@@ -34,6 +34,7 @@ export function Shell(): ReactNode {
   const isAllowed = useMatches({
     select: (matches) => matches.every(({ staticData: { roles } }) => !roles || hasRole(session, ...roles)),
   });
+  const needsRoom = useMatches({ select: (matches) => matches.some(({ staticData }) => staticData.needsRoom) });
   const main = useRef<HTMLElement>(null);
   const opener = useRef<Element | null>(null);
   const [overlay, setOverlay] = useState<Overlay>();
@@ -51,7 +52,7 @@ export function Shell(): ReactNode {
   const Shown = overlay && OVERLAYS[overlay];
 
   return (
-    <div className={classes.shell}>
+    <div className={classes.shell} data-rail={needsRoom || undefined}>
       <a
         href="#content"
         className={classes.skip}

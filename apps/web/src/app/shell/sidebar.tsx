@@ -28,7 +28,7 @@ export function Sidebar({ open }: { open: (overlay: Overlay) => void }): ReactNo
       </div>
       <nav className={classes.nav} aria-label={t('navigation')}>
         {entries.map(({ to, label, icon: Icon, Badge }) => (
-          <Link key={to} to={to} className={classes.item} activeOptions={{ includeSearch: false }}>
+          <Link key={to} to={to} className={classes.item} title={label()} activeOptions={{ includeSearch: false }}>
             <Icon size={16} aria-hidden />
             <span className={classes.label}>{label()}</span>
             {Badge && <Badge />}

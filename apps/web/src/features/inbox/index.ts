@@ -25,7 +25,7 @@ export const nav: NavEntry[] = [
     label: () => t('title'),
     icon: Inbox,
     roles: INBOX_ROLES,
-    homeOf: ['approver', 'operator', 'analyst'],
+    homeOf: ['approver', 'operator'],
     keys: 'g i',
     Badge: WaitingCount,
   },

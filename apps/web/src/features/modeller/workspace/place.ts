@@ -1,0 +1,38 @@
+const MODES = ['try', 'compare', 'follow'] as const;
+const DIALOGS = ['deploy', 'start', 'versions'] as const;
+
+/** What the address says, besides the project and the file. */
+export interface Place {
+  /** What is shown in place of the editor. */
+  mode?: (typeof MODES)[number];
+  /** What lies over it. */
+  dialog?: (typeof DIALOGS)[number];
+  element?: string;
+  /** Of the element's properties. */
+  field?: string;
+  /** The tab of an editor's side panel. */
+  panel?: string;
+  /** The file id of a scenario, in the mode `try`. */
+  scenario?: string;
+  /** The two sides of a comparison: `draft`, `deployed`, or the id of a version. */
+  before?: string;
+  after?: string;
+  /** The workflow id that is followed. */
+  instance?: string;
+}
+
+/** The router reads `element=7` as a number. */
+const text = (value: unknown): string | undefined =>
+  (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : undefined;
+
+export const readPlace = (search: Record<string, unknown>): Place => ({
+  mode: MODES.find((mode) => mode === search.mode),
+  dialog: DIALOGS.find((dialog) => dialog === search.dialog),
+  element: text(search.element),
+  field: text(search.field),
+  panel: text(search.panel),
+  scenario: text(search.scenario),
+  before: text(search.before),
+  after: text(search.after),
+  instance: text(search.instance),
+});
