@@ -12,6 +12,10 @@ export { DEFAULT_BUDGET, type Environment } from './run.ts';
 export { FeelSyntaxError } from './syntax/syntax-error.ts';
 export type { Json, JsonObject } from './values/json.ts';
 
+// For editors.
+export { builtInSignatures, type Signature } from './builtins/index.ts';
+export type { Piece } from './syntax/pieces.ts';
+
 // For languages that are built on FEEL, as DMN's boxed expressions are.
 export { ItemScope } from './compiler/filters.ts';
 export { domainOf, PartialScope } from './compiler/loops.ts';

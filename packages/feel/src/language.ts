@@ -6,6 +6,7 @@ import type { ExpressionMistake, Report, Role } from './mistakes/mistake.ts';
 import type { Code } from './scope.ts';
 import { costOf, definesExternalFunction, type Node } from './syntax/ast.ts';
 import { parseExpression, parseUnaryTests } from './syntax/parse.ts';
+import { type Piece, piecesOf } from './syntax/pieces.ts';
 import { FeelSyntaxError } from './syntax/syntax-error.ts';
 import { type KnownNames, Vocabulary } from './syntax/vocabulary.ts';
 import { BUILT_IN_TYPES, type FeelType } from './values/types.ts';
@@ -80,6 +81,11 @@ export class Language {
       if (error instanceof FeelSyntaxError) return undefined;
       throw error;
     }
+  }
+
+  /** The source in pieces, for an editor. It need not be valid. */
+  pieces(source: string): Piece[] {
+    return piecesOf(source, this.known);
   }
 
   /** For those who need to know what an expression reads. Throws `FeelSyntaxError`. */

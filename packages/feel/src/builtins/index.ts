@@ -38,6 +38,16 @@ export function builtInFunction(name: string): FeelFunction | undefined {
   return functions.get(name);
 }
 
+export interface Signature {
+  name: string;
+  parameters: readonly { name: string; type: string; optional?: boolean; gathers?: boolean }[];
+}
+
+/** Every way to call each built-in function. */
+export function builtInSignatures(): ReadonlyMap<string, readonly Signature[]> {
+  return overloadsByName;
+}
+
 export function builtInNames(): Iterable<string> {
   return functions.keys();
 }

@@ -15,10 +15,11 @@ export interface Iteration {
   end?: Node;
 }
 
+/** `at` and `keysAt` are where names start in the source. */
 export type Node =
   | { kind: 'constant'; value: null | boolean | string }
   | { kind: 'number' | 'temporal'; text: string }
-  | { kind: 'name'; name: string }
+  | { kind: 'name'; name: string; at: number }
   | { kind: 'group' | 'negate'; operand: Node }
   | { kind: 'binary'; operator: BinaryOperator; left: Node; right: Node }
   | { kind: 'between'; operand: Node; low: Node; high: Node }
@@ -26,7 +27,7 @@ export type Node =
   | { kind: 'unaryTest'; operator: ComparisonOperator; operand: Node }
   | { kind: 'interval'; start: Node; end: Node; startIncluded: boolean; endIncluded: boolean }
   | { kind: 'list' | 'tests'; items: Node[] }
-  | { kind: 'context'; entries: [string, Node][] }
+  | { kind: 'context'; entries: [string, Node][]; keysAt: number[] }
   | { kind: 'path'; operand: Node; name: string }
   | { kind: 'filter'; operand: Node; condition: Node }
   | { kind: 'if'; condition: Node; consequent: Node; alternative: Node }

@@ -10,6 +10,8 @@ export interface MaskedSource {
   text: string;
   /** Names, and the contents of strings, by where they start. */
   texts: Map<number, string>;
+  /** Where each name ends, by where it starts. */
+  nameEnds: Map<number, number>;
 }
 
 interface Bracket {
@@ -34,6 +36,7 @@ export function maskNames(source: string, known: KnownNames): MaskedSource {
 class NameMasker {
   private readonly tokens: Token[];
   private readonly texts = new Map<number, string>();
+  private readonly nameEnds = new Map<number, number>();
   private readonly brackets: Bracket[] = [];
   private readonly inScope: Vocabulary;
   /** Also holds the keys of contexts that have closed, which only a path or a filter can reach. */
@@ -58,7 +61,7 @@ class NameMasker {
       else this.writeToken(token, index);
       index = match?.end ?? index + 1;
     }
-    return { text: this.output.padEnd(this.source.length), texts: this.texts };
+    return { text: this.output.padEnd(this.source.length), texts: this.texts, nameEnds: this.nameEnds };
   }
 
   private textAt(index: number): string {
@@ -72,6 +75,7 @@ class NameMasker {
   private writeName(token: Token, { name, end }: NameMatch): void {
     this.write(token, '_');
     this.texts.set(token.from, name);
+    this.nameEnds.set(token.from, this.tokens[end - 1]?.to ?? token.to);
     this.afterValue = true;
     if (this.textAt(end) === ':') this.declare(name);
   }

@@ -72,9 +72,9 @@ export class TreeReader {
       case 'DateTimeLiteral':
         return { kind: 'temporal', text: this.textOf(this.child(this.child(node, 0), -1)) };
       case '?':
-        return { kind: 'name', name: '?' };
+        return { kind: 'name', name: '?', at: node.from };
       case 'VariableName':
-        return { kind: 'name', name: this.textOf(node) };
+        return { kind: 'name', name: this.textOf(node), at: node.from };
       default:
         throw unexpectedAt(this.source, node.from);
     }
@@ -128,7 +128,8 @@ export class TreeReader {
 
   private readCall(node: SyntaxNode): Node {
     const first = this.child(node, 0);
-    const callee: Node = this.symbolOf(first) === 'not' ? { kind: 'name', name: 'not' } : this.read(first);
+    const isNot = this.symbolOf(first) === 'not';
+    const callee: Node = isNot ? { kind: 'name', name: 'not', at: first.from } : this.read(first);
     const list = this.child(node, 2);
     const items = childrenOf(list);
     if (list.name !== 'NamedParameters') return { kind: 'call', callee, arguments: this.readAll(items) };
@@ -142,8 +143,11 @@ export class TreeReader {
         return { kind: 'group', operand: this.at(node, 1) };
       case 'List':
         return { kind: 'list', items: this.readAll(childrenOf(node).slice(1, -1)) };
-      case 'Context':
-        return { kind: 'context', entries: node.getChildren('ContextEntry').map((entry) => this.readEntry(entry)) };
+      case 'Context': {
+        const parts = node.getChildren('ContextEntry');
+        const entries = parts.map((entry) => this.readEntry(entry));
+        return { kind: 'context', entries, keysAt: parts.map(({ from }) => from) };
+      }
       case 'IfExpression':
         return { kind: 'if', condition: this.at(node, 1), consequent: this.at(node, 3), alternative: this.at(node, 5) };
       case 'ForExpression':

@@ -1,0 +1,5 @@
+import { defineMessages } from '../../../shared/i18n/catalogue.ts';
+
+export const t = defineMessages('modeller.feel', {
+  suggestions: 'Suggestions',
+});
