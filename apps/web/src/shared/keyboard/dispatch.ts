@@ -23,7 +23,7 @@ function belongsToTarget(name: string, target: EventTarget | null): boolean {
 }
 
 const boundTo = (keys: string): RegisteredAction | undefined =>
-  actions.get().findLast((action) => action.keys === keys);
+  actions.get().findLast((action) => action.keys === keys && !action.isLocal);
 
 /** Speech input types letters by accident, so shortcuts of plain characters can be turned off (WCAG 2.1.4). */
 export function useCharacterKeys(): [boolean, (isOn: boolean) => void] {

@@ -8,6 +8,8 @@ export interface Action {
   keys?: string;
   /** Its heading in the help and the palette. */
   group?: string;
+  /** Its keys are only listed: they belong to a widget, such as the diagram, which acts on them while it has the focus. */
+  isLocal?: boolean;
   /** Defaults to true. */
   enabled?: boolean;
 }

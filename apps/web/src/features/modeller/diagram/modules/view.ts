@@ -1,0 +1,53 @@
+/** Moving the view, in the editor and in the viewer. */
+import { frame } from '../../../../shared/case/diagram/framing.ts';
+import type { Box, Canvas, DiagramElement, Modeler, Point } from '../model/types.ts';
+
+export const ZOOM_STEP = 1.25;
+const [MIN_SCALE, MAX_SCALE] = [0.05, 4];
+/** The room that the editor's palette takes, in pixels. */
+const PALETTE_WIDTH = 64;
+
+export function zoomBy(canvas: Canvas, factor: number, centre: Point | 'auto' = 'auto'): void {
+  canvas.zoom(Math.min(Math.max(canvas.zoom() * factor, MIN_SCALE), MAX_SCALE), centre);
+}
+
+/** Shows everything, unless there is a `landmark` and everything would be too small to read. */
+export function fit(canvas: Canvas, landmark?: Box): void {
+  canvas.resized();
+  const { inner, outer } = canvas.viewbox();
+  const inset = canvas.getContainer().querySelector('.djs-palette')?.clientWidth ? PALETTE_WIDTH : 0;
+  // It has no size while it is hidden.
+  if (outer.width <= inset || outer.height === 0) return;
+  const box = frame(inner, { width: outer.width - inset, height: outer.height }, landmark);
+  const scale = outer.height / box.height;
+  canvas.viewbox({ ...box, x: box.x - inset / scale, width: outer.width / scale });
+}
+
+/** Where a reader would begin. */
+export function startOf(modeler: Modeler): DiagramElement | undefined {
+  const canvas = modeler.get('canvas');
+  const isStart = (element: DiagramElement): boolean =>
+    element.type === 'bpmn:StartEvent' && canvas.findRoot(element) === canvas.getRootElement();
+  return modeler.get('elementRegistry').filter(isStart)[0];
+}
+
+/** Opens the sub-process that it is in, if need be, and scrolls no further than it must. */
+export function reveal(canvas: Canvas, element: DiagramElement): void {
+  const { outer } = canvas.viewbox();
+  if (!element.parent) canvas.setRootElement(element);
+  else canvas.scrollToElement(element, Math.min(100, outer.width / 8, outer.height / 8));
+}
+
+/** Keeps the canvas's idea of its size true, and frames a sub-process when it is opened. Returns how to stop. */
+export function followView(modeler: Modeler): () => void {
+  const canvas = modeler.get('canvas');
+  const visited = new WeakSet<DiagramElement>();
+  // After bpmn-js's own listener, which puts a sub-process in the corner, or back where it was.
+  modeler.get('eventBus').on('root.set', 500, ({ element }: { element: DiagramElement }) => {
+    if (!visited.has(element) && element.children?.length) fit(canvas, startOf(modeler));
+    visited.add(element);
+  });
+  const observer = new ResizeObserver(() => canvas.resized());
+  observer.observe(canvas.getContainer());
+  return () => observer.disconnect();
+}

@@ -1,0 +1,29 @@
+import type { Problem } from '@millrace/xml';
+import { t } from './messages.ts';
+
+const MENDED_IN_XML = [
+  'NO_JOB_TYPE',
+  'NO_IMPLEMENTATION',
+  'NO_LOOP_SOURCE',
+  'NOT_FEEL',
+  'NO_CORRELATION_KEY',
+  'TASK_WITHOUT_ASSIGNEE',
+  'RETRIES_WITHOUT_DEADLINE',
+] as const;
+
+/** A problem's message, for someone who sees no XML: where its mend quotes a tag, the mend is said in words. */
+export function wordingOf({ code, message }: Problem): string {
+  const key = MENDED_IN_XML.find((each) => each === code);
+  const tag = message.search(/<(?:zeebe|millrace):/);
+  const causeEnd = tag === -1 ? -1 : message.lastIndexOf('. ', tag);
+  return key && causeEnd !== -1 ? `${message.slice(0, causeEnd)}. ${t(key)}` : message;
+}
+
+export const errorsIn = (problems: Problem[]): number => problems.filter(({ severity }) => severity === 'error').length;
+
+/** "2 errors, 1 warning". */
+export function countOf(problems: Problem[]): string {
+  const errors = errorsIn(problems);
+  const warnings = problems.length - errors;
+  return t('count', { errors, warnings, both: errors > 0 && warnings > 0 });
+}

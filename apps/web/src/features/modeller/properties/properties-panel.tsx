@@ -1,0 +1,7 @@
+import type { ReactNode } from 'react';
+import { nameOf } from '../diagram/model/names.ts';
+import { useModeler } from '../diagram/use-modeler.ts';
+
+export function PropertiesPanel(): ReactNode {
+  return nameOf(useModeler().element.businessObject);
+}
