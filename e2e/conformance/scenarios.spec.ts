@@ -5,6 +5,7 @@ import { verifyDatabase } from '@millrace/server';
 import { parseScenario } from '@millrace/testing';
 import { findScenarioFiles, formatReport, runScenarioFiles } from '@millrace/testing/node';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { People } from '../support/people.ts';
 import { startServer, type TestServer } from '../support/server.ts';
 import { serverHost } from './server-host.ts';
 
@@ -39,7 +40,11 @@ describe('the scenarios, on the server and PostgreSQL', () => {
         const client = server.client({ namespace });
         // An approval may bar the key that started its instance.
         const { key: apiKey } = await client.createApiKey({ name: 'approver', role: 'approver' });
-        return serverHost(client, server.client({ namespace, apiKey }));
+        return serverHost(
+          client,
+          server.client({ namespace, apiKey }),
+          new People({ url: server.url, apiKey: server.apiKey, namespace }),
+        );
       },
     });
 

@@ -1,5 +1,6 @@
 import { MillraceError, paginate, type Millrace } from '@millrace/sdk';
 import type { OpenWork, ScenarioHost } from '@millrace/testing/node';
+import type { People, Person } from '../support/people.ts';
 
 const reason = 'A step of a scenario';
 
@@ -9,15 +10,28 @@ async function all<Item>(page: (cursor?: string) => Promise<{ items: Item[]; nex
   return items;
 }
 
-const withoutPeople = (): Promise<never> =>
-  Promise.reject(
-    new Error('This host has only an API key, so it cannot run a step with "by". Run the scenario in memory.'),
-  );
-
 /** A scenario's host on one namespace of a server with a test clock. It uses nothing but the public API. */
-export function serverHost(client: Millrace, approver: Millrace): ScenarioHost {
+export function serverHost(client: Millrace, approver: Millrace, people: People): ScenarioHost {
   const leases = new Map<string, string>();
   const types = new Map<string, string>();
+
+  const accounts = new Map<string, Person>();
+
+  /** An analyst may start any process, and has no more rights on a task than an approver. */
+  async function signedIn(by: string, groups: string[] = []): Promise<Person> {
+    const username = by.toLowerCase();
+    const person = accounts.get(username) ?? (await people.add(username, { name: by, roles: ['approver', 'analyst'] }));
+    accounts.set(username, person);
+    await people.admin.call('updateUser', { id: username, body: { groups } });
+    return person;
+  }
+
+  async function completeAs(person: Person, { key, elementId }: OpenWork, variables: object): Promise<void> {
+    const tasks = await all((cursor) => client.searchTasks({ elementId, limit: 1000, cursor }));
+    const { revision } = tasks.find((task) => task.key === key) ?? {};
+    const { status, body } = await person.attempt('completeTask', { id: key, body: { revision, variables } });
+    if (status >= 400) throw Object.assign(new Error(body.detail), { code: body.code });
+  }
 
   /** A poll cannot ask for one job, so it takes all of that type, and holds them for longer than any scenario lasts. */
   async function leaseOf({ key }: OpenWork): Promise<{ leaseToken: string }> {
@@ -48,15 +62,21 @@ export function serverHost(client: Millrace, approver: Millrace): ScenarioHost {
         throw error;
       }
     },
-    start: (workflowType, input, by) =>
-      by !== undefined ? withoutPeople() : settled(client.start({ workflowType, input })),
+    async start(workflowType, input, by) {
+      const body = { workflowType, input };
+      await settled(by === undefined ? client.start(body) : (await signedIn(by)).call('startWorkflow', { body }));
+    },
     completeJob: async (job, variables) => settled(client.completeJob(job.key, { ...(await leaseOf(job)), variables })),
     failJob: async (job, message) =>
       settled(client.failJob(job.key, { ...(await leaseOf(job)), message, retryable: false })),
     throwFromJob: async (job, code, variables) =>
       settled(client.throwFromJob(job.key, { ...(await leaseOf(job)), code, variables })),
-    completeTask: ({ key }, variables, person) =>
-      person ? withoutPeople() : settled(approver.completeTask(key, { variables })),
+    completeTask: async (task, variables, person) =>
+      settled(
+        person
+          ? completeAs(await signedIn(person.by, person.groups), task, variables)
+          : approver.completeTask(task.key, { variables }),
+      ),
     retryIncident: (key) => settled(client.resolveIncident(key, { action: 'retry', reason })),
     publish: (message) =>
       settled(

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { rightsOn } from '../index.ts';
-import { element, end, flow, flows, gateway, sequence, start } from '../spec-support/diagram.ts';
+import { element, end, flow, flows, gateway, job, sequence, start } from '../spec-support/diagram.ts';
 import { inLine } from '../spec-support/engine.ts';
 import {
   ann,
@@ -78,6 +78,7 @@ it('remembers every round of rework', () => {
   const stage = new Office(sequence(start('start'), task('prepare'), AFTER_PREPARE) + rework);
   stage.decide(ann);
   stage.decide(cat, { redo: true });
+  expect(stage.task('prepare').excluded).toEqual(['cat']);
   stage.decide(bob);
 
   expect(stage.task().excluded).toEqual(['ann', 'bob']);
@@ -120,6 +121,19 @@ it('holds when the approval is done before the parallel step', () => {
   stage.decide(ann, {}, 'approve');
 
   expect(refusalOf(() => stage.decide(ann, {}, 'prepare'))).toBe('FOUR_EYES');
+});
+
+it('holds when only the named one of two approvals is asked for again', () => {
+  const both = approval('first', { expiresAfter: 'P1D' }) + approval('second', { distinctFrom: 'first' });
+  const frame = start('start') + gateway('parallel', 'fork') + sequence(gateway('parallel', 'join'), job('pay'));
+  const stage = new Office(frame + both + flows('start fork first join', 'fork second join'));
+  stage.decide(ann, {}, 'first');
+  stage.decide(bob, {}, 'second');
+  stage.advance('P1D');
+
+  expect(refusalOf(() => stage.decide(bob, {}, 'first'))).toBe('FOUR_EYES');
+  stage.decide(ann, {}, 'first');
+  expect(stage.offered).toEqual(['pay']);
 });
 
 it.each([false, true])('needs a new person for each iteration that names itself (sequential: %s)', (sequential) => {

@@ -1,4 +1,4 @@
-import { encloses, isContainer, type FlowNode } from '@millrace/bpmn';
+import { encloses, isContainer, type FlowNode, type Process } from '@millrace/bpmn';
 import { about, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { isIteration, lineage, openWaits, ROOT } from '../state/instance.ts';
@@ -11,11 +11,26 @@ import { hasCandidates, isExcluded } from './rights.ts';
 const withContents = (node: FlowNode): FlowNode[] =>
   isContainer(node) ? [node, ...node.children.flatMap(withContents)] : [node];
 
-/** The steps whose performers may not decide. A sub-process stands for all that is in it. */
-function stepsNamedBy(run: Run, elementId: string): FlowNode[] {
-  const node = run.node(elementId);
-  const ids = node.kind === 'userTask' ? (node.approval?.distinctFrom ?? []) : [];
-  return ids.flatMap((id) => withContents(run.node(id)));
+const namedBy = ({ nodes }: Process, node: FlowNode): FlowNode[] =>
+  (node.kind === 'userTask' ? (node.approval?.distinctFrom ?? []) : [])
+    .flatMap((id) => nodes.get(id) ?? [])
+    .flatMap(withContents);
+
+const known = new WeakMap<FlowNode, Set<FlowNode>>();
+
+/**
+ * The steps whose performers may not do this task. A sub-process stands for all that is in it. It holds both ways, since
+ * the named step may be done after the approval: on a parallel branch, or when it is asked for again.
+ */
+function stepsApartFrom(run: Run, elementId: string): Set<FlowNode> {
+  const { process } = run;
+  const task = run.node(elementId);
+  const names = (other: FlowNode): boolean =>
+    other.kind === 'userTask' &&
+    (other.approval?.distinctFrom ?? []).some((id) => encloses(process, run.node(id), task));
+  const steps = known.get(task) ?? new Set([...namedBy(process, task), ...[...process.nodes.values()].filter(names)]);
+  known.set(task, steps);
+  return steps;
 }
 
 /**
@@ -39,7 +54,7 @@ function performersOf(run: Run, step: Activation, named: FlowNode): string[] {
 }
 
 export const excludedFrom = (run: Run, step: Activation): string[] => [
-  ...new Set(stepsNamedBy(run, step.elementId).flatMap((named) => performersOf(run, step, named))),
+  ...new Set([...stepsApartFrom(run, step.elementId)].flatMap((named) => performersOf(run, step, named))),
 ];
 
 /** Whoever is barred loses the task: a delegate to the delegator, anyone else to the candidates. */
@@ -63,14 +78,11 @@ function restrict(run: Run, task: TaskWait, excluded: string[], by: Who): void {
   });
 }
 
-/** Someone has just done a step. Of two steps that are open at once, it must not matter which is done first. */
+/** Someone has just done a step. The tasks that are already open must bar them too. */
 export function restrictOpenTasks(run: Run, elementId: string, by: Who): void {
   const done = run.node(elementId);
-  const namedByDone = stepsNamedBy(run, elementId);
   for (const task of openWaits(run.state, 'task')) {
-    const areDistinct =
-      namedByDone.includes(run.node(task.elementId)) || stepsNamedBy(run, task.elementId).includes(done);
-    if (!areDistinct) continue;
+    if (!stepsApartFrom(run, task.elementId).has(done)) continue;
     const more = performersOf(run, run.activation(task.activation), done).filter((id) => !isExcluded(task, id));
     if (more.length > 0) restrict(run, task, [...(task.excluded ?? []), ...more], by);
   }
