@@ -194,7 +194,7 @@ export type ApprovalEvent =
   | ({ type: 'ApprovalOutdated'; changes: EvidenceChange[] } & OfGrant)
   /** A token has ended, and leaves its grants to the loop or sub-process around it. These are all that it now yields. */
   | ({ type: 'ApprovalsGathered'; grants: number[] } & At)
-  /** The sub-process around it has ended. */
+  /** The sub-process around it has ended, or the flow has come back to it. Without `anchor` it cannot be asked for again. */
   | ({ type: 'ApprovalMoved'; anchor?: Anchor } & OfGrant)
   /** The event `elementId` has been waited for. */
   | { type: 'ApprovalsCarried'; grants: number[]; elementId: string }

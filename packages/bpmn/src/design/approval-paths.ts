@@ -1,3 +1,4 @@
+import type { Result } from '../model/events.ts';
 import { effectRoleOf, isContainer, type FlowNode } from '../model/nodes.ts';
 import { jobOf } from './jobs.ts';
 
@@ -12,11 +13,13 @@ function parentIn(graph: Graph, node: FlowNode): FlowNode | undefined {
   return node.parentId === undefined ? undefined : graph.nodes.get(node.parentId);
 }
 
-/** Whether a step reaches outside the instance, and so acts on an approval before it. Another approval does not. */
+const THROWN_TO_OTHERS = new Set<Result['kind']>(['signal', 'escalation', 'compensation']);
+
+/** Whether a step sets work going that cannot be taken back, and so acts on an approval before it. Another approval does not. */
 export function actsOutside(node: FlowNode): boolean {
   if (node.kind === 'userTask') return node.approval === undefined;
-  const throwsSignal = 'results' in node && node.results.some(({ kind }) => kind === 'signal');
-  return node.kind === 'callActivity' || throwsSignal || jobOf(node) !== undefined;
+  const setsOthersGoing = 'results' in node && node.results.some(({ kind }) => THROWN_TO_OTHERS.has(kind));
+  return node.kind === 'callActivity' || setsOthersGoing || jobOf(node) !== undefined;
 }
 
 export const waitsForEvent = (node: FlowNode): boolean =>

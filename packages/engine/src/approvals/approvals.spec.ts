@@ -16,6 +16,7 @@ import {
   sequence,
   start,
   throwing,
+  undoneBy,
 } from '../spec-support/diagram.ts';
 import { inLine } from '../spec-support/engine.ts';
 import { ann, approval, bob, Office, operator, task } from '../spec-support/people.ts';
@@ -248,8 +249,19 @@ describe('what lies between', () => {
     expect(stage.active).toEqual(['approve']);
 
     stage.decide(ann);
+    stage.do('pay');
 
-    expect(stage.active).toEqual(['pay']);
+    expect(stage.ending).toBe('completed');
+  });
+
+  it('never undoes work a second time, since undoing acts on the approval', () => {
+    const steps = inLine(job('reserve'), APPROVE, throwing('undo', on.compensation()), job('tell'));
+    const stage = new Office(steps + undoneBy('reserve', job('release')), { input });
+    stage.do('reserve');
+    stage.decide(ann);
+    stage.take('release').complete({ amount: 0 });
+
+    expect(stage.offered).toEqual(['tell']);
   });
 
   it('sends a larger amount to the second approver that it now needs', () => {
@@ -422,6 +434,15 @@ describe('where it cannot be asked again', () => {
 
     expect(stage.events('IncidentResolved')).toMatchObject([{ by: { id: 'ops' } }]);
     expect(stage.events('ApprovalUsed')).toMatchObject([{ usedBy: 'pay', despite: 'expired' }]);
+  });
+
+  it('parks a payment that is left behind when the flow has come back for the next approval', () => {
+    const round = sequence(start('start'), APPROVE, gateway('parallel', 'fork'), PAY) + flows('fork approve');
+    const stage = new Office(round, { input });
+    stage.decide(ann);
+    stage.advance('P1D');
+
+    expect([stage.incidents, stage.offered, stage.tasks.length]).toEqual([['APPROVAL_LAPSED'], [], 1]);
   });
 
   it('lets rework run, and sets the refusal aside', () => {

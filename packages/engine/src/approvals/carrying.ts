@@ -28,7 +28,10 @@ export function grantsOver(run: Run, step: Activation): Held[] {
   return carriers.flatMap((carrier) => grantsAmong(run, carrier.grants).map((grant) => ({ grant, carrier })));
 }
 
-/** Coming back to an approval sets aside the earlier decision on it, and those that followed that one. */
+/**
+ * Coming back to an approval sets aside the earlier decision on it, and those that followed that one. Other branches may
+ * still carry them, but this token could no longer be taken back with those, so they cannot be asked for again.
+ */
 export function grantsOnEntry(
   run: Run,
   scope: Activation,
@@ -39,9 +42,11 @@ export function grantsOnEntry(
     ...new Set([...grants, ...from.flatMap(({ id }) => grantsOfNextToken(scope, id))]),
   ]);
   const earlier = idsOf(arriving.filter(({ elementId }) => encloses(run.process, node, run.node(elementId))));
-  return idsOf(
-    arriving.filter(({ id, anchor }) => ![id, ...(anchor?.grants ?? [])].some((one) => earlier.includes(one))),
+  const setAside = arriving.filter(({ id, anchor }) =>
+    [id, ...(anchor?.grants ?? [])].some((one) => earlier.includes(one)),
   );
+  for (const grant of setAside) if (grant.anchor) run.emit({ type: 'ApprovalMoved', ...ofGrant(grant) });
+  return idsOf(arriving.filter((grant) => !setAside.includes(grant)));
 }
 
 /** Those that it came with, and that nothing in it has used. */

@@ -51,7 +51,7 @@ function lapsedFor(run: Run, step: Activation): Lapsed[] {
 
 function obstacleTo(run: Run, step: Activation, grant: Grant): string | undefined {
   if (isUsed(grant)) return 'another branch has acted on it already';
-  if (!grant.anchor) return 'the sub-process around it has ended, and would do other work again';
+  if (!grant.anchor) return 'that would do other work a second time';
   return wayBack(run, step, grant) === 'maybe' ? 'this step may be part of the way back to it' : undefined;
 }
 

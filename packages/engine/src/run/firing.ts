@@ -38,8 +38,9 @@ function winRace(run: Run, gateway: Activation, winnerId: string, variables: Jso
     'flow to the event',
   );
   close(run, gateway, 'ElementCompleted');
-  run.emit({ type: 'FlowTaken', scope: scope.id, elementId: flow.id });
-  const winner = open(run, scope, run.node(winnerId), { from: [flow], triggered: true, grants: gateway.grants });
+  const { grants } = gateway;
+  run.emit({ type: 'FlowTaken', scope: scope.id, elementId: flow.id, ...(grants && { grants }) });
+  const winner = open(run, scope, run.node(winnerId), { from: [flow], triggered: true });
   acceptResult(run, winner, variables);
   begin(run, winner);
 }
