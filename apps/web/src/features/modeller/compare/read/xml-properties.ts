@@ -137,7 +137,7 @@ function attributeProperty(attribute: XmlAttribute, element: XmlElement, path: P
       shown: known ? shownBoolean(value) : undefined,
       wording: known && !path.word ? ({ sourceRef: 'from', targetRef: 'to' } as const)[name as 'sourceRef'] : undefined,
       isReference: known && isStandard(element) && REFERENCES.has(name),
-      isIncidental: known && name === 'name' && !path.word,
+      isIncidental: known && (name === 'name' || name === 'label') && !path.word,
       isLayout:
         path.isLayout ||
         isLayout(attribute) ||
