@@ -16,7 +16,9 @@ const example = (name: string) => readFileSync(join(ROOT, 'processes/expense-app
 const lines = (changes: Change[] = []) =>
   changes.flatMap(({ kind, title, details }) => {
     const sentences = details.map((detail) => sentenceOf(detail, kind));
-    return kind === 'changed' ? sentences.map((each) => `${title}: ${each}`) : [`${kind} ${[title, ...sentences].join('; ')}`];
+    return kind === 'changed'
+      ? sentences.map((each) => `${title}: ${each}`)
+      : [`${kind} ${[title, ...sentences].join('; ')}`];
   });
 
 function compare(name: string, before: string, after: string) {
@@ -58,11 +60,20 @@ describe('diagrams', () => {
 
   it.each<[[string | RegExp, string], ...string[]]>([
     [['retries="3"', 'retries="5"'], 'Book courier: attempts 3 → 5'],
-    [['> 100', '> 200'], 'Large? → Book courier: condition =total > 100 and note = "a b" → =total > 200 and note = "a b"'],
-    [['"a b"', '"a  b"'], 'Large? → Book courier: condition =total > 100 and note = "a b" → =total > 100 and note = "a  b"'],
+    [
+      ['> 100', '> 200'],
+      'Large? → Book courier: condition =total > 100 and note = "a b" → =total > 200 and note = "a b"',
+    ],
+    [
+      ['"a b"', '"a  b"'],
+      'Large? → Book courier: condition =total > 100 and note = "a b" → =total > 100 and note = "a  b"',
+    ],
     [['targetRef="wait"', 'targetRef="done"'], 'Large? → Done: now goes to Done, not Await payment'],
     [[/serviceTask/g, 'sendTask'], 'Book courier: type service task → send task'],
-    [['name="Done" />', 'name="Done"><terminateEventDefinition /></endEvent>'], 'Done: type end event → terminate end event'],
+    [
+      ['name="Done" />', 'name="Done"><terminateEventDefinition /></endEvent>'],
+      'Done: type end event → terminate end event',
+    ],
     [['attachedToRef', 'cancelActivity="0" attachedToRef'], 'Late: interrupts yes → no'],
     [['PT1H', 'PT2H'], 'Late: waits for PT1H → PT2H'],
     [['value="2"', 'value="2 "'], 'Book courier: header b 2 → 2 '],
@@ -76,7 +87,10 @@ describe('diagrams', () => {
       'Book courier: camunda:inputOutput › camunda:inputParameter url set to x',
     ],
     [['id="book"', 'id="book" c:asyncBefore="true"'], 'Book courier: camunda:asyncBefore set to true'],
-    [['</serviceTask>', '<multiInstanceLoopCharacteristics /></serviceTask>'], 'Book courier: runs for each item added'],
+    [
+      ['</serviceTask>', '<multiInstanceLoopCharacteristics /></serviceTask>'],
+      'Book courier: runs for each item added',
+    ],
     [[/"book"(?! retries)/g, '"ship"'], 'Book courier: id book → ship'],
     [['id="order"', 'id="sale"'], 'Order: id order → sale'],
     [
@@ -146,18 +160,27 @@ describe('decisions', () => {
     const moved = ['Expense policy, rule 5: place 1 → 5'];
     expect(edited('a.dmn', dmn, swap).changes).toEqual(moved);
     expect(edited('a.dmn', dmn.replace('FIRST', 'ANY'), swap)).toMatchObject({ changes: [], layout: moved });
-    expect(edited('a.dmn', dmn, [' hitPolicy="FIRST"', '']).changes).toEqual(['Expense policy: hit policy FIRST → UNIQUE']);
+    expect(edited('a.dmn', dmn, [' hitPolicy="FIRST"', '']).changes).toEqual([
+      'Expense policy: hit policy FIRST → UNIQUE',
+    ]);
   });
 
   it('follows cells when a column comes before theirs', () => {
     const column = '<input id="new" label="Country"><inputExpression><text>country</text></inputExpression></input>';
-    const { changes } = edited('a.dmn', dmn, ['<input id="amount', `${column}$&`], [/<rule [^>]*>/g, '$&<inputEntry />']);
+    const { changes } = edited(
+      'a.dmn',
+      dmn,
+      ['<input id="amount', `${column}$&`],
+      [/<rule [^>]*>/g, '$&<inputEntry />'],
+    );
     expect(changes).toEqual(['added Expense policy, column Country; expression country']);
   });
 
   it('pairs rules without ids by what they say', () => {
     const { changes } = edited('a.dmn', dmn.replaceAll(/<rule [^>]*>/g, '<rule>'), [/<rule>[^]*?<\/rule>/, '']);
-    expect(changes).toEqual([expect.stringMatching(/^removed Expense policy, rule 1; when Amount <= 0; then Route "refuse"/)]);
+    expect(changes).toEqual([
+      expect.stringMatching(/^removed Expense policy, rule 1; when Amount <= 0; then Route "refuse"/),
+    ]);
   });
 
   it('sees a new requirement, but not a new version of DMN', () => {
@@ -250,7 +273,8 @@ describe('sets of files', () => {
 function unnoticedIn(name: string, content: string, most: number): string[] {
   const model = content.replace(/<!--[^]*?-->|<(\w+:)?(BPMNDiagram|DMNDI)\b[^]*<\/\1\2>/g, '');
   const spots = [...model.matchAll(/<([\w:]+)[^<>]*>[^<>]*[^\s<>](?=\s*<\/)|\s([\w:]+)="[^"]*(?=")/g)].filter(
-    ([, element = '', attribute = '']) => !/(incoming|outgoing)$/.test(element) && !/^(id$|xmlns|xsi:type|version|encoding)/.test(attribute),
+    ([, element = '', attribute = '']) =>
+      !/(incoming|outgoing)$/.test(element) && !/^(id$|xmlns|xsi:type|version|encoding)/.test(attribute),
   );
   const step = Math.ceil(spots.length / most);
   return spots.flatMap(({ 0: text, index }, number) => {

@@ -21,7 +21,9 @@ class Side {
   }
 
   propertiesOf({ properties }: Part): Map<string, Property> {
-    return new Map(properties.map((each) => [each.column ? `${this.shared(each.column)} ${each.key}` : each.key, each]));
+    return new Map(
+      properties.map((each) => [each.column ? `${this.shared(each.column)} ${each.key}` : each.key, each]),
+    );
   }
 
   meaningOf({ value, isReference }: Property): string {
@@ -59,7 +61,8 @@ function differences(before: Part, after: Part, was: Side, is: Side): Finding[] 
     const { label, wording = 'value', isLayout } = property;
     const [from, to] = [old ? was.show(old) : defaultOf(property), now ? is.show(now) : defaultOf(property)];
     // Two messages may have one name, and the text "5" looks like the number.
-    if (old && now && from === to && !property.items) return { label, wording, isLayout, before: old.value, after: now.value };
+    if (old && now && from === to && !property.items)
+      return { label, wording, isLayout, before: old.value, after: now.value };
     return { label, wording, isLayout, before: from, after: to };
   });
 }
@@ -82,7 +85,9 @@ function movesBetween(was: Side, is: Side, pairs: Map<Part, Part>): Map<Part, Fi
 
 function wholePart(kind: 'added' | 'removed', part: Part, side: Side): Change {
   const when = kind === 'added' ? 'after' : 'before';
-  const listed = part.properties.filter((each) => !each.isLayout && !each.isIncidental && !/^(?:from|to)$/.test(each.wording ?? ''));
+  const listed = part.properties.filter(
+    (each) => !each.isLayout && !each.isIncidental && !/^(?:from|to)$/.test(each.wording ?? ''),
+  );
   const details = withoutImplied(listed.map((property) => ({ property }))).map(({ property }) => ({
     label: property.label,
     wording: property.wording ?? 'value',
@@ -107,13 +112,25 @@ export function compareParts(before: Part[], after: Part[]): Pick<FileChanges, '
       continue;
     }
     const findings: Finding[] = [];
-    if (old.type !== part.type) findings.push({ label: t('type'), wording: 'value', before: old.type, after: part.type });
+    if (old.type !== part.type)
+      findings.push({ label: t('type'), wording: 'value', before: old.type, after: part.type });
     // An editor gives an id to whatever has none, and nothing can have referred to it before.
     if (old.id !== part.id)
-      findings.push({ label: t('id'), wording: 'value', before: old.id, after: part.id, isLayout: !old.id && !!part.place });
+      findings.push({
+        label: t('id'),
+        wording: 'value',
+        before: old.id,
+        after: part.id,
+        isLayout: !old.id && !!part.place,
+      });
     const all = findings.concat(differences(old, part, was, is), moves.get(part) ?? []);
-    for (const [list, wanted] of [[changes, false], [layout, true]] as const) {
-      const details = all.filter(({ isLayout = false }) => isLayout === wanted).map(({ isLayout: _, ...detail }) => detail);
+    for (const [list, wanted] of [
+      [changes, false],
+      [layout, true],
+    ] as const) {
+      const details = all
+        .filter(({ isLayout = false }) => isLayout === wanted)
+        .map(({ isLayout: _, ...detail }) => detail);
       const shownAt = { before: old.shownAt ?? [], after: part.shownAt ?? [] };
       const { title, type, isBorrowed } = part;
       if (details.length > 0) list.push({ kind: 'changed', title, type, details, shownAt, isBorrowed });

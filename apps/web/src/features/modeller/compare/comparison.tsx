@@ -25,7 +25,11 @@ function notesOn({ kind, before, after, changes, layout, unreadable }: FileChang
   ].filter((note) => typeof note === 'string');
 }
 
-function FileSection({ file, onShow, ...selection }: Selection & { file: FileChanges; onShow?: () => void }): ReactNode {
+function FileSection({
+  file,
+  onShow,
+  ...selection
+}: Selection & { file: FileChanges; onShow?: () => void }): ReactNode {
   const { kind, changes, layout } = file;
   const { name, kind: fileKind } = fileOf(file);
   const id = useId();

@@ -21,7 +21,10 @@ function Side({ side, file, labels, selected, onSelect }: Props & { side: SideNa
   const byElement = useMemo(() => {
     const entries = file.changes.flatMap((change) => change.shownAt[side].map((id) => [id, change] as const));
     // An element's own change wins over that of a message that it uses.
-    return new Map([...entries.filter(([, { isBorrowed }]) => isBorrowed), ...entries.filter(([, { isBorrowed }]) => !isBorrowed)]);
+    return new Map([
+      ...entries.filter(([, { isBorrowed }]) => isBorrowed),
+      ...entries.filter(([, { isBorrowed }]) => !isBorrowed),
+    ]);
   }, [file, side]);
   const { markers, overlays } = useMemo(() => {
     // Where everything is new, marks say nothing.

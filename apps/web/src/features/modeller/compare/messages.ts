@@ -7,7 +7,8 @@ export const t = defineMessages('compare', {
   same: 'No differences',
   sameHint: 'Both sides have the same files, with the same content.',
   kind: '{kind, select, added {Added} removed {Removed} other {Changed}}',
-  fileKind: '{kind, select, added {New file} removed {File removed} other {{count, plural, =0 {} one {# change} other {# changes}}}}',
+  fileKind:
+    '{kind, select, added {New file} removed {File removed} other {{count, plural, =0 {} one {# change} other {# changes}}}}',
   ofType: '{type}, {kind, select, added {added} removed {removed} other {changed}}',
   renamed: 'Renamed from {name}.',
   onlyFormatting: 'Only the way it is written differs. It means the same.',

@@ -19,7 +19,8 @@ function excerpts(before: string, after: string): [string, string] {
   return [cut(before), cut(after)];
 }
 
-export const isLong = ({ before = '', after = '' }: Detail): boolean => Math.max(before.length, after.length) > MAX_LENGTH;
+export const isLong = ({ before = '', after = '' }: Detail): boolean =>
+  Math.max(before.length, after.length) > MAX_LENGTH;
 
 function messageFor({ wording, before, after }: Detail, kind: ChangeKind): Parameters<typeof t>[0] {
   if (kind !== 'changed') return wording === 'flag' ? 'has' : 'is';
@@ -40,7 +41,9 @@ export function piecesOf(detail: Detail, kind: ChangeKind, isWhole = false): Pie
   // The message gets markers, so that no text of a user's is taken for one.
   const value = kind === 'removed' ? '\u00001\0' : '\u00002\0';
   const sentence = t(messageFor(detail, kind), { label: '\u00000\0', before: '\u00001\0', after: '\u00002\0', value });
-  return sentence.split('\0').flatMap((text, index) => (index % 2 ? (pieces[Number(text)] ?? []) : text ? { text } : []));
+  return sentence
+    .split('\0')
+    .flatMap((text, index) => (index % 2 ? (pieces[Number(text)] ?? []) : text ? { text } : []));
 }
 
 export const sentenceOf = (detail: Detail, kind: ChangeKind): string =>

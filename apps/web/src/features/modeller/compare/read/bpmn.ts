@@ -12,7 +12,8 @@ const DERIVED = new Set(['incoming', 'outgoing', 'flowNodeRef']);
 
 const isPart = (element: XmlElement): boolean =>
   isStandard(element) &&
-  (DRAWN.test(element.name) || (!element.parent?.parent && !/^(?:documentation|extensionElements)$/.test(element.name)));
+  (DRAWN.test(element.name) ||
+    (!element.parent?.parent && !/^(?:documentation|extensionElements)$/.test(element.name)));
 
 const isListedElsewhere = (child: XmlElement): boolean =>
   isPart(child) || (isStandard(child) && DERIVED.has(child.name)) || (isLayout(child) && !child.parent?.parent);
@@ -28,9 +29,12 @@ function typeWithTriggers(element: XmlElement): string {
 
 /** A message or an error is not drawn, so the elements that use it stand for it. */
 function showAtUsers(parts: Part[]): void {
-  const uses = parts.flatMap((part) => part.properties.filter((each) => each.isReference).map(({ value }) => ({ value, part })));
+  const uses = parts.flatMap((part) =>
+    part.properties.filter((each) => each.isReference).map(({ value }) => ({ value, part })),
+  );
   const users = groupBy(uses, ({ value }) => value);
-  for (const part of parts) if (part.isBorrowed) part.shownAt = (users.get(part.key) ?? []).flatMap((use) => use.part.id ?? []);
+  for (const part of parts)
+    if (part.isBorrowed) part.shownAt = (users.get(part.key) ?? []).flatMap((use) => use.part.id ?? []);
 }
 
 export function bpmnParts(xml: string): Part[] {
@@ -83,7 +87,11 @@ export function bpmnParts(xml: string): Part[] {
         link ? `${element.name} ${link}` : name ? `${element.name} ${name}` : undefined,
         !id || /^(?:process|collaboration)$/.test(element.name) ? element.name : undefined,
       ],
-      properties: [...propertiesOf(element, isListedElsewhere), ...surroundings(element), ...(layout.get(id ?? '') ?? [])],
+      properties: [
+        ...propertiesOf(element, isListedElsewhere),
+        ...surroundings(element),
+        ...(layout.get(id ?? '') ?? []),
+      ],
       place: placeOf(element, from),
       shownAt: id ? [id] : [],
       isBorrowed: element.parent === root && element.name !== 'process',
@@ -96,5 +104,11 @@ export function bpmnParts(xml: string): Part[] {
 export function filePart(root: XmlElement, skip: (child: XmlElement) => boolean): Part {
   const type = typeOf(root);
   const id: Property = { key: 'id', label: t('id'), value: idOf(root) ?? '', isLayout: true };
-  return { key: '\0file', title: t('wholeFile'), type, likeness: ['\0file'], properties: [...propertiesOf(root, skip), id] };
+  return {
+    key: '\0file',
+    title: t('wholeFile'),
+    type,
+    likeness: ['\0file'],
+    properties: [...propertiesOf(root, skip), id],
+  };
 }

@@ -45,7 +45,8 @@ function cellsOf(rule: XmlElement, table: XmlElement, columns: Map<XmlElement, P
 function tableParts(table: XmlElement, owner: Part, newKey: (id: string | undefined) => string): Part[] {
   const policy = table.attribute('hitPolicy')?.trim() ?? 'UNIQUE';
   const isRanked = /^(?:PRIORITY|OUTPUT.ORDER)$/.test(policy);
-  const isUnordered = policy === 'UNIQUE' || policy === 'ANY' || (policy === 'COLLECT' && !!table.attribute('aggregation'));
+  const isUnordered =
+    policy === 'UNIQUE' || policy === 'ANY' || (policy === 'COLLECT' && !!table.attribute('aggregation'));
   const scope = owner.id ?? owner.title;
   const columns = new Map<XmlElement, Part>();
   for (const list of ['input', 'output']) {
@@ -103,7 +104,10 @@ export function dmnParts(xml: string): Part[] {
       const [required] = byId.get(target) ?? [];
       const label = t('requires', { name: required ? titleOf(required) : target });
       const key = `${requirement.name} ${reference?.name}`;
-      const rest = [...propertiesOf(requirement, (child) => child === reference), ...(layout.get(idOf(requirement) ?? '') ?? [])];
+      const rest = [
+        ...propertiesOf(requirement, (child) => child === reference),
+        ...(layout.get(idOf(requirement) ?? '') ?? []),
+      ];
       return [
         { key, column: target, label, value: '', wording: 'flag' },
         ...rest.map((each) => ({ ...each, key: key + each.key, column: target, label: `${label} › ${each.label}` })),

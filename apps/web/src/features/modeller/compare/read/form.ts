@@ -14,7 +14,8 @@ const OFF_BY_DEFAULT = new Set(['validate.required', 'readonly', 'disabled', 'se
 
 const text = (value: unknown): string | undefined => (typeof value === 'string' && squeezed(value)) || undefined;
 
-const rowOf = (component: Component | undefined): unknown => (isRecord(component?.layout) ? component.layout.row : undefined);
+const rowOf = (component: Component | undefined): unknown =>
+  isRecord(component?.layout) ? component.layout.row : undefined;
 
 function saysNothing(name: string, value: unknown): boolean {
   if (name === 'defaultValue') return false;

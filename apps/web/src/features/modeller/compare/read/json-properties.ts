@@ -13,7 +13,8 @@ export const canonical = (value: unknown): string =>
 
 export function shownValue(value: unknown): string {
   if (typeof value === 'boolean') return t(value ? 'yes' : 'no');
-  if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string')) return value.join(', ');
+  if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string'))
+    return value.join(', ');
   return typeof value === 'string' ? value : canonical(value);
 }
 

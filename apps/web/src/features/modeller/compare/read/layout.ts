@@ -17,7 +17,10 @@ function drawingOf(shape: XmlElement): [label: string, value: string][] {
     [t('position'), numbers(boundsIn(shape), ['x', 'y'], ', ')],
     [t('size'), numbers(boundsIn(shape), ['width', 'height'], ' × ')],
     [t('route'), points.map((point) => `(${numbers(point, ['x', 'y'], ', ')})`).join(' ')],
-    [t('labelPosition'), numbers(boundsIn(shape.children.find(({ name }) => name.endsWith('Label'))), ['x', 'y'], ', ')],
+    [
+      t('labelPosition'),
+      numbers(boundsIn(shape.children.find(({ name }) => name.endsWith('Label'))), ['x', 'y'], ', '),
+    ],
     ...shape.attributes
       .filter(({ name }) => name !== 'id' && !TARGETS.includes(name))
       .map(({ name, value }): [string, string] => [spaced(name), value]),

@@ -18,7 +18,9 @@ function stepParts(steps: unknown[]): Part[] {
   const read = steps.map((step) => {
     const entries = isRecord(step) ? Object.entries(step) : [];
     const [action, fields] = (entries.length === 1 && entries[0]) || ['', step];
-    const subject = isRecord(fields) ? SUBJECTS.map((name) => fields[name]).find((each) => typeof each === 'string') : '';
+    const subject = isRecord(fields)
+      ? SUBJECTS.map((name) => fields[name]).find((each) => typeof each === 'string')
+      : '';
     const properties = settingsOf(fields, action);
     const content = canonical([action, Object.fromEntries(properties.map(({ key, value }) => [key, value]))]);
     return { action, summary: [action, subject].filter(Boolean).join(' '), properties, content };

@@ -7,9 +7,11 @@ import { spaced, squeezed, squeezedFeel, withoutPrefix } from './text.ts';
 
 const set = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
-const STANDARD = /^https?:\/\/www\.omg\.org\/spec\/(?:BPMN\/20100524\/MODEL|DMN\/\d{8}(?:\/(?:MODEL\/?|dmn\d*\.xsd)?)?)$/;
+const STANDARD =
+  /^https?:\/\/www\.omg\.org\/spec\/(?:BPMN\/20100524\/MODEL|DMN\/\d{8}(?:\/(?:MODEL\/?|dmn\d*\.xsd)?)?)$/;
 const OURS = set('http://camunda.org/schema/zeebe/1.0 urn:millrace:bpmn:1');
-const LAYOUT = /^https?:\/\/(?:www\.omg\.org\/spec\/.*\/(?:DI|DC|DMNDI)\/?$|www\.omg\.org\/spec\/BPMN\/non-normative\/color|bpmn\.io\/schema\/\w+\/biocolor|bpmn\.io\/schema\/dmn\/biodi)/;
+const LAYOUT =
+  /^https?:\/\/(?:www\.omg\.org\/spec\/.*\/(?:DI|DC|DMNDI)\/?$|www\.omg\.org\/spec\/BPMN\/non-normative\/color|bpmn\.io\/schema\/\w+\/biocolor|bpmn\.io\/schema\/dmn\/biodi)/;
 const SCHEMA_INSTANCE = 'http://www.w3.org/2001/XMLSchema-instance';
 const MODELER = 'http://camunda.org/schema/modeler/1.0';
 
@@ -126,7 +128,9 @@ function attributeProperty(attribute: XmlAttribute, element: XmlElement, path: P
   if (value === undefined || (namespace === '' && name === path.namedBy)) return [];
   const known = namespace === '' && isKnown(element);
   const isGeneral = name !== 'name' || !path.word;
-  const word = known ? wordFor([`${element.name}.${name}`, isGeneral ? `.${name}` : ''], { name: path.name }) : undefined;
+  const word = known
+    ? wordFor([`${element.name}.${name}`, isGeneral ? `.${name}` : ''], { name: path.name })
+    : undefined;
   const own = known ? spaced(name) : foreignName(attribute);
   const isAboutTheTool = element.parent === undefined && /^(?:exporter|schemaLocation$)/.test(name);
   return [
@@ -200,7 +204,8 @@ function pathTo(child: XmlElement, parent: XmlElement, path: Path, counts: Map<s
   };
 }
 
-export const isTrigger = (element: XmlElement): boolean => isStandard(element) && element.name.endsWith('EventDefinition');
+export const isTrigger = (element: XmlElement): boolean =>
+  isStandard(element) && element.name.endsWith('EventDefinition');
 
 function* walk(element: XmlElement, path: Path, skip: Skip): Generator<Property> {
   for (const attribute of element.attributes) yield* attributeProperty(attribute, element, path);
