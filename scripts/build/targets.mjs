@@ -37,7 +37,7 @@ const WEB = {
   name: 'the web app',
   dist: join(ROOT, 'apps/web/dist'),
   entry: 'index.html',
-  isMadeFrom: (path) => !/^(?:apps\/(?!web\/)|processes\/|migrations\/)/.test(path),
+  isMadeFrom: (path) => !/^(?:apps\/(?!web\/)|processes\/.*\.(?:ts|md)$|migrations\/)/.test(path),
   make: bundleWeb,
 };
 

@@ -2,7 +2,7 @@ import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { Workflow } from 'lucide-react';
 import { rootRoute, type NavEntry } from '../../shared/routing.ts';
 import { t } from './messages.ts';
-import { readPlace } from './workspace/place.ts';
+import { readPlace, searchText } from './workspace/place.ts';
 
 const roles = ['analyst'] as const;
 
@@ -10,7 +10,10 @@ const listRoute = createRoute({
   getParentRoute: () => rootRoute,
   path: '/modeller',
   staticData: { roles },
-  validateSearch: ({ show }): { show?: 'bin' } => ({ show: show === 'bin' ? show : undefined }),
+  validateSearch: ({ show, find }): { show?: 'bin'; find?: string } => ({
+    show: show === 'bin' ? show : undefined,
+    find: searchText(find),
+  }),
   component: lazyRouteComponent(() => import('./projects/projects-page.tsx'), 'ProjectsPage'),
 });
 

@@ -4,6 +4,7 @@ import { FileWarning } from 'lucide-react';
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { Empty } from '../../../shared/ui/states.tsx';
+import { CommentMarks } from '../comments/comment-marks.tsx';
 import { useFileProblems } from '../problems/index.ts';
 import { ProblemMarkers } from '../problems/markers.tsx';
 import { ToolbarItems, useFlush, useWorkspace, type WorkspaceFile } from '../workspace/index.ts';
@@ -48,6 +49,7 @@ function Surroundings({ editor, file, shown, isReadOnly }: SurroundingsProps): R
       </div>
       <SidePanel file={file} isReadOnly={isReadOnly} onProblem={openProblem} onLeaveTab={editing.forgetWanted} />
       <ProblemMarkers key={shown.sheet.diagram.id} stage={editor} problems={problems} onOpen={openProblem} />
+      <CommentMarks />
       <CalledProcesses />
       <ToolbarItems>
         <ExportMenu shown={shown} />

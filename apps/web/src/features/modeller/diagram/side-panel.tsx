@@ -55,7 +55,7 @@ export function SidePanel({ file, isReadOnly, onProblem, onLeaveTab }: Props): R
           {tab === 'properties' && <PropertiesPanel />}
           {tab === 'problems' && <ProblemsPanel fileId={file.id} onOpen={onProblem} nameOf={nameOf} />}
           {tab === 'variables' && <VariablesPanel />}
-          {tab === 'comments' && <CommentsPanel file={file} />}
+          {tab === 'comments' && <CommentsPanel />}
         </Boundary>
       </Tabs.Panel>
     </Tabs>

@@ -46,9 +46,6 @@ export function freeName(wanted: string, taken: readonly string[]): string {
   return name;
 }
 
-/** How a scenario's `deploy` names a file: once exported, scenarios are in a folder beside the other files. */
-export const scenarioPathTo = (name: string): string => `../${name}`;
-
 /** The file that a path in a scenario's `deploy` means. Only its last part counts. */
 export const fileAtPath = <File extends { name: string }>(files: readonly File[], path: string): File | undefined =>
   files.find(({ name }) => foldName(name) === foldName(baseNameOf(path)));

@@ -2,7 +2,7 @@
 export { useFile, useFiles, useFlush, usePlace, useSample, useWorkspace, type SetPlace } from './context.ts';
 export { Dialog, FormDialog } from './dialog.tsx';
 export { download } from './download.ts';
-export { fileAtPath, kindOf, scenarioPathTo, stemOf } from './files.ts';
+export { fileAtPath, kindOf, stemOf } from './files.ts';
 export type { FileKind, NamedContent, WorkspaceFile } from './files.ts';
 export { KindIcon } from './kind-icon.tsx';
 export { useKnownNames, type KnownName, type KnownNames } from './known-names.ts';

@@ -1,4 +1,4 @@
-const MODES = ['try', 'compare', 'follow'] as const;
+const MODES = ['try', 'scenarios', 'compare', 'follow'] as const;
 const DIALOGS = ['deploy', 'start', 'versions'] as const;
 
 /** What the address says, besides the project and the file. */
@@ -22,17 +22,17 @@ export interface Place {
 }
 
 /** The router reads `element=7` as a number. */
-const text = (value: unknown): string | undefined =>
+export const searchText = (value: unknown): string | undefined =>
   (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : undefined;
 
 export const readPlace = (search: Record<string, unknown>): Place => ({
   mode: MODES.find((mode) => mode === search.mode),
   dialog: DIALOGS.find((dialog) => dialog === search.dialog),
-  element: text(search.element),
-  field: text(search.field),
-  panel: text(search.panel),
-  scenario: text(search.scenario),
-  before: text(search.before),
-  after: text(search.after),
-  instance: text(search.instance),
+  element: searchText(search.element),
+  field: searchText(search.field),
+  panel: searchText(search.panel),
+  scenario: searchText(search.scenario),
+  before: searchText(search.before),
+  after: searchText(search.after),
+  instance: searchText(search.instance),
 });

@@ -1,4 +1,4 @@
-import { EXTENSIONS, scenarioPathTo, type FileKind, type NamedContent } from './files.ts';
+import { EXTENSIONS, type FileKind, type NamedContent } from './files.ts';
 import { t } from './messages.ts';
 import { outlineOf } from './outline.ts';
 
@@ -49,7 +49,7 @@ function scenario(name: string, files: readonly NamedContent[]): string {
   const deployable = files.filter((file) => outlineOf(file).definitions.length > 0);
   const process = deployable.flatMap((file) => outlineOf(file).definitions).find(({ kind }) => kind === 'process');
   return `name: ${JSON.stringify(name)}
-deploy: [${deployable.map((file) => JSON.stringify(scenarioPathTo(file.name))).join(', ')}]
+deploy: [${deployable.map((file) => JSON.stringify(file.name)).join(', ')}]
 steps:
   - start: { process: ${JSON.stringify(process?.id ?? 'process')} }
   - expect: { status: running }

@@ -18,10 +18,12 @@ const EDITORS: Record<FileKind, View> = {
 
 const MODES: Partial<Record<NonNullable<Place['mode']>, View>> = {
   try: view(() => import('../../try/try-it.tsx'), 'TryIt'),
+  compare: view(() => import('../../versions/compare-view.tsx'), 'CompareView'),
+  follow: view(() => import('../../deploy/follow-view.tsx'), 'FollowView'),
 };
 
 export function FileView({ file, mode }: { file: WorkspaceFile; mode: Place['mode'] }): ReactNode {
-  const Shown = (mode && MODES[mode]) ?? EDITORS[file.kind];
+  const Shown = (mode && (mode !== 'try' || file.kind === 'bpmn') && MODES[mode]) || EDITORS[file.kind];
   return (
     <Boundary key={`${file.id} ${mode}`} placeholder={<Loading />}>
       <Shown file={file} />

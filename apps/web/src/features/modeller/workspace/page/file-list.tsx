@@ -1,9 +1,10 @@
 import { ActionIcon, Menu } from '@mantine/core';
 import { Link } from '@tanstack/react-router';
-import { Plus, TriangleAlert } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { GitFork, Plus } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
 import { useCommands } from '../../../../shared/keyboard/registry.ts';
 import { useStore } from '../../../../shared/store.ts';
+import { ProblemCount, useFileProblems } from '../../problems/index.ts';
 import { useFiles, useWorkspace } from '../context.ts';
 import { KINDS, stemOf, type FileKind, type WorkspaceFile } from '../files.ts';
 import { KindIcon } from '../kind-icon.tsx';
@@ -11,34 +12,47 @@ import { t } from '../messages.ts';
 import { NewFileDialog } from './new-file-dialog.tsx';
 import classes from './page.module.css';
 
-function FileGroup({ kind, files }: { kind: FileKind; files: WorkspaceFile[] }): ReactNode {
+function FileLink({ file: { id, name, kind } }: { file: WorkspaceFile }): ReactNode {
   const workspace = useWorkspace();
   const { conflicts } = useStore(workspace.standing);
+  const problems = useFileProblems(id);
+  const marksId = useId();
+  return (
+    <Link
+      to="/modeller/$project/$file"
+      params={{ project: workspace.id, file: id }}
+      activeOptions={{ includeSearch: false }}
+      className={classes.file}
+      title={name}
+      aria-label={name}
+      aria-describedby={marksId}
+    >
+      <KindIcon kind={kind} />
+      <span>{stemOf(name)}</span>
+      <div id={marksId}>
+        {conflicts.some(({ mine }) => mine.id === id) && (
+          <GitFork size={14} color="var(--app-warning)" aria-label={t('inConflict')} />
+        )}
+        <ProblemCount problems={problems} />
+      </div>
+    </Link>
+  );
+}
+
+function FileGroup({ kind, files }: { kind: FileKind; files: WorkspaceFile[] }): ReactNode {
   if (files.length === 0) return null;
+  const sorted = files.toSorted((one, other) =>
+    stemOf(one.name).localeCompare(stemOf(other.name), undefined, { numeric: true }),
+  );
   return (
     <>
       <h2 id={`files-${kind}`}>{t('kinds', { kind })}</h2>
       <ul aria-labelledby={`files-${kind}`}>
-        {files
-          .toSorted((one, other) => stemOf(one.name).localeCompare(stemOf(other.name), undefined, { numeric: true }))
-          .map(({ id, name }) => (
-            <li key={id}>
-              <Link
-                to="/modeller/$project/$file"
-                params={{ project: workspace.id, file: id }}
-                activeOptions={{ includeSearch: false }}
-                className={classes.file}
-                title={name}
-                aria-label={name}
-              >
-                <KindIcon kind={kind} />
-                <span>{stemOf(name)}</span>
-                {conflicts.some(({ mine }) => mine.id === id) && (
-                  <TriangleAlert size={14} color="var(--app-warning)" aria-hidden />
-                )}
-              </Link>
-            </li>
-          ))}
+        {sorted.map((file) => (
+          <li key={file.id}>
+            <FileLink file={file} />
+          </li>
+        ))}
       </ul>
     </>
   );

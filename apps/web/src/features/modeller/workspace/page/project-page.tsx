@@ -7,6 +7,7 @@ import { Loaded } from '../../../../shared/ui/states.tsx';
 import { useFile, useFiles, usePlace, useWorkspace, WorkspaceContext } from '../context.ts';
 import { readPlace } from '../place.ts';
 import { ToolbarSlot } from '../toolbar-items.tsx';
+import { Dialogs } from './dialogs.tsx';
 import { FileView } from './editors.tsx';
 import { FileList } from './file-list.tsx';
 import { NoFile } from './no-file.tsx';
@@ -83,6 +84,7 @@ function OpenProject(): ReactNode {
           </ToolbarSlot>
         </div>
       </div>
+      <Dialogs fileId={fileId} />
     </div>
   );
 }

@@ -1,0 +1,40 @@
+import type { HistoryEvent } from '@millrace/api';
+
+/** What an instance's history has told so far. */
+export interface Trail {
+  executionId: string;
+  lastEvent: number;
+  /** Elements completed and flows taken. */
+  done: ReadonlySet<string>;
+  /** For whom each user task was last meant. */
+  audiences: ReadonlyMap<string, string[]>;
+  /** The workflow that each call activity last started. */
+  children: ReadonlyMap<string, string>;
+}
+
+export const emptyTrail = (executionId: string): Trail => ({
+  executionId,
+  lastEvent: 0,
+  done: new Set(),
+  audiences: new Map(),
+  children: new Map(),
+});
+
+const names = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === 'string');
+
+export function extend(trail: Trail, events: HistoryEvent[]): Trail {
+  const [done, audiences, children] = [new Set(trail.done), new Map(trail.audiences), new Map(trail.children)];
+  for (const { type, elementId, assignee, candidateGroups, candidateUsers, workflowId } of events) {
+    if (elementId === undefined) continue;
+    if (type === 'ElementCompleted' || type === 'FlowTaken') done.add(elementId);
+    if (type === 'TaskCreated') audiences.set(elementId, names(assignee ?? names(candidateGroups, candidateUsers)));
+    if (type === 'ChildStarted' && typeof workflowId === 'string') children.set(elementId, workflowId);
+  }
+  return {
+    executionId: trail.executionId,
+    lastEvent: events.at(-1)?.number ?? trail.lastEvent,
+    done,
+    audiences,
+    children,
+  };
+}

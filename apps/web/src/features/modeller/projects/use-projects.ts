@@ -1,0 +1,27 @@
+import type { ProjectSummary } from '@millrace/api';
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useNavigate } from '@tanstack/react-router';
+import { refresh } from '../../../shared/api/query-client.ts';
+import { useLive } from '../../../shared/live.ts';
+import { api } from '../workspace/api.ts';
+import type { NamedContent } from '../workspace/files.ts';
+
+const KEY = ['modeller', 'projects'];
+
+export const refreshProjects = (): Promise<void> => refresh(KEY);
+
+export function useProjects(): UseQueryResult<ProjectSummary[]> {
+  useLive((keys) => {
+    if (keys.length === 0 || keys.some((key) => key.startsWith('project:'))) void refreshProjects();
+  });
+  return useQuery({ queryKey: KEY, queryFn: async () => (await api('listProjects')).items });
+}
+
+/** Makes a project, and opens it. */
+export function useCreateProject(): (name: string, files: NamedContent[]) => Promise<void> {
+  const navigate = useNavigate();
+  return async (name, files) => {
+    const { id } = await api('createProject', { body: { name, files } });
+    await navigate({ to: '/modeller/$project', params: { project: id } });
+  };
+}
