@@ -8,14 +8,15 @@
  */
 export { actsOutside, encloses, isRepeatable, leadsBack, waitsForEvent } from './design/approval-paths.ts';
 export { type DesignRecord, designRecordOf, type StepRecord } from './design/design-record.ts';
-export { jobOf } from './design/jobs.ts';
+export { jobOf, totalBackOffMs } from './design/jobs.ts';
 export { taskOutline, type TaskOutline } from './design/task-outline.ts';
+export { MILLRACE_ELEMENTS, MILLRACE_USED, ZEEBE_USED } from './lint/vocabulary.ts';
 export type * from './model/events.ts';
 export * from './model/nodes.ts';
 export * from './model/people.ts';
 export type * from './model/process.ts';
 export type * from './model/values.ts';
-export type { ProblemCode } from './problem-codes.ts';
+export { type ProblemCode, SEVERITIES } from './problem-codes.ts';
 export { type BpmnReading, buildProcesses, isBpmn, readBpmn } from './read-bpmn.ts';
 export { addDuration } from './time/duration.ts';
 export { formatDuration } from './time/format.ts';
