@@ -6,7 +6,8 @@ export const t = defineMessages('modeller.properties', {
   passesThrough: 'The process passes straight through. To give it work, change its type on the diagram.',
   onlyDrawn: 'This is only drawn, and has no effect on a run.',
   choosePool: 'Select a pool to see the settings of its process.',
-  sharedMessage: '{others, plural, one {One other element uses} other {# other elements use}} this message and its settings.',
+  sharedMessage:
+    '{others, plural, one {One other element uses} other {# other elements use}} this message and its settings.',
   path: 'To {target}',
   namedPath: '{name}: to {target}',
   oldScript: 'A script that does not run',
@@ -35,13 +36,12 @@ export const t = defineMessages('modeller.properties', {
   nowhere: 'Nothing has this id yet.',
   notLinked: 'The file {name} is made, but the diagram has changed meanwhile. Choose it in the field.',
 
-  unit: 'Unit',
+  unitOf: '{label}: unit',
   unitName:
     '{unit, select, second {{count, plural, one {second} other {seconds}}} minute {{count, plural, one {minute} other {minutes}}} hour {{count, plural, one {hour} other {hours}}} day {{count, plural, one {day} other {days}}} week {{count, plural, one {week} other {weeks}}} other {{count, plural, one {month} other {months}}}}',
-  zone: 'Time zone',
-  deadlineKind: '{kind, select, after {A while after it is created} other {At a date and time}}',
-  howLong: 'How long after',
-  when: 'Date and time',
+  zoneOf: '{label}: time zone',
+  countedHow: '{label}: kind of date',
+  deadlineKind: '{kind, select, after {After the task is created} other {At this date and time}}',
   cycleKind:
     '{kind, select, interval {At an interval} weekly {On days of the week} monthly {On a day of the month} other {As cron or ISO 8601}}',
   every: 'Every',
@@ -53,7 +53,8 @@ export const t = defineMessages('modeller.properties', {
   lastDay: 'The last',
   timeOfDay: 'Time, in UTC',
   cycleText: 'Cron or ISO 8601 text',
-  firings: '{more, select, true {From now, it fires next on} other {From now, it fires {count, plural, one {once} other {# times}}, on}}',
+  firings:
+    '{more, select, true {From now, it fires next on} other {From now, it fires {count, plural, one {once} other {# times}}, on}}',
   neverFires: 'From now on, it never fires.',
   fromNow: 'Counted from now: {time}',
   onDate: 'For you, that is {time}',

@@ -130,7 +130,8 @@ const ALIASES: Record<string, SettingKey[]> = {
 };
 
 /** `has "VALUE" as type of zeebe:taskDefinition`, and its like. */
-const PLACE = /^(?:[^"]|"[^"]*")*? has (?:"([^]*?)" as|(no)|a wrong|its|over \d+ characters as) (\w+)(?: of \w+:(\w+))?(?=[.,:]| in the)/;
+const PLACE =
+  /^(?:[^"]|"[^"]*")*? has (?:"([^]*?)" as|(no)|a wrong|its|over \d+ characters as) (\w+)(?: of \w+:(\w+))?(?=[.,:]| in the)/;
 
 /** The keys of the fields that may be meant, with the value that the one to blame has, if that is known. */
 interface Target {
@@ -175,6 +176,7 @@ export function findSetting<Setting extends { key: string; value?: string }>(
   const candidates = keys.split('|').flatMap((key) => settings.filter((setting) => setting.key === key));
   const wanted = rest.join('=').trim();
   // A message cuts a long value short.
-  const has = (value: string): boolean => (wanted.endsWith('…') ? value.startsWith(wanted.slice(0, -1)) : value === wanted);
+  const has = (value: string): boolean =>
+    wanted.endsWith('…') ? value.startsWith(wanted.slice(0, -1)) : value === wanted;
   return (rest.length > 0 ? candidates.find(({ value = '' }) => has(value.trim())) : undefined) ?? candidates[0];
 }

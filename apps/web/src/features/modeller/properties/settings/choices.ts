@@ -11,7 +11,10 @@ export const choice = (fallback: OptionKey, ...others: OptionKey[]): Control => 
 /** A choice that has no default. */
 export const oneOf = (...keys: OptionKey[]): Control => ({ kind: 'choice', options: keys.map(optionOf) });
 
-export const optionOf = (key: OptionKey): Option => ({ value: key.slice(key.indexOf('.') + 1), label: optionLabel(key) });
+export const optionOf = (key: OptionKey): Option => ({
+  value: key.slice(key.indexOf('.') + 1),
+  label: optionLabel(key),
+});
 
 export const kindOf = (element: ModdleElement): string =>
   kindName(element.triggeredByEvent ? 'EventSubProcess' : element.$type.replace('bpmn:', ''));

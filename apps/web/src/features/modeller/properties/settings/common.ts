@@ -21,7 +21,9 @@ export function listenerSection(element: ModdleElement): Section | undefined {
   const listeners = members(extension(at(element), 'zeebe:ExecutionListeners'), 'listeners', 'zeebe:ExecutionListener');
   const runsNone = is(element, 'bpmn:BoundaryEvent') && hasDefinition(element, 'Compensate');
   if (runsNone && listeners.all().length === 0) return undefined;
-  const times = is(element, 'bpmn:EventBasedGateway') ? oneOf('listener.start') : oneOf('listener.start', 'listener.end');
+  const times = is(element, 'bpmn:EventBasedGateway')
+    ? oneOf('listener.start')
+    : oneOf('listener.start', 'listener.end');
   const itemsOf = (listener: ModdleElement) => [
     attribute(at(listener), 'executionListener.eventType', times),
     dynamic(at(listener), 'executionListener.type', JOB_TYPE),

@@ -52,7 +52,12 @@ export function caughtMessageSections(element: ModdleElement, holder: ModdleElem
       others > 0 && note(t('sharedMessage', { others })),
     ),
     update.find()
-      ? folded('update', toggle, attribute(update, 'update.validate', FORMULA), attribute(update, 'update.result', FORMULA))
+      ? folded(
+          'update',
+          toggle,
+          attribute(update, 'update.validate', FORMULA),
+          attribute(update, 'update.result', FORMULA),
+        )
       : folded('update', toggle),
   ];
 }
@@ -136,8 +141,7 @@ function multipleSection(event: ModdleElement): Section | undefined {
     element,
     title: kindOf(element),
     items: [],
-    remove: (editor: Editor) =>
-      definitions(element.$type).remove(editor, element),
+    remove: (editor: Editor) => definitions(element.$type).remove(editor, element),
   }));
   const kinds: OptionKey[] = throws
     ? present([!hasDefinition(event, 'Message') && 'add.Message', 'add.Signal', 'add.Escalation'])
@@ -149,7 +153,12 @@ function multipleSection(event: ModdleElement): Section | undefined {
     throws ? 'moreResults' : 'moreTriggers',
     rows.length > 0 && { kind: 'list', key: 'definitions', rows },
     !standsAlone &&
-      field('addDefinition', buttons, '', (editor, kind) => void definitions(`bpmn:${kind}EventDefinition`).add(editor)),
+      field(
+        'addDefinition',
+        buttons,
+        '',
+        (editor, kind) => void definitions(`bpmn:${kind}EventDefinition`).add(editor),
+      ),
     (canNeedAll || needsAll.value !== '') && needsAll,
   );
 }
@@ -159,7 +168,11 @@ function nextRunSection(event: ModdleElement): Section | undefined {
   if (!is(event, 'bpmn:EndEvent') || (hasDefinition(event, 'Error', 'Cancel', 'Terminate') && !next.find())) {
     return undefined;
   }
-  return folded('nextRun', presence(next, 'continueAsNew'), next.find() && attribute(next, 'continueAsNew.input', FORMULA));
+  return folded(
+    'nextRun',
+    presence(next, 'continueAsNew'),
+    next.find() && attribute(next, 'continueAsNew.input', FORMULA),
+  );
 }
 
 export function eventSections(event: ModdleElement): Section[] {

@@ -75,7 +75,8 @@ function ownSections(element: ModdleElement): (Section | undefined)[] {
   if (process) return processSections(process, element);
   if (is(element, 'bpmn:Process')) return processSections(element);
   if (is(element, 'bpmn:FlowNode')) return nodeSections(element);
-  if (is(element, 'bpmn:SequenceFlow')) return [section('general', nameField(element)), flowSection(element), details(element)];
+  if (is(element, 'bpmn:SequenceFlow'))
+    return [section('general', nameField(element)), flowSection(element), details(element)];
   if (is(element, 'bpmn:Collaboration')) return [section('general', note(t('choosePool'))), details(element)];
   const label = is(element, 'bpmn:TextAnnotation') ? 'text' : 'name';
   const hasLabel = element.$descriptor.properties?.some(({ name }) => name === label);

@@ -13,7 +13,8 @@ export type Known = 'jobTypes' | 'groups' | 'users' | 'forms' | 'decisions' | 'p
 export type Control =
   | { kind: 'text'; known?: Known; suggestions?: string[] }
   | { kind: 'names'; known?: Known }
-  | { kind: 'paragraph' | 'formula' | 'count' | 'duration' | 'date' | 'cycle' | 'deadline' }
+  | { kind: 'formula' }
+  | { kind: 'paragraph' | 'count' | 'duration' | 'date' | 'cycle' | 'deadline' }
   | { kind: 'choice' | 'picks' | 'buttons'; options: Option[] }
   | { kind: 'flag'; byDefault: boolean };
 

@@ -8,9 +8,14 @@ import { at, extensions, textOf } from './place.ts';
 
 const DESCRIPTIVE = new Set(['userTask', 'userTaskForm', 'properties']);
 /** Elements that hold a list, by the keys of such lists. */
-const HOLDERS: Record<string, string> = { header: 'taskHeaders', input: 'ioMapping', executionListener: 'executionListeners' };
+const HOLDERS: Record<string, string> = {
+  header: 'taskHeaders',
+  input: 'ioMapping',
+  executionListener: 'executionListeners',
+};
 
-const tagOf = ({ $type }: ModdleElement): string => $type.replace(/^\w+:(.)/, (_, first: string) => first.toLowerCase());
+const tagOf = ({ $type }: ModdleElement): string =>
+  $type.replace(/^\w+:(.)/, (_, first: string) => first.toLowerCase());
 
 function describe(element: ModdleElement): string {
   const words = tagOf(element).replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);

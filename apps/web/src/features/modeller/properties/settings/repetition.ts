@@ -57,7 +57,8 @@ export function repetitionSection(activity: ModdleElement): Section | undefined 
     const type = chosen === 'loop' ? STANDARD_LOOP : MULTI_INSTANCE;
     const next = chosen === '' ? undefined : is(loop, type) ? loop : editor.create(type, activity);
     editor.set(activity, { loopCharacteristics: next });
-    if (next && type === MULTI_INSTANCE) setText(editor, at(next), 'isSequential', chosen === 'sequential' ? 'true' : '');
+    if (next && type === MULTI_INSTANCE)
+      setText(editor, at(next), 'isSequential', chosen === 'sequential' ? 'true' : '');
     else extension(at(activity), 'millrace:Concurrency').remove(editor);
   });
   if (!loop) return folded('repeat', repeat);
@@ -71,7 +72,12 @@ function startedSteps(subProcess: ModdleElement, stored: Field): Field {
   const inside = listOf(subProcess, 'flowElements');
   const targets = new Set(inside.map((each) => each.targetRef));
   const steps = inside.filter(
-    (step) => is(step, 'bpmn:FlowNode') && !targets.has(step) && !step.attachedToRef && !step.triggeredByEvent && !step.isForCompensation,
+    (step) =>
+      is(step, 'bpmn:FlowNode') &&
+      !targets.has(step) &&
+      !step.attachedToRef &&
+      !step.triggeredByEvent &&
+      !step.isForCompensation,
   );
   const isList = stored.value === '' || LIST_OF_IDS.test(stored.value);
   const asFormula = (ids: string): string => `=${JSON.stringify(ids.split(/[\s,]+/)).replaceAll(',', ', ')}`;
@@ -93,6 +99,10 @@ export function adHocSections(subProcess: ModdleElement): Section[] {
       formulaElement(at(subProcess), 'adHoc.completionCondition', 'completionCondition'),
       attribute(at(subProcess), 'cancelRemainingInstances', ON),
     ),
-    folded('results', attribute(settings, 'adHoc.outputElement', FORMULA), attribute(settings, 'adHoc.outputCollection', TEXT)),
+    folded(
+      'results',
+      attribute(settings, 'adHoc.outputElement', FORMULA),
+      attribute(settings, 'adHoc.outputCollection', TEXT),
+    ),
   ];
 }

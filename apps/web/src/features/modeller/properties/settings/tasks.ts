@@ -7,7 +7,11 @@ import { effectSection, JOB_EXTENSIONS, jobSections, jobTypeField } from './job.
 import { at, extension, kept, setText, textOf, type Part, type Place } from './place.ts';
 
 function workerSections(task: Place, definition: Part, implementation?: Field): Section[] {
-  return [section('work', implementation, jobTypeField(definition)), effectSection(task), ...jobSections(task, definition)];
+  return [
+    section('work', implementation, jobTypeField(definition)),
+    effectSection(task),
+    ...jobSections(task, definition),
+  ];
 }
 
 export const serviceTaskSections = (task: ModdleElement): Section[] =>
@@ -16,14 +20,19 @@ export const serviceTaskSections = (task: ModdleElement): Section[] =>
 /** A task that the engine does itself, with `own`, unless it has a job. */
 function ownOrJob(task: Place, own: Part, by: 'by.formula' | 'by.decision', ownSections: (by: Field) => Section[]) {
   const definition = kept(extension(task, 'zeebe:TaskDefinition'));
-  const implementation = field('implementation', choice(by, 'by.job'), definition.find() ? 'job' : '', (editor, value) => {
-    if (value === 'job') {
-      definition.ensure(editor);
-      own.remove(editor);
-    } else {
-      for (const type of [...JOB_EXTENSIONS, 'millrace:Effect']) extension(task, type).remove(editor);
-    }
-  });
+  const implementation = field(
+    'implementation',
+    choice(by, 'by.job'),
+    definition.find() ? 'job' : '',
+    (editor, value) => {
+      if (value === 'job') {
+        definition.ensure(editor);
+        own.remove(editor);
+      } else {
+        for (const type of [...JOB_EXTENSIONS, 'millrace:Effect']) extension(task, type).remove(editor);
+      }
+    },
+  );
   return definition.find() ? workerSections(task, definition, implementation) : ownSections(implementation);
 }
 
@@ -45,7 +54,11 @@ export function businessRuleTaskSections(task: ModdleElement): Section[] {
   const result = attribute(called, 'calledDecision.resultVariable', TEXT);
   const connect: Field['write'] = (editor, id) => {
     decision.write(editor, id);
-    if (result.value === '') result.write(editor, id.replace(/\W+(\w?)/g, (_, next: string) => next.toUpperCase()));
+    if (result.value === '')
+      result.write(
+        editor,
+        id.replace(/\W+(\w?)/g, (_, next: string) => next.toUpperCase()),
+      );
   };
   return ownOrJob(at(task), called, 'by.decision', (implementation) => [
     section('work', implementation, decision, { kind: 'link', to: 'decision', id: decision.value, connect }, result),

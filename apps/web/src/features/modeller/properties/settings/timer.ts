@@ -27,7 +27,9 @@ export function timerSection(event: ModdleElement, definition: ModdleElement): S
       }
     };
   };
-  const forms = oneOf(...present(['timer.duration', 'timer.date', (canRepeat || form === 'cycle') && 'timer.cycle'] as const));
+  const forms = oneOf(
+    ...present(['timer.duration', 'timer.date', (canRepeat || form === 'cycle') && 'timer.cycle'] as const),
+  );
   return section(
     'timer',
     field('timer.form', forms, form, (editor, chosen) => writeAs(chosen)(editor, '')),

@@ -63,7 +63,13 @@ export function roughly(ms: number): string {
   const hours = Math.round(ms / 3_600_000);
   const parts: [number, Unit][] =
     minutes < 24 * 60
-      ? [[Math.floor(minutes / 60), 'hour'], [minutes % 60, 'minute']]
-      : [[Math.floor(hours / 24), 'day'], [hours % 24, 'hour']];
+      ? [
+          [Math.floor(minutes / 60), 'hour'],
+          [minutes % 60, 'minute'],
+        ]
+      : [
+          [Math.floor(hours / 24), 'day'],
+          [hours % 24, 'hour'],
+        ];
   return formatList(parts.filter(([amount]) => amount > 0).map(([amount, unit]) => words(amount, unit)));
 }

@@ -5,7 +5,8 @@ import { t } from '../messages.ts';
 import { textOf } from '../settings/place.ts';
 import { roughly } from './durations.ts';
 
-const escaped = (text: string): string => text.replace(/\p{Cc}/gu, ' ').replace(/["&<]/g, (mark) => `&#${mark.codePointAt(0)};`);
+const escaped = (text: string): string =>
+  text.replace(/\p{Cc}/gu, ' ').replace(/["&<]/g, (mark) => `&#${mark.codePointAt(0)};`);
 
 const tag = (name: string, element: ModdleElement | undefined, attributes: string): string =>
   `<${name} ${attributes.replace(/\w+/g, (each) => `${each}="${escaped(textOf(element, each))}"`)}/>`;
