@@ -59,7 +59,7 @@ export function FileLinkView({ link }: { link: FileLink }): ReactNode {
     const { name: fileName, content, definitionId } = embedded ? withForm(blank, embedded) : blank;
     const file = await workspace.create(fileName, content);
     const stillShown = current.current;
-    if (!stillShown) return void toast.failed(t('notLinked', { name: file.name }));
+    if (!stillShown) return toast.failed(t('notLinked', { name: file.name }));
     edits.run(shown, (editor) => stillShown.connect(editor, definitionId));
     await workspace.open(file.id);
   };
@@ -90,7 +90,7 @@ export function FileLinkView({ link }: { link: FileLink }): ReactNode {
         onClick={() => {
           setBusy(true);
           create()
-            .catch((error: Error) => toast.failed(error.message))
+            .catch(toast.failed)
             .finally(() => setBusy(false));
         }}
       >

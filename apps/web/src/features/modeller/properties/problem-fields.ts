@@ -1,4 +1,4 @@
-/** Which field mends a problem. This file is light: the list of problems uses it without the panel. */
+/** Which field mends a problem. */
 import type { ProblemCode } from '@millrace/bpmn';
 import type { Problem } from '@millrace/xml';
 import { isSettingKey, type SettingKey } from './labels.ts';

@@ -1,14 +1,10 @@
 import type { Problem } from '@millrace/xml';
 import { VisuallyHidden } from '@mantine/core';
-import { CircleAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SeverityIcon, wordingOf } from '../problems/index.ts';
 import { t } from './messages.ts';
 import { wordsAtField } from './problem-words.ts';
 import classes from './properties.module.css';
-
-export function SeverityIcon({ severity }: Pick<Problem, 'severity'>): ReactNode {
-  return severity === 'error' ? <CircleAlert size={13} aria-hidden /> : <TriangleAlert size={13} aria-hidden />;
-}
 
 export function Fault({ severity, children }: Pick<Problem, 'severity'> & { children: string }): ReactNode {
   return (
@@ -24,7 +20,7 @@ export function Fault({ severity, children }: Pick<Problem, 'severity'> & { chil
 
 /** `at` is the key of the setting that they stand beside. */
 export function ProblemNotes({ problems = [], at }: { problems?: Problem[]; at?: string }): ReactNode {
-  const worded = new Map(problems.map((each) => [at ? wordsAtField(each, at) : each.message, each.severity]));
+  const worded = new Map(problems.map((each) => [at ? wordsAtField(each, at) : wordingOf(each), each.severity]));
   return [...worded].map(([words, severity]) => (
     <Fault key={words} severity={severity}>
       {words}

@@ -21,6 +21,8 @@ const WORDS = {
   RETRIES_OUTLAST_KEY: 'Retries can go on after the other system stops spotting repeats. Set a limit within that time.',
   CONTRADICTORY_TIMEOUTS: 'A wider limit is shorter than this one, and always comes first.',
   TARGET_NOT_IN_DEPLOYMENT: 'It is not among the files that are deployed with this diagram.',
+  NOT_FEEL: 'Only FEEL runs. Write it as a formula, such as total > 100.',
+  NO_START_EVENT: 'A request needs a plain start event. Draw one, or turn this off.',
   noTime: 'Say when it fires.',
   leftOver: 'A setting here has no effect. Remove it.',
 } satisfies Partial<Record<ProblemCode | 'noTime' | 'leftOver', string>>;

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from '../../../shared/store.ts';
 import { useModeler, type Wanted } from '../diagram/use-modeler.ts';
+import { useFileProblems } from '../problems/index.ts';
 import { useKnownNames } from '../workspace/index.ts';
 import { Edits } from './edits.ts';
 import { focusIn } from './focus.ts';
@@ -28,7 +29,8 @@ function historyStepOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEven
 }
 
 export function PropertiesPanel(): ReactNode {
-  const { modeler, element: shown, selection, wanted: wish, problems: allProblems } = useModeler();
+  const { modeler, element: shown, selection, fileId, wanted: wish } = useModeler();
+  const allProblems = useFileProblems(fileId);
   const known = useKnownNames();
   const edits = useMemo(() => new Edits(modeler), [modeler]);
   useEffect(() => edits.follow(), [edits]);

@@ -1,10 +1,10 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SeverityIcon } from '../problems/index.ts';
 import { Items } from './item-views.tsx';
 import { sectionTitle } from './labels.ts';
 import { t } from './messages.ts';
 import { usePanel } from './panel-context.ts';
-import { SeverityIcon } from './problem-notes.tsx';
 import classes from './properties.module.css';
 import { settingsIn, type Section } from './settings/items.ts';
 

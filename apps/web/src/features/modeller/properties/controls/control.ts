@@ -1,3 +1,4 @@
+import type { TextInputProps } from '@mantine/core';
 import { useRef, useState } from 'react';
 
 export interface ControlProps {
@@ -12,14 +13,19 @@ export interface ControlProps {
   onChange: (value: string) => void;
 }
 
+type InputProps = Pick<
+  TextInputProps,
+  'id' | 'size' | 'error' | 'description' | 'descriptionProps' | 'inputWrapperOrder'
+>;
+
 /** For a Mantine input. It overwrites `aria-describedby`, so it is told of a description that it does not draw. */
-export const inputProps = ({ id, notesId, isInvalid }: ControlProps) => ({
+export const inputProps = ({ id, notesId, isInvalid }: ControlProps): InputProps => ({
   id,
   size: 'xs',
   error: isInvalid,
   description: true,
-  descriptionProps: { id: notesId },
-  inputWrapperOrder: ['input' as const],
+  descriptionProps: { id: notesId, renderRoot: () => null },
+  inputWrapperOrder: ['input', 'description'],
 });
 
 /** A value in the parts that a control shows. They are kept as typed until the value changes from elsewhere. */

@@ -1,5 +1,13 @@
 import { splitList } from '@millrace/bpmn';
-import { Autocomplete, TagsInput, Textarea, TextInput, type ComboboxItem, type OptionsFilter } from '@mantine/core';
+import {
+  Autocomplete,
+  TagsInput,
+  Textarea,
+  TextInput,
+  type AutocompleteProps,
+  type ComboboxItem,
+  type OptionsFilter,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import classes from '../properties.module.css';
 import { inputProps, useParts, type ControlProps } from './control.ts';
@@ -12,7 +20,9 @@ export interface Suggestion {
 const MAX_SUGGESTIONS = 30;
 
 /** Suggestions are found by id or by name, and show both. */
-function suggesting(suggestions: Suggestion[]) {
+function suggesting(
+  suggestions: Suggestion[],
+): Pick<AutocompleteProps, 'data' | 'filter' | 'renderOption' | 'comboboxProps'> {
   const names = new Map(suggestions.map(({ id, name }) => [id, name === id ? undefined : name]));
   const filter: OptionsFilter = ({ options, search }) => {
     const wanted = search.trim().toLowerCase();

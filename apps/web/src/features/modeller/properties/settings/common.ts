@@ -3,7 +3,18 @@ import { is } from '../../diagram/model/elements.ts';
 import type { ModdleElement } from '../../diagram/model/types.ts';
 import { oneOf } from './choices.ts';
 import { hasDefinition } from './events.ts';
-import { attribute, COUNT, DURATION, dynamic, folded, list, TEXT, type List, type Section } from './items.ts';
+import {
+  attribute,
+  COUNT,
+  DURATION,
+  dynamic,
+  folded,
+  list,
+  TEXT,
+  type Item,
+  type List,
+  type Section,
+} from './items.ts';
 import { headerList, JOB_TYPE } from './job.ts';
 import { at, child, extension, members } from './place.ts';
 
@@ -24,7 +35,7 @@ export function listenerSection(element: ModdleElement): Section | undefined {
   const times = is(element, 'bpmn:EventBasedGateway')
     ? oneOf('listener.start')
     : oneOf('listener.start', 'listener.end');
-  const itemsOf = (listener: ModdleElement) => [
+  const itemsOf = (listener: ModdleElement): Item[] => [
     attribute(at(listener), 'executionListener.eventType', times),
     dynamic(at(listener), 'executionListener.type', JOB_TYPE),
     dynamic(at(listener), 'executionListener.retries', COUNT, { fallback: '3' }),

@@ -17,11 +17,12 @@ import {
   present,
   section,
   TEXT,
+  type Field,
   type Section,
 } from './items.ts';
 import { jobSections, jobTypeField } from './job.ts';
 import { formSection } from './people.ts';
-import { at, extension, kept, members, textOf, type Editor } from './place.ts';
+import { at, extension, kept, members, textOf, type Editor, type Members } from './place.ts';
 import { SharedName } from './shared-names.ts';
 import { timerSection } from './timer.ts';
 
@@ -122,7 +123,7 @@ function definitionSections(event: ModdleElement, definition: ModdleElement): Se
   }
 }
 
-export function interruptingField(event: ModdleElement) {
+export function interruptingField(event: ModdleElement): Field | undefined {
   const isBoundary = is(event, 'bpmn:BoundaryEvent');
   if (!isBoundary && !(is(event, 'bpmn:StartEvent') && event.$parent?.triggeredByEvent)) return undefined;
   const flag = attribute(at(event), isBoundary ? 'cancelActivity' : 'isInterrupting', ON);
@@ -136,7 +137,7 @@ function multipleSection(event: ModdleElement): Section | undefined {
   const standsAlone = !throws && hasDefinition(event, 'Link', 'Compensate', 'Cancel');
   if (own.length === 0 || (standsAlone && own.length === 1)) return undefined;
 
-  const definitions = (type: string) => members(at(event), 'eventDefinitions', type);
+  const definitions = (type: string): Members => members(at(event), 'eventDefinitions', type);
   const rows = (own.length > 1 ? own : []).map((element) => ({
     element,
     title: kindOf(element),

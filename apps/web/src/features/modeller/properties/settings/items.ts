@@ -11,7 +11,7 @@ export interface Option {
 export type Known = 'jobTypes' | 'groups' | 'users' | 'forms' | 'decisions' | 'processes';
 
 export type Control =
-  | { kind: 'text'; known?: Known; suggestions?: string[] }
+  | { kind: 'text'; known?: Known; suggestions?: readonly string[] }
   | { kind: 'names'; known?: Known }
   | { kind: 'formula' }
   | { kind: 'paragraph' | 'count' | 'duration' | 'date' | 'cycle' | 'deadline' }

@@ -1,6 +1,6 @@
 /** Where a setting is kept. The elements on the way there are made when it is set, and removed once they are empty. */
 import { listOf, partOf } from '../../diagram/model/elements.ts';
-import type { ModdleElement } from '../../diagram/model/types.ts';
+import type { ModdleElement, PropertyDescriptor } from '../../diagram/model/types.ts';
 
 /** The only way in which the panel changes a diagram. */
 export interface Editor {
@@ -19,7 +19,7 @@ export interface Part extends Place {
   remove(editor: Editor): void;
 }
 
-const propertyOf = (element: ModdleElement, name: string) =>
+const propertyOf = (element: ModdleElement, name: string): PropertyDescriptor | undefined =>
   element.$descriptor.properties?.find((property) => property.name === name);
 
 /** A default counts as absent, since it is not written to the file. */
@@ -31,7 +31,7 @@ export function textOf(element: ModdleElement | undefined, name: string): string
 
 export function isEmpty(element: ModdleElement, besides: string[] = []): boolean {
   const hasOthers = Object.keys(element.$attrs ?? {}).some((name) => name !== 'xsi:type');
-  const isSet = ({ name, default: fallback }: { name: string; default?: unknown }): boolean => {
+  const isSet = ({ name, default: fallback }: PropertyDescriptor): boolean => {
     const value = element[name];
     return Array.isArray(value) ? value.length > 0 : value !== undefined && value !== '' && value !== fallback;
   };

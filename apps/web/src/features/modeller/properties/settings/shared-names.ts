@@ -47,7 +47,10 @@ export class SharedName implements Place {
     const root = this.find();
     if (!root) return 0;
     const all = allIn(enclosing(this.holder, 'bpmn:Definitions'));
-    return all.filter((each) => each !== this.holder && Object.values(each).includes(root)).length;
+    const refers = (each: ModdleElement): boolean =>
+      each.$descriptor.properties?.some(({ name, isReference }) => isReference && [each[name]].flat().includes(root)) ??
+      false;
+    return all.filter((each) => each !== this.holder && refers(each)).length;
   }
 
   field(key: FieldKey, orFormula: boolean): Field {

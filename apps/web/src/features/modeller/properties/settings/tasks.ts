@@ -18,7 +18,12 @@ export const serviceTaskSections = (task: ModdleElement): Section[] =>
   workerSections(at(task), extension(at(task), 'zeebe:TaskDefinition'));
 
 /** A task that the engine does itself, with `own`, unless it has a job. */
-function ownOrJob(task: Place, own: Part, by: 'by.formula' | 'by.decision', ownSections: (by: Field) => Section[]) {
+function ownOrJob(
+  task: Place,
+  own: Part,
+  by: 'by.formula' | 'by.decision',
+  ownSections: (by: Field) => Section[],
+): Section[] {
   const definition = kept(extension(task, 'zeebe:TaskDefinition'));
   const implementation = field(
     'implementation',
