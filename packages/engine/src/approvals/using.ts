@@ -16,7 +16,8 @@ import { lapseOf, ofGrant } from './granting.ts';
 
 export const APPROVAL_LAPSED = 'APPROVAL_LAPSED';
 
-const useOf = ({ grant, carrier }: Held): Use | undefined => grant.uses.find((use) => use.carrier === carrier.id);
+export const useOf = ({ grant, carrier }: Held): Use | undefined =>
+  grant.uses.find((use) => use.carrier === carrier.id);
 
 const isActing = (run: Run, step: Activation): boolean => step.role === 'step' && actsOutside(run.node(step.elementId));
 
@@ -29,7 +30,7 @@ const isOwnWork = ({
   (position?.stage ?? 'work') === 'work' && asksAbout === undefined && !interrupted;
 
 /** A step with `millrace:effect` is never taken for rework. */
-function wayBack(run: Run, step: Activation, grant: Grant): ReturnType<typeof leadsBack> {
+export function wayBack(run: Run, step: Activation, grant: Grant): ReturnType<typeof leadsBack> {
   const node = run.node(step.elementId);
   return effectRoleOf(node) ? 'never' : leadsBack(run.process, node, run.node(grant.elementId));
 }

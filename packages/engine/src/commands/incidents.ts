@@ -1,4 +1,5 @@
 import type { JsonObject } from '@millrace/feel';
+import { checkMend } from '../approvals/mending.ts';
 import { noteResolved } from '../approvals/using.ts';
 import { applyByHand, checkFinding, takeFinding } from '../effects/findings.ts';
 import { waiveCompensation } from '../elements/compensation.ts';
@@ -118,6 +119,7 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
   if (command.actor && !by) throw notFound('incident');
   checkAction(run, incident, command);
   checkFinding(run, incident, command);
+  if (by) checkMend(run, incident, command, by);
   const activation = run.activation(incident.activation);
   const thrown = { kind: 'error', code } as const;
   const caught = action === 'throw' ? findCatch(run, activation, thrown) : undefined;

@@ -29,11 +29,16 @@ function entryOf(value: Json, name: string): Json {
 export const variableIn = (path: string): string => path.split('.', 1)[0] ?? path;
 
 /** A variable may also have dots in its own name. What is missing is null. */
-export function valueAt(state: InstanceState, scope: Activation, path: string): Json {
+function follow(path: string, variable: (name: string) => Json | undefined): Json {
   const [name = '', ...rest] = path.split('.');
-  const value = lookUp(state, scope, name);
-  return value === undefined ? (lookUp(state, scope, path) ?? null) : rest.reduce(entryOf, value);
+  const value = variable(name);
+  return value === undefined ? (variable(path) ?? null) : rest.reduce(entryOf, value);
 }
+
+export const valueAt = (state: InstanceState, scope: Activation, path: string): Json =>
+  follow(path, (name) => lookUp(state, scope, name));
+
+export const valueIn = (variables: JsonObject, path: string): Json => follow(path, (name) => getOwn(variables, name));
 
 export const valuesAt = (state: InstanceState, scope: Activation, paths: string[]): JsonObject =>
   Object.fromEntries(paths.map((path) => [path, valueAt(state, scope, path)]));

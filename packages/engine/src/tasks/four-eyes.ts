@@ -53,8 +53,9 @@ function performersOf(run: Run, step: Activation, named: FlowNode): string[] {
   return [starter, starter?.for].flatMap((person) => person?.id ?? []);
 }
 
-export const excludedFrom = (run: Run, step: Activation): string[] => [
-  ...new Set([...stepsApartFrom(run, step.elementId)].flatMap((named) => performersOf(run, step, named))),
+/** Who may not do the task `elementId`, as seen from `step`. */
+export const excludedFrom = (run: Run, step: Activation, elementId: string = step.elementId): string[] => [
+  ...new Set([...stepsApartFrom(run, elementId)].flatMap((named) => performersOf(run, step, named))),
 ];
 
 /** Whoever is barred loses the task: a delegate to the delegator, anyone else to the candidates. */
