@@ -109,7 +109,7 @@ export class RequestReader {
       ...(await this.itemOf(sql, must((await sql.run(BY_KEY, copy.partition, copy.key))[0], 'row of a request'))),
       ...(await copy.read(sql, (state) => ({
         isWithdrawing: state.status === 'running' && state.ending?.status === 'canceled',
-        canWithdraw: canWithdraw(process, state),
+        canWithdraw: canWithdraw(state),
       }))),
       key: place.key,
       waitingFor: await this.waitingFor(sql, namespace, copy),

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { ResponseOf, Started } from '@millrace/api';
+import { canWithdraw } from '@millrace/engine';
 import { checkSubmission } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { partitionOf } from '../access/namespace.ts';
@@ -13,7 +14,7 @@ import { Places } from '../inbox/cases/places.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { valueOf, type Outcome } from '../receipts/receipt.ts';
 import { Clock } from '../time/clock.ts';
-import type { StartOrder } from '../write-path/orders.ts';
+import type { Preparation, StartOrder } from '../write-path/orders.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { RequestTypes } from './request-types.ts';
@@ -26,6 +27,15 @@ function workflowIdOf({ body, receipt }: Call<'makeRequest'>): string {
   const suffix = receipt?.id.slice(0, 2 * ID_BYTES) ?? randomBytes(ID_BYTES).toString('hex');
   return `${body.workflowType.slice(0, MAX_PREFIX_LENGTH)}-${suffix}`;
 }
+
+/** An operator may cancel past a point of no return, and then deal with what is left. A requester may not. */
+const cancelInTime: Preparation = async (sql, copy) => {
+  const isTooLate = await copy.read(sql, (state) => state.status === 'running' && !state.ending && !canWithdraw(state));
+  if (!isTooLate) return { type: 'Cancel' };
+  const detail =
+    'A step that cannot be undone has begun, so this can no longer be withdrawn. Ask an operator for help.';
+  throw conflict('TOO_LATE_TO_WITHDRAW', detail);
+};
 
 @Injectable()
 export class RequestsService {
@@ -53,11 +63,7 @@ export class RequestsService {
     const { copy } = await this.database.snapshot((sql) => this.places.ofKind(sql, call, 'request'));
     // By key, not by id: someone else may have started a later run under the same id.
     return this.writer.submit(
-      requestOf(
-        call,
-        { kind: 'command', to: { instanceKey: copy.key }, command: { type: 'Cancel' } },
-        call.body.reason,
-      ),
+      requestOf(call, { kind: 'command', to: { instanceKey: copy.key }, command: cancelInTime }, call.body.reason),
     );
   }
 

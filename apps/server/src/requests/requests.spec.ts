@@ -1,4 +1,4 @@
-import { end, sequence, start, tag } from '@millrace/engine/diagrams';
+import { end, job, sequence, start, tag } from '@millrace/engine/diagrams';
 import { describe, expect, it } from 'vitest';
 import { refusal, useNodes } from '../spec-support/nodes.ts';
 import {
@@ -124,6 +124,21 @@ describe('a request', () => {
       expect(await requester.attempt(route, { id })).toMatchObject({ status: 404 });
     }
     expect(await requester.attempt('withdrawRequest', { id, body: { reason: 'No' } })).toMatchObject({ status: 404 });
+  });
+
+  it('cannot be withdrawn once a worker has its point of no return', async () => {
+    const { tenant, requester } = await office();
+    const pay = job('pay', { extensions: tag('millrace:effect', { role: 'pivot' }) });
+    const steps = sequence(start('start', '', { extensions: formNamed('claim') }), pay, job('book'), end('end'));
+    await deployOffice(tenant, steps, openTo('staff'), CLAIM_FORM);
+    const { key: id } = await requester.call('makeRequest', { body: { ...TAXI, version: 2 } });
+    const withdraw = () => requester.attempt('withdrawRequest', { id, body: { reason: 'Never mind' } });
+
+    const { key, leaseToken } = await tenant.job('pay');
+    expect(await withdraw()).toMatchObject(refusal(409, 'TOO_LATE_TO_WITHDRAW'));
+    await tenant.post(`/jobs/${key}/complete`, { leaseToken });
+    expect(await withdraw()).toMatchObject(refusal(409, 'TOO_LATE_TO_WITHDRAW'));
+    expect(await requester.call('getRequest', { id })).toMatchObject({ status: 'running', isWithdrawing: false });
   });
 
   it('is withdrawn with its task', async () => {

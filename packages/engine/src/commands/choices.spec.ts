@@ -70,7 +70,7 @@ describe('the choices for an incident', () => {
 
 it('can be withdrawn until the point of no return is in the hands of a worker, and only once', () => {
   const [stage, other] = [new Stage(SAGA), new Stage(SAGA)];
-  const can = (one: Stage): boolean => canWithdraw(one.of('main').process, one.state);
+  const can = (one: Stage): boolean => canWithdraw(one.state);
   for (const one of [stage, other]) one.do('charge');
   expect(can(stage)).toBe(true);
 

@@ -97,7 +97,7 @@ export function choicesFor(process: Process, state: InstanceState, incident: Inc
 }
 
 /** Whether a cancel would undo all that was done, as it cannot once a point of no return is passed, or may be. */
-export function canWithdraw(_process: Process, state: InstanceState): boolean {
+export function canWithdraw(state: InstanceState): boolean {
   if (state.status !== 'running' || state.ending) return false;
   return Object.keys(state.ledger?.pivots ?? {}).every((number) => {
     const { state: found, compensates } = effectOf(state, Number(number));
