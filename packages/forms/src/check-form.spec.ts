@@ -22,6 +22,13 @@ it.each<[Json, string]>([
   [{ type: 'default', components: [null] }, 'error INVALID_FORM'],
   [{ type: 'default', components: [nested(5000)] }, 'error INVALID_FORM'],
   [formOf(...Array.from({ length: 1001 }, () => text('a'))), 'error INVALID_FORM'],
+  [
+    formOf(field('checkbox', 'a', { defaultValue: JSON.parse('['.repeat(200) + ']'.repeat(200)) })),
+    'error INVALID_FORM',
+  ],
+  [{ ...formOf(), versionTag: 'a\0' }, 'error INVALID_FORM'],
+  [formOf(field('select', 'a', choices('\ud800'))), 'error INVALID_FORM'],
+  [formOf(field('number', 'a', { defaultValue: JSON.parse('1e999') })), 'error INVALID_FORM'],
   [{ ...formOf(), schemaVersion: 99 }, 'warning FORM_VERSION'],
   [formOf(field('slider', 'a')), 'error FORM_UNKNOWN_TYPE'],
   [formOf({ type: 'textfield' }), 'error FORM_INVALID_KEY'],

@@ -31,6 +31,7 @@ type Findings = Generator<FormFinding>;
 
 const SCHEMA_VERSION = 19;
 const MAX_COMPONENTS = 1000;
+const MAX_JSON_DEPTH = 100;
 const MAX_FINDINGS = 100;
 const RESERVED = new Set(['__proto__', 'constructor', ROW]);
 const OUTSIDE_IMAGE = /!\[[^\]]{0,200}\]\(https?:|<img\b[^>]{0,200}src=["']?https?:/i;
@@ -68,7 +69,7 @@ function* findingsIn(schema: Json): Findings {
     const versions = `The form has schema version ${schema.schemaVersion}, and Millrace knows ${SCHEMA_VERSION}.`;
     yield warning('FORM_VERSION', `${versions} Newer settings are ignored: try the form before you rely on it.`);
   }
-  const malformed = shapeProblem(schema, 0, { count: 0 });
+  const malformed = valueProblem(schema, 1) ?? shapeProblem(schema, 0, { count: 0 });
   if (malformed) return yield error('INVALID_FORM', malformed);
   const fields = fieldsOf(schema);
   const ids = new Set([schema.id]);
@@ -83,6 +84,17 @@ function* findingsIn(schema: Json): Findings {
     yield* inContent(field);
   }
   yield* inPaths(fields);
+}
+
+/** A form's defaults and options become variables, so its JSON keeps to the rules of a request's. */
+function valueProblem(value: Json, depth: number): string | undefined {
+  if (typeof value === 'number' && !Number.isFinite(value)) return 'The form has a number that is too large. Lower it.';
+  if (typeof value === 'string' && /[\0\p{Surrogate}]/u.test(value))
+    return 'The form has text with a NUL character, or with half a surrogate pair. Remove that.';
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (depth > MAX_JSON_DEPTH) return `The form's JSON nests more than ${MAX_JSON_DEPTH} levels. Flatten it.`;
+  const parts = Array.isArray(value) ? value : Object.entries(value).flat();
+  return parts.reduce<string | undefined>((found, part) => found ?? valueProblem(part, depth + 1), undefined);
 }
 
 function shapeProblem({ components = [] }: JsonObject, depth: number, seen: { count: number }): string | undefined {

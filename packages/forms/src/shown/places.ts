@@ -27,8 +27,9 @@ export class Spot implements Place {
   isField = false;
   /** For a dynamic list: a row that the person may add. */
   newRow: Spot | undefined;
-  private readonly children = new Map<string | number, Spot>();
-  private readonly kept = new Set<'whole' | 'outline' | 'length' | 'plain'>();
+  // There is a spot for each field of each row, so most have no map, and none has a set.
+  private children: Map<string | number, Spot> | undefined;
+  private readonly kept = { whole: false, outline: false, length: false, plain: false };
 
   constructor(
     readonly value: Json | undefined,
@@ -37,8 +38,8 @@ export class Spot implements Place {
 
   at(step: string | number): Spot {
     const child =
-      this.children.get(step) ?? new Spot(valueAt(this.value, [step]), this.isInRow || typeof step === 'number');
-    this.children.set(step, child);
+      this.children?.get(step) ?? new Spot(valueAt(this.value, [step]), this.isInRow || typeof step === 'number');
+    (this.children ??= new Map()).set(step, child);
     return child;
   }
 
@@ -54,19 +55,19 @@ export class Spot implements Place {
   }
 
   items(): Place[] {
-    this.kept.add('length');
-    const stored = this.isList() ? this.rows() : this.value === undefined && this.children.size === 0 ? [] : [this];
+    this.kept.length = true;
+    const stored = this.isList() ? this.rows() : this.value === undefined && !this.children ? [] : [this];
     return this.isField ? [...stored, ELSEWHERE] : stored;
   }
 
   has(name: string): boolean {
-    const child = this.children.get(name);
+    const child = this.children?.get(name);
     return valueAt(this.value, [name]) !== undefined || child?.isField === true || child?.newRow !== undefined;
   }
 
   /** `plain` is for a field that shows nothing of a list or an object. */
   keep(what: 'whole' | 'outline' | 'length' | 'plain'): void {
-    this.kept.add(what);
+    this.kept[what] = true;
   }
 
   isList(): boolean {
@@ -77,17 +78,17 @@ export class Spot implements Place {
   shown(): Json | undefined {
     const { value, kept } = this;
     if (value === undefined) return undefined;
-    if (kept.has('whole')) return copyOf(value);
-    if (isScalar(value)) return kept.has('plain') || kept.has('outline') ? value : undefined;
+    if (kept.whole) return copyOf(value);
+    if (isScalar(value)) return kept.plain || kept.outline ? value : undefined;
     if (isObject(value)) {
       const entries = Object.keys(value).flatMap((name): [string, Json][] => {
-        const part = this.children.get(name)?.shown();
+        const part = this.children?.get(name)?.shown();
         return part === undefined ? [] : [[name, part]];
       });
-      return entries.length > 0 || kept.has('outline') ? Object.fromEntries(entries) : undefined;
+      return entries.length > 0 || kept.outline ? Object.fromEntries(entries) : undefined;
     }
-    const items = value.map((_, index) => this.children.get(index)?.shown());
-    const isRead = kept.has('length') || kept.has('outline') || items.some((item) => item !== undefined);
+    const items = value.map((_, index) => this.children?.get(index)?.shown());
+    const isRead = kept.length || kept.outline || items.some((item) => item !== undefined);
     return isRead ? items.map((item) => item ?? null) : undefined;
   }
 }

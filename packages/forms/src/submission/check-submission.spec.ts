@@ -333,6 +333,13 @@ describe('a dynamic list', () => {
     expect(accepted(busy, rows(1000), { limit: 9 }).sum).toBe(10_000);
     expect(refused(busy, rows(1001))).toEqual(['lines']);
   });
+
+  it('refuses a stored list that is too long before it copies any of it', () => {
+    const row = Object.defineProperty({}, 'n', { enumerable: true, get: () => expect.fail('A row was read') });
+    const schema = formOf(list('lines', [field('number', 'n')]));
+    const { problems } = checkSubmission(schema, { lines: Array.from({ length: 125_000 }, () => row) }, {}, { now });
+    expect(problems).toEqual([{ path: '', message: expect.stringContaining('Use fewer rows') }]);
+  });
 });
 
 it('restores a draft over today’s values, and never a read-only one', () => {

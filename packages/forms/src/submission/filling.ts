@@ -5,11 +5,13 @@ import { choosesMany, choosesOne, type Option, optionsOf } from '../fields/optio
 import { asEntered, whyImpossible } from '../fields/values.ts';
 import { copyOf, isObject, isSame, type Path, pathText, setAt, valueAt } from '../json.ts';
 import { originsOf } from './rows.ts';
-import { eachSlot, namesAt, type Slot } from './slots.ts';
+import { eachSlot, namesAt, type Slot, slotsIn } from './slots.ts';
 import { fillDefaults, ROW, startingData } from './starting-data.ts';
 
 const MAX_COMPUTING_ROUNDS = 20;
 const STEPS_PER_SLOT = 10;
+/** More would use up the budget anyway, but only after seconds of copying. */
+const MAX_SLOTS = 125_000;
 
 /**
  * Fills a form in as a person would have to. From its starting values, it enters what was sent in the fields that are
@@ -38,6 +40,7 @@ export class Filling {
     readonly evaluator: Evaluator,
   ) {
     this.fields = fieldsOf(schema);
+    if (slotsIn(this.fields, variables) > MAX_SLOTS) throw new TooCostly('The lists are too long.');
     this.starting = startingData(schema, variables);
     this.data = copyOf(this.starting);
     do this.compute();

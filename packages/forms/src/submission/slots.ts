@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@millrace/feel';
-import type { Field } from '../fields/field.ts';
+import { boundFields, type Field } from '../fields/field.ts';
 import { isObject, type Path, valueAt } from '../json.ts';
 
 /** One appearance of a component: a field in a dynamic list has one in each row. */
@@ -30,6 +30,16 @@ export function eachSlot(
     if (!Array.isArray(list)) continue;
     for (const index of list.keys()) eachSlot(field.children, data, visit, slot, [...slot.path, index]);
   }
+}
+
+/** How many values the form would hold, with the stored rows of its lists. */
+export function slotsIn(fields: Field[], data: JsonObject): number {
+  const count = (inner: Field[], holders: Json[]): number =>
+    boundFields(inner).reduce((sum, [{ kind, children }, path]) => {
+      const rows = kind === 'list' ? holders.flatMap((holder) => valueAt(holder, path) ?? []) : [];
+      return sum + holders.length + count(children, rows);
+    }, 0);
+  return count(fields, [data]);
 }
 
 /** The names that form-js gives an expression: the variables, and `this`, `parent` and `i` for rows. */
