@@ -79,6 +79,14 @@ describe("another group's task", () => {
     expect(await answersTo(legal, key, attachment.id)).toEqual(nothing);
   });
 
+  it('is no way to learn who has an account', async () => {
+    const { legal, key } = await office();
+
+    for (const route of ['reassignTask', 'delegateTask']) {
+      expect(await legal.attempt(route, { id: key, body: { to: 'nobody' } })).toMatchObject({ status: 404 });
+    }
+  });
+
   it('is in no list, count or search, and cannot be decided among others', async () => {
     const { legal, key, legalKey } = await office();
 

@@ -36,6 +36,8 @@ export class AssignmentsService {
     const { to: wanted, note } = call.body;
     const [account] = (await this.directory.find(call.namespace.id, [wanted.toLowerCase()])).values();
     if (!account || !hasInbox(account)) {
+      // A stranger to the task gets its 404, and so does not learn who has an account.
+      await this.database.snapshot((sql) => this.places.openTask(sql, call));
       throw invalid('UNKNOWN_PERSON', `No one with the username "${wanted}" has an inbox here. Choose someone else.`);
     }
     const [actor, to] = [actorOf(call.principal), actorOfMember(account)];
