@@ -28,5 +28,5 @@ export type { Actor, CaseLabel, Label, Person, Who } from './state/people.ts';
 export { activeElements, isParked, outcomeOf } from './state/summary.ts';
 export { rootVariables, visibleVariables } from './state/variables.ts';
 export type * from './state/waits.ts';
-export { evidenceOf } from './tasks/evidence.ts';
+export { changesBetween, evidenceOf } from './tasks/evidence.ts';
 export { mayReceive, resolverOf, rightsOn, type Rights } from './tasks/rights.ts';

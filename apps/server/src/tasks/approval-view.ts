@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { EvidenceChange, TaskDetail } from '@millrace/api';
+import { changesBetween } from '@millrace/engine';
 import type { JsonObject } from '@millrace/feel';
 import type { Sql } from '../database/sql.ts';
 import { wholeHistory } from '../instances/history.ts';
@@ -8,11 +8,6 @@ import { toRfc3339 } from '../time/clock.ts';
 import type { TaskData } from './task-forms.ts';
 
 const MAX_CHANGES = 200;
-
-const differences = (before: JsonObject, after: JsonObject): Omit<EvidenceChange, 'revision' | 'at'>[] =>
-  Object.entries(after)
-    .map(([name, value]) => ({ name, before: before[name] ?? null, after: value }))
-    .filter((change) => !isDeepStrictEqual(change.before, change.after));
 
 /** For a task that is asked for again, they begin with those since the last decision, as revision 1. */
 async function changesOf(sql: Sql, copy: InstanceCopy, { task, isInLoop }: TaskData): Promise<EvidenceChange[]> {
@@ -25,7 +20,7 @@ async function changesOf(sql: Sql, copy: InstanceCopy, { task, isInLoop }: TaskD
     if (looksBack && event.type === 'TaskCompleted' && event.elementId === task.elementId) decidedOn = event.evidence;
     if ((event.type !== 'TaskCreated' && event.type !== 'TaskRevised') || event.serial !== task.serial) continue;
     const own =
-      event.type === 'TaskRevised' ? event.changes : decidedOn && differences(decidedOn, event.evidence ?? {});
+      event.type === 'TaskRevised' ? event.changes : decidedOn && changesBetween(decidedOn, event.evidence ?? {});
     for (const change of own ?? []) changes.push({ ...change, revision: event.revision, at: toRfc3339(at) });
   }
   return changes.slice(-MAX_CHANGES);

@@ -8,8 +8,8 @@ import {
   type InstanceState,
   type TaskWait,
 } from '@millrace/engine';
-import type { Json, JsonObject } from '@millrace/feel';
-import { generateForm, shownValues, type FormSchema } from '@millrace/forms';
+import type { JsonObject } from '@millrace/feel';
+import { generateForm, isObject, shownValues, type FormSchema } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import type { Sql } from '../database/sql.ts';
 import { Models } from '../deployments/models.ts';
@@ -40,15 +40,19 @@ export const taskDataOf = (state: InstanceState, task: TaskWait): TaskData => ({
   isInLoop: lineage(state, activationOf(state, task.activation)).some(({ role }) => role === 'loop'),
 });
 
-const isObject = (value: Json | undefined): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** A copy of `into` that also has what `from` has at the path. */
 function withPath(into: JsonObject, from: JsonObject, path: string): JsonObject {
   if (Object.hasOwn(from, path)) return { ...into, [path]: from[path] ?? null };
   const [name = '', ...rest] = path.split('.');
   const [known, inner] = [into[name], Object.hasOwn(from, name) ? from[name] : undefined];
   return isObject(inner) ? { ...into, [name]: withPath(isObject(known) ? known : {}, inner, rest.join('.')) } : into;
+}
+
+function withoutPath(values: JsonObject, path: string): JsonObject {
+  const [name = '', ...rest] = path.split('.');
+  const { [name]: inner, ...others } = values;
+  if (rest.length === 0) return others;
+  return isObject(inner) ? { ...values, [name]: withoutPath(inner, rest.join('.')) } : values;
 }
 
 const withPaths = (into: JsonObject, from: JsonObject, paths: string[]): JsonObject =>
@@ -63,6 +67,9 @@ export const filledIn = (schema: FormSchema, shown: JsonObject, submitted: JsonO
 /** Finds the form of a task, or makes one. */
 @Injectable()
 export class TaskForms {
+  /** By element. Every row of a list needs one. */
+  private readonly blanks = new WeakMap<Process, Map<string, FormSchema>>();
+
   constructor(private readonly models: Models) {}
 
   async of(sql: Sql, { definition, task, visible }: TaskData): Promise<TaskForm> {
@@ -76,17 +83,23 @@ export class TaskForms {
     const { reads, writes } = taskOutline(process, task.elementId);
     const named = [...evidence, ...reads];
     // What it asks for starts empty, so that a second approver does not find the first one's answer ticked.
-    const given = Object.entries(visible).filter(([name]) => !writes.some((write) => write.name === name));
-    const shown = named.length > 0 ? withPaths({}, visible, named) : Object.fromEntries(given);
+    const given = named.length > 0 ? withPaths({}, visible, named) : visible;
+    const shown = writes.reduce((values, { name }) => withoutPath(values, name), given);
     // Whoever decides on something should not be able to change it in passing.
     const readOnly = task.approval !== undefined || writes.length > 0;
     return { schema: generateForm({ variables: shown, readOnly, writes }), isGenerated: true, shown };
   }
 
-  /** The form as far as it is known without the instance. */
+  /** The form as far as it is known without the instance. It is the same object each time, and must not be changed. */
   async blank(sql: Sql, process: Process, elementId: string, ref: FormRef | undefined): Promise<FormSchema> {
     const drawn = await this.drawn(sql, process, elementId, ref);
-    return drawn ?? generateForm({ variables: {}, readOnly: true, writes: taskOutline(process, elementId).writes });
+    if (drawn) return drawn;
+    const known = this.blanks.get(process) ?? new Map<string, FormSchema>();
+    const blank =
+      known.get(elementId) ??
+      generateForm({ variables: {}, readOnly: true, writes: taskOutline(process, elementId).writes });
+    this.blanks.set(process, known.set(elementId, blank));
+    return blank;
   }
 
   private async drawn(

@@ -1,4 +1,4 @@
-import { job } from '@millrace/engine/diagrams';
+import { end, flow, job, sequence, start } from '@millrace/engine/diagrams';
 import { describe, expect, it } from 'vitest';
 import { inLine, refusal, times, useNodes } from '../spec-support/nodes.ts';
 import { deployOffice, formOf, inboxOf, keysIn, taskKey, userTask } from '../spec-support/office.ts';
@@ -92,6 +92,21 @@ describe('completing', () => {
       body: { variables: { other: 1 } },
     });
     expect(await variables()).toEqual({ amount: 125, iban: 'GB33', other: 1 });
+  });
+
+  it.each(['approved', 'review.approved'])("does not offer an earlier answer as one's own, in %s", async (name) => {
+    const second = userTask('second', { groups: 'finance' });
+    const ways = flow('second', 'yes', name) + flow('second', 'no', `not(${name})`);
+    const { tenant, one } = await office(sequence(start('start'), second) + end('yes') + end('no') + ways);
+    await tenant.start('answered', { approved: true, review: { approved: true, round: 1 } });
+    const id = await taskKey(tenant, 'answered');
+
+    expect(await one.attempt('completeTask', { id })).toMatchObject({ body: { fields: [{ path: name }] } });
+    await one.call('completeTask', {
+      id,
+      body: { variables: name === 'approved' ? { approved: false } : { review: { approved: false } } },
+    });
+    expect((await tenant.get('/workflows/answered')).body.variables.review.round).toBe(1);
   });
 
   it('refuses a stale decision, says what changed, and records what was decided on', async () => {

@@ -1,7 +1,7 @@
 import type { InboxItem, Person } from '@millrace/api';
 import type { Process } from '@millrace/bpmn';
 import type { FormRef } from '@millrace/engine';
-import { answersOf } from '@millrace/forms';
+import { answersOf, type Answer, type FormSchema } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { Directory } from '../../accounts/directory.ts';
 import { statement, type Sql } from '../../database/sql.ts';
@@ -79,6 +79,9 @@ function itemOf(row: ItemRow, process: Process, workflowId: string, { title, col
 /** Turns rows into what the list shows, without loading their instances. */
 @Injectable()
 export class InboxItems {
+  /** Finding them fills the form in once for each, which is too much to do for every row. */
+  private readonly answers = new WeakMap<FormSchema, Answer[]>();
+
   constructor(
     private readonly models: Models,
     private readonly forms: TaskForms,
@@ -97,7 +100,7 @@ export class InboxItems {
       delegatedBy: personOf(row.delegated_by),
       groups: groupsIn(row.candidates),
       revision: row.revision,
-      answers: answersOf(await this.forms.blank(sql, process, row.element_id, label.form)),
+      answers: this.answersOf(await this.forms.blank(sql, process, row.element_id, label.form)),
     };
   }
 
@@ -137,6 +140,12 @@ export class InboxItems {
     if (named.length === 0) return;
     const members = await this.directory.find(namespaceId, distinct(named.map(({ username }) => username)));
     for (const person of named) person.name = members.get(person.username)?.name ?? person.name;
+  }
+
+  private answersOf(form: FormSchema): Answer[] {
+    const answers = this.answers.get(form) ?? answersOf(form);
+    this.answers.set(form, answers);
+    return answers;
   }
 
   private processOf(sql: Sql, row: ItemRow): Promise<Process> {
