@@ -231,6 +231,8 @@ const WAITS = `
     label bytea NOT NULL`,
   )}
   CREATE INDEX task_priority ON task (namespace_id, (-priority), created_at, key);
+  CREATE INDEX task_due ON task (namespace_id, coalesce(due_at, 'infinity'), created_at, key);
+  CREATE INDEX task_follow_up ON task (namespace_id, coalesce(follow_up_at, 'infinity'), created_at, key);
   CREATE INDEX task_assignee ON task (assignee, namespace_id) WHERE assignee IS NOT NULL;
   CREATE INDEX task_delegated ON task (delegated_by, namespace_id) WHERE delegated_by IS NOT NULL;
   CREATE INDEX task_candidates ON task USING gin (candidates) WHERE assignee IS NULL;

@@ -95,9 +95,13 @@ export class InboxLists {
     const ordering = view.ordering(selection.sort);
     const rows = await runQuery<Row & Placed>(sql, (bind) => {
       const conditions = [...view.conditions(asking, bind), ...(cursor == null ? [] : [after(ordering, cursor, bind)])];
+      // PostgreSQL takes any word for a common one, and would walk the order's index through the whole table in search
+      // of a rare one. OFFSET 0 makes it filter first and sort what is left.
+      const fence = selection.text ? 'OFFSET 0' : '';
       return `
-        SELECT ${view.columns}, ${placeColumns(ordering)} FROM ${view.from}
-        WHERE ${conditions.join(' AND ')} ORDER BY ${orderBy(ordering)} LIMIT ${bind(limit + 1)}`;
+        SELECT item.*, ${placeColumns(ordering)}
+        FROM (SELECT ${view.columns} FROM ${view.from} WHERE ${conditions.join(' AND ')} ${fence}) item
+        ORDER BY ${orderBy(ordering)} LIMIT ${bind(limit + 1)}`;
     });
     const items: InboxItem[] = [];
     for (const row of rows.slice(0, limit)) items.push(await itemOf(row));
