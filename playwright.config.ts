@@ -7,6 +7,8 @@ export default defineConfig({
   outputDir: '.cache/playwright',
   globalSetup: './e2e/support/global-setup.ts',
   forbidOnly: true,
+  // Each has a server and a browser of its own.
+  workers: 2,
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -8,6 +8,8 @@ export default defineConfig({
   // tsconfig.json leaves the specs out, so they would not get its decorator options.
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
+    // Specs mostly wait for a database or a program, so no core is held back.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [

@@ -82,7 +82,7 @@ export type InstanceEvent =
       byCaller?: true;
       next?: { definition: DefinitionRef; variables: JsonObject };
     }
-  | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true }
+  | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true; by?: Who }
   | { type: 'MessageKept'; name: string; variables: JsonObject }
   | ({ type: 'OwnerNotified' } & Notice)
   | { type: 'Yielded'; steps: Step[]; continues: boolean }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { ResponseOf, Started } from '@millrace/api';
-import { canWithdraw } from '@millrace/engine';
+import { canWithdraw, type Who } from '@millrace/engine';
 import { checkSubmission } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { partitionOf } from '../access/namespace.ts';
@@ -29,13 +29,18 @@ function workflowIdOf({ body, receipt }: Call<'makeRequest'>): string {
 }
 
 /** An operator may cancel past a point of no return, and then deal with what is left. A requester may not. */
-const cancelInTime: Preparation = async (sql, copy) => {
-  const isTooLate = await copy.read(sql, (state) => state.status === 'running' && !state.ending && !canWithdraw(state));
-  if (!isTooLate) return { type: 'Cancel' };
-  const detail =
-    'A step that cannot be undone has begun, so this can no longer be withdrawn. Ask an operator for help.';
-  throw conflict('TOO_LATE_TO_WITHDRAW', detail);
-};
+const cancelInTime =
+  (by: Who): Preparation =>
+  async (sql, copy) => {
+    const isTooLate = await copy.read(
+      sql,
+      (state) => state.status === 'running' && !state.ending && !canWithdraw(state),
+    );
+    if (!isTooLate) return { type: 'Cancel', by };
+    const detail =
+      'A step that cannot be undone has begun, so this can no longer be withdrawn. Ask an operator for help.';
+    throw conflict('TOO_LATE_TO_WITHDRAW', detail);
+  };
 
 @Injectable()
 export class RequestsService {
@@ -63,7 +68,11 @@ export class RequestsService {
     const { copy } = await this.database.snapshot((sql) => this.places.ofKind(sql, call, 'request'));
     // By key, not by id: someone else may have started a later run under the same id.
     return this.writer.submit(
-      requestOf(call, { kind: 'command', to: { instanceKey: copy.key }, command: cancelInTime }, call.body.reason),
+      requestOf(
+        call,
+        { kind: 'command', to: { instanceKey: copy.key }, command: cancelInTime(whoOf(call.principal)) },
+        call.body.reason,
+      ),
     );
   }
 

@@ -80,7 +80,7 @@ export class WorkflowsService {
   }
 
   cancel(call: Call<'cancelWorkflow'>): Promise<ResponseOf<'cancelWorkflow'>> {
-    return this.command(call, { type: 'Cancel' });
+    return this.command(call, { type: 'Cancel', by: whoOf(call.principal) });
   }
 
   signal(call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {

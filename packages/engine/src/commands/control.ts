@@ -17,9 +17,9 @@ export function terminateInstance(run: Run, { byCaller }: CommandOf<'Terminate'>
 }
 
 /** Asking again, while it is still undoing its work, changes nothing. */
-export function cancelInstance(run: Run, { byCaller }: CommandOf<'Cancel'>): void {
+export function cancelInstance(run: Run, { byCaller, by }: CommandOf<'Cancel'>): void {
   requireRunning(run.state);
-  if (!run.state.ending) cancel(run, { status: 'canceled', ...(byCaller && { byCaller }) });
+  if (!run.state.ending) cancel(run, { status: 'canceled', ...(byCaller && { byCaller }), ...(by && { by }) });
 }
 
 export function continueInstance(run: Run): void {

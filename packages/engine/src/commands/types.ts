@@ -1,7 +1,7 @@
 import type { JsonObject } from '@millrace/feel';
 import type { Attempt, Failure, Origin } from '../events.ts';
 import type { Identity, Status } from '../state/instance.ts';
-import type { Actor } from '../state/people.ts';
+import type { Actor, Who } from '../state/people.ts';
 import type { Thrown } from '../state/waits.ts';
 
 export interface Start {
@@ -53,7 +53,7 @@ export type InstanceCommand =
   | { type: 'Modify'; variables: JsonObject; activate?: string[] }
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
-  | { type: 'Cancel'; byCaller?: true }
+  | { type: 'Cancel'; byCaller?: true; by?: Who }
   | { type: 'Terminate'; byCaller?: true }
   | { type: 'Continue' }
   | {

@@ -1,6 +1,6 @@
 import type { Timeline, TimelineEntry } from '@millrace/api';
 import type { FlowNode } from '@millrace/bpmn';
-import type { Actor, EventOf, FormRef, Who } from '@millrace/engine';
+import type { Actor, EventOf, FormRef } from '@millrace/engine';
 import { answerIn } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.ts';
@@ -33,12 +33,6 @@ function mayReadNote({ event }: Happening, place: Place, actor: Actor): boolean 
   return 'by' in event && event.by?.id === actor.id;
 }
 
-/** The history names a sender as "Name (username)", or "Name (key ID)". */
-function senderOf({ by }: Happening['command']): Who {
-  const [, name = by, id = `key:${by}`] = /^(.*) \((.+?)\)$/s.exec(by) ?? [];
-  return { id: id.replace('key ', 'key:'), name };
-}
-
 function tell({ event, command }: Happening, { process, identity: { starter } }: Place): Told | undefined {
   switch (event.type) {
     case 'InstanceStarted':
@@ -61,7 +55,7 @@ function tell({ event, command }: Happening, { process, identity: { starter } }:
       return { kind: 'resolved', by: event.by, note: command.reason };
     case 'CancelRequested':
       if (event.status !== 'canceled') return undefined;
-      return { kind: 'withdrawn', by: event.byCaller ? null : senderOf(command), note: command.reason };
+      return { kind: 'withdrawn', by: event.by, note: command.reason };
     case 'InstanceEnded':
       return { kind: 'ended', note: event.status };
     default:
@@ -104,7 +98,7 @@ export class Timelines {
         event.type === 'ElementCompleted' && loops.has(event.activation) ? undefined : tell(happening, place);
       if (!told) continue;
       const isOpenNote =
-        told.kind === 'ended' || (told.kind === 'withdrawn' && told.by?.id === place.identity.starter?.id);
+        told.kind === 'ended' || (told.kind === 'withdrawn' && told.by && told.by.id === place.identity.starter?.id);
       const isDecision = event.type === 'TaskCompleted' && created.has(event.serial);
       const note = isDecision ? await this.decision(sql, place, event, created.get(event.serial)) : told.note;
       entries.push({
