@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { ResponseOf, Started } from '@millrace/api';
+import { canWithdraw, type Who } from '@millrace/engine';
 import { checkSubmission } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { partitionOf } from '../access/namespace.ts';
@@ -13,7 +14,7 @@ import { Places } from '../inbox/cases/places.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { valueOf, type Outcome } from '../receipts/receipt.ts';
 import { Clock } from '../time/clock.ts';
-import type { StartOrder } from '../write-path/orders.ts';
+import type { Preparation, StartOrder } from '../write-path/orders.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { RequestTypes } from './request-types.ts';
@@ -26,6 +27,20 @@ function workflowIdOf({ body, receipt }: Call<'makeRequest'>): string {
   const suffix = receipt?.id.slice(0, 2 * ID_BYTES) ?? randomBytes(ID_BYTES).toString('hex');
   return `${body.workflowType.slice(0, MAX_PREFIX_LENGTH)}-${suffix}`;
 }
+
+/** An operator may cancel past a point of no return, and then deal with what is left. A requester may not. */
+const cancelInTime =
+  (by: Who): Preparation =>
+  async (sql, copy) => {
+    const isTooLate = await copy.read(
+      sql,
+      (state) => state.status === 'running' && !state.ending && !canWithdraw(state),
+    );
+    if (!isTooLate) return { type: 'Cancel', by };
+    const detail =
+      'A step that cannot be undone has begun, so this can no longer be withdrawn. Ask an operator for help.';
+    throw conflict('TOO_LATE_TO_WITHDRAW', detail);
+  };
 
 @Injectable()
 export class RequestsService {
@@ -55,7 +70,7 @@ export class RequestsService {
     return this.writer.submit(
       requestOf(
         call,
-        { kind: 'command', to: { instanceKey: copy.key }, command: { type: 'Cancel' } },
+        { kind: 'command', to: { instanceKey: copy.key }, command: cancelInTime(whoOf(call.principal)) },
         call.body.reason,
       ),
     );
