@@ -67,8 +67,8 @@ export function serverHost(client: Millrace, approver: Millrace, people: People)
       await settled(by === undefined ? client.start(body) : (await signedIn(by)).call('startWorkflow', { body }));
     },
     completeJob: async (job, variables) => settled(client.completeJob(job.key, { ...(await leaseOf(job)), variables })),
-    failJob: async (job, message) =>
-      settled(client.failJob(job.key, { ...(await leaseOf(job)), message, retryable: false })),
+    failJob: async (job, message, retryable) =>
+      settled(client.failJob(job.key, { ...(await leaseOf(job)), message, retryable })),
     throwFromJob: async (job, code, variables) =>
       settled(client.throwFromJob(job.key, { ...(await leaseOf(job)), code, variables })),
     completeTask: async (task, variables, person) =>
@@ -77,7 +77,7 @@ export function serverHost(client: Millrace, approver: Millrace, people: People)
           ? completeAs(await signedIn(person.by, person.groups), task, variables)
           : approver.completeTask(task.key, { variables }),
       ),
-    retryIncident: (key) => settled(client.resolveIncident(key, { action: 'retry', reason })),
+    resolveIncident: (key, resolution) => settled(client.resolveIncident(key, { ...resolution, reason })),
     publish: (message) =>
       settled(
         client.publish(message).catch((error: unknown) => {
@@ -89,6 +89,8 @@ export function serverHost(client: Millrace, approver: Millrace, people: People)
       await client.advanceClock({ duration });
     },
     setVariables: ({ workflowId }, variables) => settled(client.modify(workflowId, { variables, reason })),
+    activate: ({ workflowId }, elementId) => settled(client.modify(workflowId, { activate: [elementId], reason })),
+    cancel: ({ workflowId }) => settled(client.cancel(workflowId, { reason })),
     terminate: ({ workflowId }) => settled(client.terminate(workflowId, { reason })),
 
     instances: () => all((cursor) => client.search({ order: 'oldest', limit: 1000, cursor })),

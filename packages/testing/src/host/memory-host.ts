@@ -5,6 +5,7 @@ import type { Deployment } from './deployments.ts';
 import type { Instance, OpenWait } from './instances.ts';
 import type { Publication } from './messages.ts';
 import { Refusal } from './refusal.ts';
+import type { StartTimer } from './start-events.ts';
 import { Switchboard, type SwitchboardOptions } from './switchboard.ts';
 
 export const DEFAULT_CLOCK = '2030-01-01T00:00:00Z';
@@ -153,6 +154,11 @@ export class MemoryHost {
   /** When the next timer is due, if there is one. */
   nextDueAt(): number | undefined {
     return this.nextAlarm()?.dueAt;
+  }
+
+  /** The timer start events that are armed. */
+  startTimers(): readonly StartTimer[] {
+    return this.board.startEvents.timers;
   }
 
   /** Like `advance`, to a time in milliseconds since 1970. */

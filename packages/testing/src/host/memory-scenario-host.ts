@@ -12,8 +12,10 @@ function found<Found>(value: Found | undefined, what: string, key: string): Foun
 }
 
 /** A fresh engine in memory, for one scenario. */
-export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
-  const host = new MemoryHost(options);
+export const memoryScenarioHost = (options: HostOptions = {}): ScenarioHost => scenarioHostOn(new MemoryHost(options));
+
+/** For a caller that also looks into the engine between the steps. */
+export function scenarioHostOn(host: MemoryHost): ScenarioHost {
   const instanceOf = ({ executionId }: InstanceSummary): Instance =>
     found(host.instance(executionId), 'workflow', executionId);
 
@@ -32,27 +34,25 @@ export function memoryScenarioHost(options: HostOptions = {}): ScenarioHost {
       void host.start(processId, variables, by === undefined ? {} : { starter: whoIs(by) }),
     completeJob: async ({ key }, variables) =>
       answer('job', key, (job) => ({ type: 'CompleteJob', ...answerTo(job, host.now), variables })),
-    failJob: async ({ key }, message) =>
+    failJob: async ({ key }, message, retryable) =>
       answer('job', key, (job) => ({
         type: 'FailJob',
         ...answerTo(job, host.now),
-        failure: { message, retryable: false },
+        failure: { message, retryable },
       })),
     throwFromJob: async ({ key }, code, variables) =>
       answer('job', key, (job) => ({ type: 'ThrowFromJob', ...answerTo(job, host.now), code, variables })),
     completeTask: async ({ key }, variables, person) =>
       answer('task', key, ({ wait }) => completionOf(wait, variables, person)),
-    retryIncident: async (key) =>
-      answer('incident', key, ({ wait: { serial } }) => ({
-        type: 'ResolveIncident',
-        serial,
-        action: 'retry',
-        variables: {},
-      })),
+    resolveIncident: async (key, resolution) =>
+      answer('incident', key, ({ wait: { serial } }) => ({ type: 'ResolveIncident', serial, ...resolution })),
     publish: async ({ ttl, ...message }) => host.publish(message, ttl),
     broadcast: async (name, variables) => host.broadcast(name, variables),
     advance: async (duration) => host.advance(duration),
     setVariables: async (instance, variables) => void host.send(instanceOf(instance), { type: 'Modify', variables }),
+    activate: async (instance, elementId) =>
+      void host.send(instanceOf(instance), { type: 'Modify', variables: {}, activate: [elementId] }),
+    cancel: async (instance) => void host.send(instanceOf(instance), { type: 'Cancel' }),
     terminate: async (instance) => void host.send(instanceOf(instance), { type: 'Terminate' }),
 
     instances: async () => host.instances().map(summaryOf),

@@ -27,6 +27,10 @@ describe('a scenario as editors save it', () => {
 it.each([
   [withSteps('compleet: { element: a }'), 3, '"compleet" is not a kind of step'],
   [withSteps('complete: { element: a, variabels: {} }'), 3, '"variabels" is not a known key'],
+  [withSteps('resolve: { element: a, action: throw }'), 3, 'needs the key "code"'],
+  [withSteps('resolve: { element: a, code: X }'), 3, 'needs "action: throw" beside it'],
+  [withSteps('fail: { element: a, retryable: yes }'), 3, 'must be one of true, false'],
+  [withSteps('complete: { element: a, nth: 0 }'), 3, 'must be a whole number, 1 or more'],
   [withSteps('expect: { actve: [] }'), 3, '"actve" is not a known key'],
   [withSteps('expect: { sees: { element: a, vars: {} } }'), 3, '"vars" is not a known key'],
   [withSteps('expect: { process: order }'), 3, 'checks nothing'],

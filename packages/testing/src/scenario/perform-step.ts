@@ -54,6 +54,14 @@ async function complete(host: ScenarioHost, step: Action & { kind: 'complete' })
   if (refused !== undefined) throw new Error(`Completing "${element}" was accepted, and not refused with ${refused}.`);
 }
 
+async function resolve(host: ScenarioHost, step: Action & { kind: 'resolve' }): Promise<void> {
+  const { element, nth = 1, action, variables, code, effect } = step;
+  const keys = await host.incidents(element);
+  const key = keys[nth - 1];
+  if (key !== undefined) return host.resolveIncident(key, { action, variables, code, effect });
+  throw new Error(`"${element}" has no open incident${keys.length > 0 ? ` ${nth}: only ${keys.length}` : ''}.`);
+}
+
 /** Throws if the step finds nothing to act on, is refused, or expects what is not so. */
 export async function performStep(host: ScenarioHost, step: Exclude<Action, { kind: 'deploy' }>): Promise<void> {
   switch (step.kind) {
@@ -62,7 +70,7 @@ export async function performStep(host: ScenarioHost, step: Exclude<Action, { ki
     case 'complete':
       return complete(host, step);
     case 'fail':
-      return host.failJob(select(await host.work(step.element), step, 'job'), step.message);
+      return host.failJob(select(await host.work(step.element), step, 'job'), step.message, step.retryable ?? false);
     case 'throw':
       return host.throwFromJob(select(await host.work(step.element), step, 'job'), step.code, step.variables);
     case 'publish': {
@@ -75,11 +83,12 @@ export async function performStep(host: ScenarioHost, step: Exclude<Action, { ki
       return host.advance(step.duration);
     case 'set':
       return host.setVariables(targetOf(await host.instances(), step), step.variables);
-    case 'resolve': {
-      const [key] = await host.incidents(step.element);
-      if (key === undefined) throw new Error(`"${step.element}" has no open incident.`);
-      return host.retryIncident(key);
-    }
+    case 'resolve':
+      return resolve(host, step);
+    case 'activate':
+      return host.activate(targetOf(await host.instances(), step), step.element);
+    case 'cancel':
+      return host.cancel(targetOf(await host.instances(), step));
     case 'terminate':
       return host.terminate(targetOf(await host.instances(), step));
     case 'expect':

@@ -1,6 +1,6 @@
 import { addDuration, TimeError } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
-import type { Action, Expectation, Selection, Step, Target } from './scenario.ts';
+import type { Action, Choice, Expectation, Selection, Step, Target } from './scenario.ts';
 import type { Fields, YamlValue } from './yaml-value.ts';
 
 const STATUSES = ['running', 'completed', 'canceled', 'terminated', 'timedOut', 'continued'] as const;
@@ -33,14 +33,21 @@ const readSelection = (fields: Fields<'element' | 'where'>): Selection => ({
   where: fields.optional('where')?.object(),
 });
 
+const readChoice = (fields: Fields<'element' | 'where' | 'nth'>): Choice => ({
+  ...readSelection(fields),
+  nth: fields.optional('nth')?.count(1),
+});
+
+const readOneOf = <Word extends string>(value: YamlValue, words: readonly Word[]): Word =>
+  words.find((word) => word === value.text()) ?? value.fail(`must be one of ${words.join(', ')}.`);
+
 const readTarget = (fields: Fields<'process' | 'nth'>): Target => ({
   process: fields.optional('process')?.name(),
   nth: fields.optional('nth')?.count(1),
 });
 
 const CHECKS: { [Key in keyof Expectation]-?: (value: YamlValue) => Expectation[Key] } = {
-  status: (value) =>
-    STATUSES.find((one) => one === value.text()) ?? value.fail(`must be one of ${STATUSES.join(', ')}.`),
+  status: (value) => readOneOf(value, STATUSES),
   active: readNames,
   completed: readCounts,
   terminated: readCounts,
@@ -66,22 +73,28 @@ const READERS: Readers = {
     return { kind: 'start', process: fields.required('process').name(), variables: readVariables(fields), by };
   },
   complete(value) {
-    const fields = value.fields('element', 'variables', 'where', 'by', 'groups', 'refused');
+    const fields = value.fields('element', 'variables', 'where', 'nth', 'by', 'groups', 'refused');
     const [by, groups] = [fields.optional('by')?.name(), fields.optional('groups')];
     if (groups && by === undefined) groups.fail('needs "by" beside it, to say whose groups they are.');
     const person = by === undefined ? undefined : { by, groups: groups && readNames(groups) };
     const refused = fields.optional('refused')?.name();
-    return { kind: 'complete', ...readSelection(fields), variables: readVariables(fields), person, refused };
+    return { kind: 'complete', ...readChoice(fields), variables: readVariables(fields), person, refused };
   },
   fail(value) {
-    const fields = value.fields('element', 'message', 'where');
+    const fields = value.fields('element', 'message', 'where', 'nth', 'retryable');
     const message = fields.optional('message')?.text() ?? 'The scenario failed this job.';
-    return { kind: 'fail', ...readSelection(fields), message };
+    const retryable = fields.optional('retryable');
+    return {
+      kind: 'fail',
+      ...readChoice(fields),
+      message,
+      retryable: retryable && readOneOf(retryable, ['true', 'false']) === 'true',
+    };
   },
   throw(value) {
-    const fields = value.fields('element', 'code', 'variables', 'where');
+    const fields = value.fields('element', 'code', 'variables', 'where', 'nth');
     const code = fields.required('code').name();
-    return { kind: 'throw', ...readSelection(fields), code, variables: readVariables(fields) };
+    return { kind: 'throw', ...readChoice(fields), code, variables: readVariables(fields) };
   },
   publish(value) {
     const fields = value.fields('message', 'key', 'ttl', 'id', 'variables');
@@ -104,7 +117,26 @@ const READERS: Readers = {
     const fields = value.fields('variables', 'process', 'nth');
     return { kind: 'set', ...readTarget(fields), variables: fields.required('variables').object() };
   },
-  resolve: (value) => ({ kind: 'resolve', element: value.fields('element').required('element').name() }),
+  resolve(value) {
+    const fields = value.fields('element', 'nth', 'action', 'variables', 'code', 'effect');
+    const [written, effect] = [fields.optional('action'), fields.optional('effect')];
+    const action = written ? readOneOf(written, ['retry', 'complete', 'throw']) : 'retry';
+    if (action !== 'throw') fields.optional('code')?.fail('needs "action: throw" beside it.');
+    return {
+      kind: 'resolve',
+      element: fields.required('element').name(),
+      nth: fields.optional('nth')?.count(1),
+      action,
+      variables: readVariables(fields),
+      code: action === 'throw' ? fields.required('code').name() : undefined,
+      effect: effect && readOneOf(effect, ['absent', 'unknown'] as const),
+    };
+  },
+  activate(value) {
+    const fields = value.fields('element', 'process', 'nth');
+    return { kind: 'activate', element: fields.required('element').name(), ...readTarget(fields) };
+  },
+  cancel: (value) => ({ kind: 'cancel', ...readTarget(value.fields('process', 'nth')) }),
   terminate: (value) => ({ kind: 'terminate', ...readTarget(value.fields('process', 'nth')) }),
   deploy: (value) => ({ kind: 'deploy', paths: readPaths(value) }),
   expect(value) {

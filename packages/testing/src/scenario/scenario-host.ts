@@ -45,6 +45,15 @@ export interface PublishedMessage {
   variables: JsonObject;
 }
 
+export interface IncidentAnswer {
+  action: 'retry' | 'complete' | 'throw';
+  variables: JsonObject;
+  /** Of the error to throw. */
+  code?: string;
+  /** What is known of the effect in doubt. */
+  effect?: 'absent' | 'unknown';
+}
+
 /**
  * An engine that starts empty and has a stopped clock. Each call that changes something resolves only once nothing more
  * can happen without outside input, timers that are already due included. A refusal is thrown, and fails the step.
@@ -55,16 +64,18 @@ export interface ScenarioHost {
   /** `by` is a username. */
   start(processId: string, variables: JsonObject, by?: string): Promise<void>;
   completeJob(job: OpenWork, variables: JsonObject): Promise<void>;
-  /** With `retryable: false`. */
-  failJob(job: OpenWork, message: string): Promise<void>;
+  failJob(job: OpenWork, message: string, retryable: boolean): Promise<void>;
   throwFromJob(job: OpenWork, code: string, variables: JsonObject): Promise<void>;
   completeTask(task: OpenWork, variables: JsonObject, person?: Someone): Promise<void>;
-  retryIncident(key: string): Promise<void>;
+  resolveIncident(key: string, resolution: IncidentAnswer): Promise<void>;
   /** A repeated `messageId` is dropped without an exception. */
   publish(message: PublishedMessage): Promise<void>;
   broadcast(name: string, variables: JsonObject): Promise<void>;
   advance(duration: string): Promise<void>;
   setVariables(instance: InstanceSummary, variables: JsonObject): Promise<void>;
+  /** Starts a step of an ad-hoc sub-process. */
+  activate(instance: InstanceSummary, elementId: string): Promise<void>;
+  cancel(instance: InstanceSummary): Promise<void>;
   terminate(instance: InstanceSummary): Promise<void>;
 
   /** All of them, called ones included, oldest first. */

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@millrace/feel';
 import type { Someone } from '../host/people.ts';
+import type { IncidentAnswer } from './scenario-host.ts';
 
 /** Without `process`, it counts among all instances. `nth` counts from 1. */
 export interface Target {
@@ -12,6 +13,9 @@ export interface Selection {
   element: string;
   where?: JsonObject;
 }
+
+/** Of several that fit, `nth` picks a later one. It counts from 1, oldest first. */
+export type Choice = Selection & { nth?: number };
 
 /** What must be true of one instance. Only `instances` counts across all. */
 export interface Expectation {
@@ -39,14 +43,17 @@ export interface Expectation {
 export type Action =
   | { kind: 'start'; process: string; variables: JsonObject; by?: string }
   /** With `refused`, it must be refused with that code. */
-  | ({ kind: 'complete'; variables: JsonObject; person?: Someone; refused?: string } & Selection)
-  | ({ kind: 'fail'; message: string } & Selection)
-  | ({ kind: 'throw'; code: string; variables: JsonObject } & Selection)
+  | ({ kind: 'complete'; variables: JsonObject; person?: Someone; refused?: string } & Choice)
+  /** With `retryable`, only this attempt fails, and the job's retry policy applies. */
+  | ({ kind: 'fail'; message: string; retryable?: boolean } & Choice)
+  | ({ kind: 'throw'; code: string; variables: JsonObject } & Choice)
   | { kind: 'publish'; message: string; key: string; ttl: string; id?: string; variables: JsonObject }
   | { kind: 'broadcast'; signal: string; variables: JsonObject }
   | { kind: 'advance'; duration: string }
   | ({ kind: 'set'; variables: JsonObject } & Target)
-  | { kind: 'resolve'; element: string }
+  | ({ kind: 'resolve'; element: string; nth?: number } & IncidentAnswer)
+  | ({ kind: 'activate'; element: string } & Target)
+  | ({ kind: 'cancel' } & Target)
   | ({ kind: 'terminate' } & Target)
   | { kind: 'deploy'; paths: string[] }
   | ({ kind: 'expect'; expectation: Expectation } & Target);

@@ -1,12 +1,15 @@
 import { includes, show } from './checks.ts';
 import type { OpenWork } from './scenario-host.ts';
-import type { Selection } from './scenario.ts';
+import type { Choice } from './scenario.ts';
 
 /** The oldest job or task that fits, out of the element's open ones. If none does, it throws an error that says why. */
-export function select<Work extends OpenWork>(open: Work[], { element, where }: Selection, kind?: 'job'): Work {
+export function select<Work extends OpenWork>(open: Work[], { element, where, nth = 1 }: Choice, kind?: 'job'): Work {
   const matching = open.filter(({ variables }) => includes(variables, where));
-  const chosen = matching.find((work) => work.onOffer && work.kind === (kind ?? work.kind));
+  const fitting = matching.filter((work) => work.onOffer && work.kind === (kind ?? work.kind));
+  const chosen = fitting[nth - 1];
   if (chosen) return chosen;
+  if (fitting.length > 0)
+    throw new Error(`"${element}" has no open ${kind ?? 'job or task'} ${nth}: only ${fitting.length}.`);
   if (open.length === 0) throw new Error(`"${element}" has no open ${kind ?? 'job or task'}.`);
   if (matching.some(({ onOffer }) => !onOffer)) {
     throw new Error(`The job of "${element}" is not on offer. Resolve its incident, or let its back-off pass.`);
