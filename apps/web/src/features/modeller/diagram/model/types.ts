@@ -121,6 +121,7 @@ export interface Services {
   elementRegistry: {
     get(id: string): DiagramElement | undefined;
     getAll(): DiagramElement[];
+    getGraphics(element: DiagramElement): SVGElement;
     filter(test: (element: DiagramElement) => boolean): DiagramElement[];
   };
   selection: { get(): DiagramElement[]; select(elements: DiagramElement | DiagramElement[] | null): void };

@@ -20,6 +20,7 @@ const MODES: Partial<Record<NonNullable<Place['mode']>, View>> = {
   try: view(() => import('../../try/try-it.tsx'), 'TryIt'),
   compare: view(() => import('../../versions/compare-view.tsx'), 'CompareView'),
   follow: view(() => import('../../deploy/follow-view.tsx'), 'FollowView'),
+  scenarios: view(() => import('../../scenarios/scenario-runs.tsx'), 'ScenarioRuns'),
 };
 
 export function FileView({ file, mode }: { file: WorkspaceFile; mode: Place['mode'] }): ReactNode {

@@ -1,0 +1,70 @@
+import { Minus } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { formatList } from '../../../shared/i18n/format.ts';
+import { Empty } from '../../../shared/ui/states.tsx';
+import { DiagramViewer, type Tone } from '../diagram/viewer/diagram-viewer.tsx';
+import { Badge } from '../try/watch/badge.tsx';
+import { FileTabs } from '../try/watch/file-tabs.tsx';
+import { nameIn } from '../try/words.ts';
+import { useFiles } from '../workspace/index.ts';
+import type { FileCoverage } from './check.ts';
+import { t } from './messages.ts';
+import classes from './scenarios.module.css';
+
+const MAX_NAMED = 6;
+
+function Painted({ coverage, xml }: { coverage: FileCoverage; xml: string }): ReactNode {
+  const { file, elements, flows, reached, names } = coverage;
+  const unreached = useMemo(() => [...elements.unreached, ...flows.unreached], [elements, flows]);
+  const markers = useMemo(
+    () =>
+      Object.fromEntries<Tone>([
+        ...reached.map((id) => [id, 'success'] as const),
+        ...unreached.map((id) => [id, 'warning'] as const),
+      ]),
+    [reached, unreached],
+  );
+  const overlays = unreached.map((elementId) => ({
+    elementId,
+    content: (
+      <Badge tone="warning" label={t('unreached', { name: nameIn(names, elementId) })}>
+        <Minus size={12} strokeWidth={3} aria-hidden />
+      </Badge>
+    ),
+  }));
+  const missed = elements.unreached.map((id) => nameIn(names, id));
+  const listed =
+    missed.length > MAX_NAMED
+      ? [...missed.slice(0, MAX_NAMED), t('andMore', { count: missed.length - MAX_NAMED })]
+      : missed;
+  return (
+    <>
+      <div className={classes.canvas}>
+        <DiagramViewer xml={xml} label={t('coverageOf', { file })} markers={markers} overlays={overlays} />
+      </div>
+      <p className={classes.caption}>
+        {t('coverage', {
+          elements: elements.total - elements.unreached.length,
+          allElements: elements.total,
+          flows: flows.total - flows.unreached.length,
+          allFlows: flows.total,
+        })}{' '}
+        {listed.length > 0 && t('unreachedList', { names: formatList(listed) })}
+      </p>
+    </>
+  );
+}
+
+/** What scenarios reach, painted on the diagrams. It opens on `first`. */
+export function CoverageView({ coverage, first }: { coverage: FileCoverage[]; first?: string }): ReactNode {
+  const [chosen, setChosen] = useState<string>();
+  const shown = coverage.find(({ file }) => file === (chosen ?? first)) ?? coverage[0];
+  const file = useFiles().find(({ name }) => name === shown?.file);
+  if (!shown || !file) return <Empty title={t('noDiagram')} />;
+  return (
+    <>
+      <FileTabs files={coverage.map((each) => each.file)} shown={shown.file} show={setChosen} />
+      <Painted key={file.id} coverage={shown} xml={file.content} />
+    </>
+  );
+}
