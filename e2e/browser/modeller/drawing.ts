@@ -113,6 +113,10 @@ export class Drawing {
 
   private async pick(entry: string): Promise<void> {
     const menu = this.page.locator('.djs-popup');
+    await expect(menu).toBeVisible();
+    // Rare entries show only when they are searched for.
+    const search = menu.getByRole('combobox');
+    if ((await search.count()) > 0) await search.fill(entry);
     await menu.getByText(entry, { exact: true }).first().click();
     await expect(menu).toHaveCount(0);
   }

@@ -20,7 +20,7 @@ function mayFollow(kind: string, source: ModdleElement): boolean {
 function mayReplace(kind: string, element: ModdleElement): boolean {
   const scope = element.$parent;
   if (ONLY_IN_EVENT_SUB_PROCESS.test(kind)) return scope?.triggeredByEvent === true;
-  if (/^none-start/.test(kind)) return scope?.triggeredByEvent !== true;
+  if (kind.startsWith('none-start')) return scope?.triggeredByEvent !== true;
   const raced = listOf(element, 'incoming').some((flow) => is(partOf(flow, 'sourceRef'), 'bpmn:EventBasedGateway'));
   return !raced || AFTER_EVENT_GATEWAY.test(kind);
 }
