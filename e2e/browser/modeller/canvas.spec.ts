@@ -40,7 +40,10 @@ const IMPORTED = diagram(
 
 async function exported(page: Page, format: string): Promise<{ name: string; bytes: Buffer }> {
   await page.getByRole('button', { name: 'Export the diagram' }).click();
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: format }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: format }).click(),
+  ]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
@@ -134,7 +137,9 @@ test('a file from another tool is laid out, edited, copied from and exported, an
     const xml = bytes.toString();
     expect(name).toBe('imported.bpmn');
     expect(xml).toMatch(/<!-- Agreed with the carrier -->\s*<userTask id="prüfen" name="Check" acme:cost="12">/);
-    expect(xml).toMatch(/<zeebe:userTask \/>\s*<millrace:owner group="ops" \/>\s*<acme:audit level="high">\s*<acme:note>Keep me/);
+    expect(xml).toMatch(
+      /<zeebe:userTask \/>\s*<millrace:owner group="ops" \/>\s*<acme:audit level="high">\s*<acme:note>Keep me/,
+    );
     expect(xml).toContain('<text>Ask legal</text>');
     expect(xml).not.toMatch(/taskDefinition|millrace:retry/);
   });
@@ -190,7 +195,10 @@ test('a link opens on its element, inside a collapsed sub-process too, and fits 
   await expect(page.locator('[data-container-id=book-trip]').getByLabel(/1 error/)).toBeVisible();
   await expect.poll(() => saved('trip.bpmn')).toMatch(/BPMNPlane [^>]*bpmnElement="book-trip"/);
 
-  const phone = await site.open(analyst, `${pathOf('trip.bpmn')}?element=book-hotel`, { ...PHONE, colorScheme: 'dark' });
+  const phone = await site.open(analyst, `${pathOf('trip.bpmn')}?element=book-hotel`, {
+    ...PHONE,
+    colorScheme: 'dark',
+  });
   const small = await Drawing.on(phone);
   await expect(small.element('book-hotel')).toHaveClass(/selected/);
   await expect(small.element('book-hotel')).toBeInViewport();

@@ -116,7 +116,7 @@ export class Drawing {
     await expect(menu).toBeVisible();
     // Rare entries show only when they are searched for.
     const search = menu.getByRole('combobox');
-    if ((await search.count()) > 0) await search.fill(entry);
+    if ((await search.count()) > 0) await search.fill(entry).then(() => search.press('Shift'));
     await menu.getByText(entry, { exact: true }).first().click();
     await expect(menu).toHaveCount(0);
   }

@@ -27,7 +27,7 @@ function Details({ lines }: { lines: string[] }): ReactNode {
 export function ReadingNotes({ shown: { file, notShown } }: { shown: Shown }): ReactNode {
   const [dismissed, setDismissed] = useState<object>();
   const sentences = [
-    file.isLaidOut && t('laidOut'),
+    file.laidOut !== 'none' && t('laidOut', { share: file.laidOut }),
     file.renamed.length > 0 && t('renamed', { ids: file.renamed.slice(0, MAX_LISTED).join(', ') }),
     notShown.length > 0 && t('notShown', { count: notShown.length }),
   ].filter(Boolean);

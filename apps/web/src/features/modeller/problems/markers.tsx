@@ -49,7 +49,7 @@ const Marker = memo(function Marker({ problems, onOpen }: Omit<Props, 'stage'>):
       title={problems.slice(0, MAX_IN_TITLE).map(wordingOf).join('\n\n')}
       onClick={() => onOpen(first)}
     >
-      <SeverityIcon severity={first.severity} size={16} />
+      <SeverityIcon severity={first.severity} size={18} />
     </button>
   );
 });

@@ -16,7 +16,8 @@ export function wordingOf({ code, message }: Problem): string {
   const key = MENDED_IN_XML.find((each) => each === code);
   const tag = message.search(/<(?:zeebe|millrace):/);
   const causeEnd = tag === -1 ? -1 : message.lastIndexOf('. ', tag);
-  return key && causeEnd !== -1 ? `${message.slice(0, causeEnd)}. ${t(key)}` : message;
+  if (!key || causeEnd === -1) return message;
+  return `${message.slice(0, causeEnd).replace('zeebe:script', 'script')}. ${t(key)}`;
 }
 
 export const errorsIn = (problems: Problem[]): number => problems.filter(({ severity }) => severity === 'error').length;

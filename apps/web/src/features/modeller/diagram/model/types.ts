@@ -12,7 +12,7 @@ export interface Point {
 export interface PropertyDescriptor {
   name: string;
   type: string;
-  default?: unknown;
+  default?: string | number | boolean;
   isAttr?: boolean;
   isMany?: boolean;
   isReference?: boolean;

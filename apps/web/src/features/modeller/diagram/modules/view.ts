@@ -6,6 +6,7 @@ export const ZOOM_STEP = 1.25;
 const [MIN_SCALE, MAX_SCALE] = [0.05, 4];
 /** The room that the editor's palette takes, in pixels. */
 const PALETTE_WIDTH = 64;
+const LEFT_MARGIN = 60;
 
 export function zoomBy(canvas: Canvas, factor: number, centre: Point | 'auto' = 'auto'): void {
   canvas.zoom(Math.min(Math.max(canvas.zoom() * factor, MIN_SCALE), MAX_SCALE), centre);
@@ -20,7 +21,9 @@ export function fit(canvas: Canvas, landmark?: Box): void {
   if (outer.width <= inset || outer.height === 0) return;
   const box = frame(inner, { width: outer.width - inset, height: outer.height }, landmark);
   const scale = outer.height / box.height;
-  canvas.viewbox({ ...box, x: box.x - inset / scale, width: outer.width / scale });
+  // The editor leaves the room on the right, where the diagram will grow.
+  const x = inset > 0 ? Math.max(box.x, inner.x - LEFT_MARGIN) : box.x;
+  canvas.viewbox({ ...box, x: x - inset / scale, width: outer.width / scale });
 }
 
 /** Where a reader would begin. */

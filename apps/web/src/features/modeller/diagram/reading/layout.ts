@@ -8,12 +8,25 @@ export const MAX_LAID_OUT = 2000;
 const MARGIN = 100;
 const POOL = { padding: 50, header: 30, gap: 60, emptyHeight: 60, minWidth: 600 };
 
+export type LaidOut = 'none' | 'part' | 'all';
+
 interface Drawing {
   shapes: Map<ModdleElement, Box>;
   edges: Map<ModdleElement, Point[]>;
 }
 
 const emptyDrawing = (): Drawing => ({ shapes: new Map(), edges: new Map() });
+
+/** Some routes from boundary events run up a line and back down it. */
+function corners(route: Point[]): Point[] {
+  const kept: Point[] = [];
+  for (const { x, y } of route) {
+    const [before, last] = [kept.at(-2), kept.at(-1)];
+    if ((before?.x === x && last?.x === x) || (before?.y === y && last?.y === y)) kept.pop();
+    kept.push({ x, y });
+  }
+  return kept;
+}
 
 async function draw(
   process: ModdleElement | undefined,
@@ -35,7 +48,7 @@ async function draw(
       const { x, y, width, height } = drawn.get<Box>('bounds');
       drawing.shapes.set(element, { x, y, width, height });
     } else {
-      const points = drawn.get<Point[]>('waypoint').map(({ x, y }) => ({ x, y }));
+      const points = corners(drawn.get<Point[]>('waypoint'));
       const isBackwards = is(element, 'bpmn:Association') && is(partOf(element, 'targetRef'), 'bpmn:BoundaryEvent');
       drawing.edges.set(element, isBackwards ? points.toReversed() : points);
     }
@@ -45,8 +58,8 @@ async function draw(
 
 /** Adds `part` with its top left corner at `at`, and returns the room that it takes. */
 function place(whole: Drawing, part: Drawing, at: Point): { width: number; height: number } {
-  const corners = [...part.shapes.values()].flatMap((box) => [box, { x: box.x + box.width, y: box.y + box.height }]);
-  const points = [...corners, ...[...part.edges.values()].flat()];
+  const extremes = [...part.shapes.values()].flatMap((box) => [box, { x: box.x + box.width, y: box.y + box.height }]);
+  const points = [...extremes, ...[...part.edges.values()].flat()];
   if (points.length === 0) return { width: 0, height: 0 };
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   const [left, top] = [Math.min(...xs), Math.min(...ys)];
@@ -125,8 +138,8 @@ function diagramOf(root: ModdleElement, { shapes, edges }: Drawing, moddle: Modd
   return plane.$parent;
 }
 
-/** Gives a layout to each collaboration and process of which nothing is drawn. Returns whether it drew anything. */
-export async function layOut(definitions: ModdleElement, moddle: Moddle): Promise<boolean> {
+/** Gives a layout to each collaboration and process of which nothing is drawn. */
+export async function layOut(definitions: ModdleElement, moddle: Moddle): Promise<LaidOut> {
   const all = allIn(definitions);
   const diagrams = definitions.get<ModdleElement[]>('diagrams');
   const drawn = new Set(
@@ -151,10 +164,12 @@ export async function layOut(definitions: ModdleElement, moddle: Moddle): Promis
 
   const associations = all.filter((each) => is(each, 'bpmn:Association'));
   const taken = new Set(all.flatMap(({ id }) => id ?? []));
+  let shapes = 0;
   for (const root of wanted) {
     let drawing = emptyDrawing();
     if (is(root, 'bpmn:Process')) place(drawing, await draw(root, associations, moddle), { x: MARGIN, y: MARGIN });
     else drawing = await drawPools(root, associations, moddle);
+    shapes += drawing.shapes.size;
     const diagram = Object.assign(diagramOf(root, drawing, moddle, taken), { $parent: definitions });
     const empty = diagrams.findIndex((each) => {
       const plane = partOf(each, 'plane');
@@ -162,5 +177,5 @@ export async function layOut(definitions: ModdleElement, moddle: Moddle): Promis
     });
     diagrams[empty === -1 ? diagrams.length : empty] = diagram;
   }
-  return undrawn.length > 0;
+  return shapes === 0 ? 'none' : drawn.size > 0 ? 'part' : 'all';
 }

@@ -1,6 +1,14 @@
 import type { XmlAttribute, XmlElement } from '@millrace/xml';
-import type { Moddle } from '../model/types.ts';
-import { attributesByNamespace, isBoolean, withoutPrefix, type Attributes } from './schema.ts';
+import type { Moddle, PropertyDescriptor } from '../model/types.ts';
+import {
+  attributesByNamespace,
+  isLayout,
+  isStandard,
+  plainValue,
+  SCHEMA_INSTANCE,
+  withoutPrefix,
+  type Attributes,
+} from './schema.ts';
 
 /** Something in a file that would be gone once the editor writes it. */
 export interface Loss {
@@ -11,7 +19,6 @@ export interface Loss {
   within?: string;
 }
 
-const SCHEMA_INSTANCE = 'http://www.w3.org/2001/XMLSchema-instance';
 /** Lists that follow from the flows and the layout. An entry that names nothing says nothing. */
 const DERIVED = new Set(['incoming', 'outgoing', 'flowNodeRef']);
 
@@ -24,10 +31,8 @@ const nameAround = (element: XmlElement | undefined): string | undefined =>
 function meaningOf(value: string, name: string, known: Attributes | undefined): string {
   const properties = known?.get(name);
   const text = squeezed(value);
-  if (isBoolean(properties)) return text === '1' ? 'true' : text === '0' ? 'false' : text;
   if (properties?.some(({ isReference }) => isReference)) return text.split(' ').map(withoutPrefix).sort().join(' ');
-  const isNumber = properties?.some(({ type }) => type === 'Integer' || type === 'Real');
-  return isNumber && Number.isFinite(Number(text)) ? String(Number(text)) : text;
+  return plainValue(text, properties) ?? text;
 }
 
 /** Compares a file with what was written from it. `renamed` has the new ids of elements that shared one. */
@@ -45,11 +50,12 @@ export function lossesBetween(
   const keyOf = (element: XmlElement): string => {
     const { namespace, name, text, children } = element;
     const id = renamed.get(element) ?? element.attribute('id')?.trim();
-    return `${namespace} ${name} ${id || (children.length > 0 ? '' : meaningOf(text, name, schema.get(namespace)))}`;
+    const kind = name === 'formalExpression' ? 'expression' : name;
+    return `${namespace} ${kind} ${id || (children.length > 0 ? '' : meaningOf(text, name, schema.get(namespace)))}`;
   };
 
   const saysNothing = (element: XmlElement): boolean =>
-    schema.has(element.namespace) &&
+    isStandard(element.namespace) &&
     (DERIVED.has(element.name) ||
       (element.attributes.length === 0 && element.text.trim() === '' && element.children.length === 0));
 
@@ -61,7 +67,10 @@ export function lossesBetween(
     const now =
       after.attribute(name, namespace) ?? (namespace === before.namespace ? after.attribute(name) : undefined);
     if (now !== undefined) return meaningOf(now, name, known) === meaning;
-    return known?.get(name)?.some((each) => JSON.stringify(each.default)?.replaceAll('"', '') === meaning) ?? false;
+    // A default is left out, and so is the layout's reference to something that is not there.
+    const isIdle = (each: PropertyDescriptor): boolean =>
+      String(each.default) === meaning || (each.isReference === true && isLayout(before.namespace));
+    return known?.get(name)?.some(isIdle) ?? false;
   };
 
   const compare = (before: XmlElement, after: XmlElement): void => {

@@ -2,14 +2,11 @@
 import type { XmlElement } from '@millrace/xml';
 import { allIn } from '../model/elements.ts';
 import type { Moddle, ModdleElement, ParseWarning } from '../model/types.ts';
-import { attributesByNamespace, isBoolean, withoutPrefix } from './schema.ts';
-import { withAttributes } from './tags.ts';
+import { attributesByNamespace, isStandard, plainValue, SCHEMA_INSTANCE, withoutPrefix } from './schema.ts';
+import { NO_NAMESPACE } from './serialise.ts';
+import { withAttributes, type Changes } from './tags.ts';
 
 const READABLE_ID = /^[a-z_][\w.-]*$/i;
-const BOOLEANS = new Map([
-  ['1', 'true'],
-  ['0', 'false'],
-]);
 
 export interface Parsed {
   definitions: ModdleElement;
@@ -33,7 +30,8 @@ function resolve(moddle: Moddle, elementsById: Parsed['elementsById'], warning: 
 
 export async function parse(xml: string, root: XmlElement, moddle: Moddle): Promise<Parsed> {
   const schema = attributesByNamespace(moddle);
-  const elements = [root, ...root.descendants()].filter(({ namespace }) => schema.has(namespace));
+  const isKnown = ({ namespace }: XmlElement): boolean => schema.has(namespace);
+  const elements = [root, ...root.descendants(isKnown)].filter(isKnown);
   const taken = new Set(elements.map((element) => element.attribute('id')?.trim()));
   const unused = (stem: string): string => {
     let count = 2;
@@ -42,28 +40,32 @@ export async function parse(xml: string, root: XmlElement, moddle: Moddle): Prom
     return `${stem}_${count}`;
   };
 
-  const changes = new Map<XmlElement, Map<string, string>>();
-  const change = (element: XmlElement, name: string, value: string): void =>
-    void changes.set(element, (changes.get(element) ?? new Map<string, string>()).set(name, value));
+  const changes: Changes = new Map();
+  const change = (element: XmlElement, name: string, value: string | null): void =>
+    void changes.set(element, (changes.get(element) ?? new Map<string, string | null>()).set(name, value));
   const seen = new Set<string>();
   const renamed: Parsed['renamed'] = new Map();
   const aliases = new Map<string, string>();
   for (const element of elements) {
     for (const { name, namespace, value } of element.attributes) {
-      if (namespace !== '' || !isBoolean(schema.get(element.namespace)?.get(name))) continue;
-      const plain = BOOLEANS.get(value.trim()) ?? value.trim();
-      if (plain !== value) change(element, name, plain);
+      const plain = namespace === '' ? plainValue(value, schema.get(element.namespace)?.get(name)) : undefined;
+      if (plain === '' || (plain !== undefined && plain !== value)) change(element, name, plain || null);
+      // A type with a prefix that is not declared would take its element with it.
+      const isType = namespace === SCHEMA_INSTANCE && name === 'type';
+      if (isType && !schema.has(element.resolveName(value).namespace ?? '')) change(element, 'xsi:type', null);
     }
     const written = element.attribute('id');
     let id = written?.trim();
     // The ids of `zeebe:` elements are plain text, and need not differ.
-    if (!id || !element.namespace.startsWith('http://www.omg.org/')) continue;
+    if (!id || !isStandard(element.namespace)) continue;
     if (seen.has(id)) renamed.set(element, (id = unused(id)));
     seen.add(id);
     const alias = READABLE_ID.test(id) ? id : unused(`alias${aliases.size}`);
     if (alias !== id) aliases.set(alias, id);
     if (alias !== written) change(element, 'id', alias);
   }
+
+  for (const element of root.descendants()) if (element.namespace === '') change(element, 'xmlns', NO_NAMESPACE);
 
   const { rootElement, warnings } = await moddle.fromXML(withAttributes(xml, root, changes));
   const elementsById: Parsed['elementsById'] = new Map();

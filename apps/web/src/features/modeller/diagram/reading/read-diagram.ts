@@ -3,9 +3,10 @@ import { t } from '../messages.ts';
 import { createModdle } from '../model/moddle.ts';
 import type { Moddle, ModdleElement } from '../model/types.ts';
 import { readComments, withComments, type Comments } from './comments.ts';
-import { layOut } from './layout.ts';
+import { layOut, type LaidOut } from './layout.ts';
 import { lossesBetween, type Loss } from './losses.ts';
 import { parse } from './parse.ts';
+import { serialise } from './serialise.ts';
 
 const BPMN = 'http://www.omg.org/spec/BPMN/20100524/MODEL';
 
@@ -17,8 +18,8 @@ export interface DiagramFile {
   comments: Comments;
   /** The new ids of elements that had the id of another. */
   renamed: string[];
-  /** Some or all of its layout was made just now. */
-  isLaidOut: boolean;
+  /** How much of its layout was made just now. */
+  laidOut: LaidOut;
   /** What writing it would drop. Empty unless `findLosses` was asked for. */
   losses: Loss[];
 }
@@ -39,10 +40,10 @@ function rootOf(xml: string): XmlElement {
 /** Reads whatever the engine can read. It rejects, with a message fit to show, what is not well-formed BPMN. */
 export async function readDiagram(text: string, options: Options = {}): Promise<DiagramFile> {
   const { moddle = createModdle() } = options;
-  const xml = text.replace(/^\uFEFF/, '');
+  const xml = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const root = rootOf(xml);
   const { definitions, elementsById, renamed } = await parse(xml, root, moddle);
-  const written = options.findLosses ? parseXml((await moddle.toXML(definitions)).xml) : undefined;
+  const written = options.findLosses ? parseXml(await serialise(moddle, definitions)) : undefined;
   return {
     moddle,
     definitions,
@@ -50,18 +51,17 @@ export async function readDiagram(text: string, options: Options = {}): Promise<
     comments: readComments(xml, root, definitions, elementsById),
     renamed: [...renamed.values()],
     losses: written ? lossesBetween(root, written, moddle, renamed) : [],
-    isLaidOut: options.layOut === true && (await layOut(definitions, moddle)),
+    laidOut: options.layOut ? await layOut(definitions, moddle) : 'none',
   };
 }
 
 /** The file's text, with whatever was changed in its `definitions` up to the call. */
 export async function writeDiagram({ moddle, definitions, comments }: DiagramFile): Promise<string> {
-  const { xml } = await moddle.toXML(definitions, { format: true });
-  return withComments(xml, definitions, comments);
+  return withComments(await serialise(moddle, definitions), definitions, comments);
 }
 
-/** The file with a layout for whatever had none. One that needs none, or would lose something by it, stays as it is. */
+/** The file with a layout. One that has some already, or would lose something by being written, stays as it is. */
 export async function withLayout(xml: string): Promise<string> {
   const file = await readDiagram(xml, { layOut: true, findLosses: true }).catch(() => undefined);
-  return file?.isLaidOut && file.losses.length + file.renamed.length === 0 ? writeDiagram(file) : xml;
+  return file?.laidOut === 'all' && file.losses.length + file.renamed.length === 0 ? writeDiagram(file) : xml;
 }

@@ -20,16 +20,20 @@ export function visitTags(xml: string, root: XmlElement, visitor: Visitor): stri
   });
 }
 
-/** Gives new values to some attributes without a prefix, and leaves the rest of the text alone. */
-export function withAttributes(xml: string, root: XmlElement, changes: Map<XmlElement, Map<string, string>>): string {
-  if (changes.size === 0) return xml;
+/** By the attributes' names as they are written. Null takes one out. */
+export type Changes = Map<XmlElement, Map<string, string | null>>;
+
+/** Changes some attributes. In the others, a tab or a line end becomes the space that XML takes it for. */
+export function withAttributes(xml: string, root: XmlElement, changes: Changes): string {
   return visitTags(xml, root, {
     tag(tag, element) {
       const values = changes.get(element);
-      if (!values) return tag;
+      if (!values && !/[\t\n]/.test(tag)) return tag;
       return tag.replace(ATTRIBUTE, (written, space: string, name: string) => {
-        const value = values.get(name)?.replace(/[<&"]/g, (character) => `&#${character.charCodeAt(0)};`);
-        return value === undefined ? written : `${space}${name}="${value}"`;
+        const value = values?.get(name);
+        if (value === undefined) return space + written.slice(1).replace(/[\t\n]/g, ' ');
+        if (value === null) return space;
+        return `${space}${name}="${value.replace(/[<&"]/g, (character) => `&#${character.charCodeAt(0)};`)}"`;
       });
     },
   });
