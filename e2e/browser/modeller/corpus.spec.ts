@@ -9,7 +9,7 @@ import { openFile, openProject, type Files } from './support.ts';
 
 const CORPUS = join(ROOT, '../shared/corpus/miwg');
 const STEP =
-  /(?:^task|Task|Event|Gateway|[sS]ubProcess|^transaction|^callActivity|^sequenceFlow|^messageFlow|^participant|^lane)$/;
+  /^(?!global).*(?:^task|Task|Event|Gateway|[sS]ubProcess|^transaction|^callActivity|^sequenceFlow|^messageFlow|^participant|^lane)$/;
 
 test.skip(!existsSync(CORPUS), '../shared/corpus/miwg is absent');
 

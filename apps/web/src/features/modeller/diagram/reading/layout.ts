@@ -154,9 +154,13 @@ export async function layOut(definitions: ModdleElement, moddle: Moddle): Promis
   const candidates = roots.filter(
     (root) => root.$type === 'bpmn:Collaboration' || (is(root, 'bpmn:Process') && !pooled.has(root)),
   );
+  // Some tools draw a process inside the call activity that calls it, which bpmn-js does only if it has lanes.
+  const subjects = new Set(diagrams.map((diagram) => partOf(diagram, 'plane')?.bpmnElement));
+  const isReached = (root: ModdleElement): boolean =>
+    subjects.has(root) || subjects.has(undefined) || !is(root, 'bpmn:Process') || root.laneSets !== undefined;
   const undrawn = candidates.filter((root) => {
     const content = contentOf(root);
-    return content.length > 0 && !content.some((each) => drawn.has(each));
+    return content.length > 0 && !(isReached(root) && content.some((each) => drawn.has(each)));
   });
   // An empty process still needs a sheet to draw on.
   const blank = candidates.find((root) => is(root, 'bpmn:Process'));
