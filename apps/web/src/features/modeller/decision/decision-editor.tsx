@@ -57,13 +57,16 @@ function Decisions({ file, toSource }: EditorProps): ReactNode {
   // The address follows a change of view, but the view that a file opens on needs no mention.
   const earlier = useRef(viewId);
   const remember = useEffectEvent(() => {
-    if (earlier.current && viewId && places.get(element)?.ownerId !== viewId) setPlace({ element: viewId, field: undefined });
+    if (earlier.current && viewId && places.get(element)?.ownerId !== viewId)
+      setPlace({ element: viewId, field: undefined });
     earlier.current = viewId;
   });
   useEffect(() => remember(), [viewId]);
 
   const matched = trial.evaluation?.trace.findLast(({ decisionId }) => decisionId === viewId)?.matchedRules ?? [];
-  const faulty = problems.flatMap(({ elementId }) => places.get(elementId) ?? []).filter(({ ownerId }) => ownerId === viewId);
+  const faulty = problems
+    .flatMap(({ elementId }) => places.get(elementId) ?? [])
+    .filter(({ ownerId }) => ownerId === viewId);
   return (
     <>
       <EditorBar file={file} editor={editor}>
@@ -75,9 +78,15 @@ function Decisions({ file, toSource }: EditorProps): ReactNode {
         <TableMarks matched={matched.map(({ number }) => number)} faulty={faulty} />
         <TrialPanel trial={trial} />
       </div>
-      <ProblemStrip fileId={file.id} nameOf={(id) => places.get(id)?.name} onOpen={({ elementId }) => void show(elementId)} />
+      <ProblemStrip
+        fileId={file.id}
+        nameOf={(id) => places.get(id)?.name}
+        onOpen={({ elementId }) => void show(elementId)}
+      />
     </>
   );
 }
 
-export const DecisionEditor = ({ file }: { file: WorkspaceFile }): ReactNode => <WithSource file={file} editor={Decisions} />;
+export const DecisionEditor = ({ file }: { file: WorkspaceFile }): ReactNode => (
+  <WithSource file={file} editor={Decisions} />
+);

@@ -136,7 +136,10 @@ export class DecisionStage implements Editor, Undoable {
 
   private create(Kind: typeof Modeler): DmnJs {
     const additionalModules = [{ translate: ['value', translate], debounceInput: ['value', this.held.debounce] }];
-    const drdRenderer = { defaultFillColor: 'var(--mantine-color-body)', defaultStrokeColor: 'var(--mantine-color-text)' };
+    const drdRenderer = {
+      defaultFillColor: 'var(--mantine-color-body)',
+      defaultStrokeColor: 'var(--mantine-color-text)',
+    };
     const dmn = new Kind({
       container: this.container,
       common: { feelLanguageContext: { parserDialect: 'camunda' } },

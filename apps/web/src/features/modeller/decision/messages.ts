@@ -5,7 +5,8 @@ export const t = defineMessages('decisionEditor', {
   view: 'View',
   diagram: 'Requirements diagram',
   notDmn: 'It is not DMN: its root is "{name}" in the namespace "{namespace}".',
-  readOnly: 'This file is read-only here, because the editor would drop or change part of it: {losses}. It runs as it is.',
+  readOnly:
+    'This file is read-only here, because the editor would drop or change part of it: {losses}. It runs as it is.',
   loss: '{title}: {detail}',
   moreLosses: '{count, number} more',
   asText: 'Edit as text',
@@ -22,7 +23,7 @@ export const t = defineMessages('decisionEditor', {
   yes: 'Yes',
   no: 'No',
   notANumber: 'Enter a number, such as 12.5.',
-  notAValue: 'Enter a value, such as 12, "text", [1, 2] or \'{\'total: 5\'}\'.',
+  notAValue: "Enter a value, such as 12, \"text\", [1, 2] or '{'total: 5'}'.",
   example: 'Such as {example}',
   anyValue: 'Any value',
   clear: 'Clear',

@@ -11,7 +11,9 @@ function describe(losses: Change[]): string {
   const listed = losses.slice(0, LISTED).map(({ kind, title, type, details: [first] }) => {
     return t('loss', { title, detail: kind === 'changed' && first ? first.label : type });
   });
-  return [...listed, ...(losses.length > LISTED ? [t('moreLosses', { count: losses.length - LISTED })] : [])].join('; ');
+  return [...listed, ...(losses.length > LISTED ? [t('moreLosses', { count: losses.length - LISTED })] : [])].join(
+    '; ',
+  );
 }
 
 export function Notices({ shown: { file, fault }, toSource }: { shown: Shown; toSource: () => void }): ReactNode {

@@ -8,7 +8,8 @@ const rowAt = (rule: number): string => `${TABLE} > tbody > tr:nth-child(${rule}
 const cellAt = ({ rule, column }: DecisionPlace): string =>
   `${rule ? rowAt(rule) : `${TABLE} > thead > tr`} > :nth-child(${column ?? 1}${column ? ' of [data-col-id]' : ''})`;
 
-const styled = (selectors: string[], style: string): string => (selectors.length > 0 ? `${selectors.join(',')}{${style}}` : '');
+const styled = (selectors: string[], style: string): string =>
+  selectors.length > 0 ? `${selectors.join(',')}{${style}}` : '';
 
 /** Marks matched rules and faulty cells. dmn-js redraws its cells as it likes, so this is a style sheet and not classes. */
 export function TableMarks({ matched, faulty }: { matched: number[]; faulty: DecisionPlace[] }): ReactNode {

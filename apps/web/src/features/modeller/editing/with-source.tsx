@@ -53,7 +53,13 @@ export interface EditorProps {
 }
 
 /** A file that its editor cannot show can still be mended, as text. */
-export function WithSource({ file, editor: Editor }: { file: WorkspaceFile; editor: ComponentType<EditorProps> }): ReactNode {
+export function WithSource({
+  file,
+  editor: Editor,
+}: {
+  file: WorkspaceFile;
+  editor: ComponentType<EditorProps>;
+}): ReactNode {
   const [source, setSource] = useState<{ reason?: string }>();
   if (source) return <Source file={file} reason={source.reason} onLeave={() => setSource(undefined)} />;
   return <Editor file={file} toSource={(reason) => setSource({ reason })} />;

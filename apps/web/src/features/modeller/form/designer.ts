@@ -108,7 +108,9 @@ export class Designer implements Editor, Undoable {
     const next = direction ? field : this.form.get('selection').get();
     // After form-js has drawn it anew.
     requestAnimationFrame(() => {
-      const element = this.container.querySelector<HTMLElement>(`.fjs-element[data-id="${CSS.escape(next?.id ?? '')}"]`);
+      const element = this.container.querySelector<HTMLElement>(
+        `.fjs-element[data-id="${CSS.escape(next?.id ?? '')}"]`,
+      );
       (element ?? this.container.querySelector<HTMLElement>('.fjs-container'))?.focus();
     });
   }

@@ -30,7 +30,9 @@ function Filling({ file, schema }: { file: WorkspaceFile; schema: Variables }): 
   const [round, setRound] = useState(0);
   const [result, setResult] = useState<Variables>();
   const show = (answers: FormResult | undefined): void =>
-    setResult(answers && checkSubmission(schema, values, answers.variables, { now: Date.now(), stored: variables }).variables);
+    setResult(
+      answers && checkSubmission(schema, values, answers.variables, { now: Date.now(), stored: variables }).variables,
+    );
   const reset = (): void => {
     setRound(round + 1);
     setResult(undefined);
@@ -64,7 +66,9 @@ function Filling({ file, schema }: { file: WorkspaceFile; schema: Variables }): 
         <Text c="dimmed">{t('variablesHint')}</Text>
         <VariablesEditor value={variables} onChange={setOwn} canAdd />
         <h2>{t('result')}</h2>
-        <output aria-label={t('result')}>{result ? <Value value={result} /> : <Text c="dimmed">{t('resultHint')}</Text>}</output>
+        <output aria-label={t('result')}>
+          {result ? <Value value={result} /> : <Text c="dimmed">{t('resultHint')}</Text>}
+        </output>
       </div>
     </div>
   );
@@ -73,7 +77,8 @@ function Filling({ file, schema }: { file: WorkspaceFile; schema: Variables }): 
 /** The form as the inbox draws it, checked by the rules that the server applies. */
 export function Preview({ file }: { file: WorkspaceFile }): ReactNode {
   const schema = useMemo(() => schemaIn(file.content), [file.content]);
-  if (schema && Array.isArray(schema.components) && schema.components.length > 0) return <Filling file={file} schema={schema} />;
+  if (schema && Array.isArray(schema.components) && schema.components.length > 0)
+    return <Filling file={file} schema={schema} />;
   return (
     <div className={classes.stage}>
       {schema ? (

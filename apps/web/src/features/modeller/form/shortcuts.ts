@@ -1,7 +1,10 @@
 /** What form-js offers only by dragging. */
 import type { Field, FormJsEditor } from './libraries.ts';
 
-function placeOf(editor: FormJsEditor, field: Field | null | undefined): { parent: Field; siblings: Field[]; index: number } | undefined {
+function placeOf(
+  editor: FormJsEditor,
+  field: Field | null | undefined,
+): { parent: Field; siblings: Field[]; index: number } | undefined {
   const parent = field && editor.get('formFieldRegistry').get(field._parent);
   const siblings = parent?.components;
   return field && parent && siblings ? { parent, siblings, index: siblings.indexOf(field) } : undefined;
@@ -9,7 +12,10 @@ function placeOf(editor: FormJsEditor, field: Field | null | undefined): { paren
 
 /** Adds it to the selected group, or else below the selected field's row, or else at the end. */
 export function addField(editor: FormJsEditor, type: string): void {
-  const root = editor.get('formFieldRegistry').getAll().find((field) => field.type === 'default');
+  const root = editor
+    .get('formFieldRegistry')
+    .getAll()
+    .find((field) => field.type === 'default');
   const selected = editor.get('selection').get() ?? root;
   const place = selected?.components ? undefined : placeOf(editor, selected);
   const parent = place?.parent ?? selected;
@@ -31,7 +37,9 @@ export function moveField(editor: FormJsEditor, field: Field, direction: 'up' | 
   if (!passed) return;
   const isPassed = (other: Field): boolean => other.layout?.row === passed.layout?.row;
   const target = direction === 'up' ? siblings.findIndex(isPassed) : siblings.findLastIndex(isPassed) + 1;
-  editor.get('modeling').moveFormField(field, parent, parent, index, target, editor.get('formLayouter').getRowForField(field));
+  editor
+    .get('modeling')
+    .moveFormField(field, parent, parent, index, target, editor.get('formLayouter').getRowForField(field));
 }
 
 export function removeField(editor: FormJsEditor, field: Field): void {

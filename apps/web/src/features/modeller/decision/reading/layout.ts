@@ -18,7 +18,8 @@ interface Link {
 
 function linksIn(definitions: ModdleElement, nodes: ModdleElement[]): Link[] {
   const byHref = new Map<unknown, ModdleElement>(nodes.map((node) => [`#${node.id}`, node]));
-  const at = (element: ModdleElement, name: string): ModdleElement | undefined => byHref.get(partOf(element, name)?.href);
+  const at = (element: ModdleElement, name: string): ModdleElement | undefined =>
+    byHref.get(partOf(element, name)?.href);
   const requirements = nodes.flatMap((to) =>
     REQUIREMENTS.flatMap((list) => listOf(to, list)).map((element) => {
       return { element, to, from: REFERENCES.map((name) => at(element, name)).find(Boolean) };
@@ -33,7 +34,7 @@ function linksIn(definitions: ModdleElement, nodes: ModdleElement[]): Link[] {
 /** What nothing requires comes first, and everything else one row below the last that requires it. */
 function rowsOf(nodes: ModdleElement[], links: Link[]): ModdleElement[][] {
   const rows: ModdleElement[][] = [];
-  for (let left = new Set(nodes); left.size > 0; ) {
+  for (let left = new Set(nodes); left.size > 0;) {
     const waiting = new Set(links.filter(({ to }) => left.has(to)).map(({ from }) => from));
     const free = [...left].filter((node) => !waiting.has(node));
     // In a cycle, nothing is free.

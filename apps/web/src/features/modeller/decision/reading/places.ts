@@ -21,7 +21,10 @@ export function rootOf(content: string): XmlElement | undefined {
 }
 
 const nameOf = (element: XmlElement | undefined): string =>
-  element?.attribute('label') || element?.attribute('name') || element?.child('inputExpression')?.child('text')?.text.trim() || '';
+  element?.attribute('label') ||
+  element?.attribute('name') ||
+  element?.child('inputExpression')?.child('text')?.text.trim() ||
+  '';
 
 /** By the ids of the file's elements. */
 export function placesIn(root: XmlElement | undefined): Map<string | undefined, DecisionPlace> {
@@ -40,8 +43,16 @@ export function placesIn(root: XmlElement | undefined): Map<string | undefined, 
     for (const [row, element] of table.childrenNamed('rule').entries()) {
       const rule = row + 1;
       put(element, { ownerId, name: t('rule', { number: rule }), rule });
-      for (const [index, cell] of [...element.childrenNamed('inputEntry'), ...element.childrenNamed('outputEntry')].entries())
-        put(cell, { ownerId, name: t('cell', { number: rule, column: nameOf(columns[index]) || index + 1 }), rule, column: index + 1 });
+      for (const [index, cell] of [
+        ...element.childrenNamed('inputEntry'),
+        ...element.childrenNamed('outputEntry'),
+      ].entries())
+        put(cell, {
+          ownerId,
+          name: t('cell', { number: rule, column: nameOf(columns[index]) || index + 1 }),
+          rule,
+          column: index + 1,
+        });
     }
   }
   places.delete(undefined);

@@ -11,12 +11,9 @@ import { t } from '../messages.ts';
 import { layOut } from './layout.ts';
 import { asVersion13, inVersionOf, isVersion11 } from './versions.ts';
 
-interface DmnReader extends Moddle {
-  fromXML(xml: string, type: string): Promise<{ rootElement: ModdleElement; elementsById: Record<string, ModdleElement> }>;
-}
-
 /** dmn-js tells these apart by their ids. */
-const NEED_IDS = /^dmn:(?:Definitions|DecisionTable|(?:In|Out)putClause|DecisionRule|UnaryTests|LiteralExpression|\w+Requirement|Association|TextAnnotation|InputData|KnowledgeSource)$/;
+const NEED_IDS =
+  /^dmn:(?:Definitions|DecisionTable|(?:In|Out)putClause|DecisionRule|UnaryTests|LiteralExpression|\w+Requirement|Association|TextAnnotation|InputData|KnowledgeSource)$/;
 
 export interface DecisionFile {
   /** DMN 1.3 with a layout, as dmn-js needs it. */
@@ -40,8 +37,8 @@ export async function readDecisions(content: string): Promise<DecisionFile> {
   const text = content.trimStart();
   const root = parseXml(text);
   if (!isDmn(root)) throw new Error(t('notDmn', { name: root.name, namespace: root.namespace }));
-  const moddle = new DmnModdle() as DmnReader;
-  const { rootElement: definitions, elementsById } = await moddle.fromXML(asVersion13(text, root), 'dmn:Definitions');
+  const moddle = new DmnModdle() as Moddle;
+  const { rootElement: definitions, elementsById } = await moddle.fromXML(asVersion13(text, root));
   const comments = readComments(text, root, definitions, new Map(Object.entries(elementsById)));
 
   let count = 0;

@@ -25,7 +25,14 @@ export const asVersion13 = (xml: string, root: XmlElement): string =>
 export function inVersionOf(original: XmlElement, written: string): string {
   if (isVersion11(original) || original.namespace === MODEL) return written;
   const date = dateOf(original);
-  const usual = date < '20191111' ? 'http://www.omg.org/spec/DMN/20180521/DMNDI/' : date < '20230324' ? DIAGRAM : 'https://www.omg.org/spec/DMN/20230324/DMNDI/';
+  const usual =
+    date < '20191111'
+      ? 'http://www.omg.org/spec/DMN/20180521/DMNDI/'
+      : date < '20230324'
+        ? DIAGRAM
+        : 'https://www.omg.org/spec/DMN/20230324/DMNDI/';
   const diagram = original.children.find(({ name }) => name === 'DMNDI')?.namespace ?? usual;
-  return renamed(written, parseXml(written), (name) => (name === MODEL ? original.namespace : name === DIAGRAM ? diagram : name));
+  return renamed(written, parseXml(written), (name) =>
+    name === MODEL ? original.namespace : name === DIAGRAM ? diagram : name,
+  );
 }

@@ -51,7 +51,8 @@ function declared(root: XmlElement, path: string[], type: XmlElement | string, d
   }
   if (type.attribute('isCollection') === 'true') return whole();
   const components = type.childrenNamed('itemComponent');
-  if (components.length > 0) return components.flatMap((each) => declared(root, [...path, each.attribute('name') ?? ''], each, depth));
+  if (components.length > 0)
+    return components.flatMap((each) => declared(root, [...path, each.attribute('name') ?? ''], each, depth));
   const allowed = stringsIn(textOf(type.child('allowedValues')));
   return declared(root, path, type.child('typeRef')?.text ?? '', depth).map((input) => {
     return { ...input, suggestions: [...allowed, ...input.suggestions] };
@@ -64,8 +65,11 @@ function graphOf(root: XmlElement, id: string): XmlElement[] {
   const found = new Set([byId.get(id)]);
   for (const element of found) {
     if (element?.name !== 'decision') continue;
-    for (const requirement of element.children.filter(({ name }) => /^(?:information|knowledge)Requirement$/.test(name)))
-      for (const reference of requirement.children) found.add(byId.get(reference.attribute('href')?.replace(/^.*#/, '') ?? ''));
+    for (const requirement of element.children.filter(({ name }) =>
+      /^(?:information|knowledge)Requirement$/.test(name),
+    ))
+      for (const reference of requirement.children)
+        found.add(byId.get(reference.attribute('href')?.replace(/^.*#/, '') ?? ''));
   }
   return [...found].filter((element) => element !== undefined);
 }
@@ -77,31 +81,50 @@ function ownNames(root: XmlElement, decision: XmlElement, graph: XmlElement[]): 
   return new Set([
     'cellInput',
     ...root.childrenNamed('import').map((each) => each.attribute('name')),
-    ...others.flatMap((each) => [each.attribute('name'), each.attribute('id'), each.child('variable')?.attribute('name')]),
-    ...others.flatMap((each) => each.child('decisionTable')?.childrenNamed('output') ?? []).map((each) => each.attribute('name')),
+    ...others.flatMap((each) => [
+      each.attribute('name'),
+      each.attribute('id'),
+      each.child('variable')?.attribute('name'),
+    ]),
+    ...others
+      .flatMap((each) => each.child('decisionTable')?.childrenNamed('output') ?? [])
+      .map((each) => each.attribute('name')),
     ...inside
       .filter(({ name, parent }) => name === 'formalParameter' || (name === 'variable' && parent !== decision))
       .map((each) => each.attribute('name')),
-    ...inside.flatMap(({ attributes }) => attributes.filter(({ name }) => /^(?:iterator|input)Variable$/.test(name))).map(({ value }) => value),
+    ...inside
+      .flatMap(({ attributes }) => attributes.filter(({ name }) => /^(?:iterator|input)Variable$/.test(name)))
+      .map(({ value }) => value),
   ]);
 }
 
 function* readIn(decision: XmlElement): Generator<TrialInput> {
   const seen = new Set<string>();
   for (const element of decision.descendants(({ name }) => name !== 'extensionElements')) {
-    const source = /^(?:inputExpression|inputEntry|outputEntry|defaultOutputEntry|literalExpression)$/.test(element.name) && textOf(element);
+    const source =
+      /^(?:inputExpression|inputEntry|outputEntry|defaultOutputEntry|literalExpression)$/.test(element.name) &&
+      textOf(element);
     if (!source || seen.has(source) || PLAIN_CELL.test(source.replaceAll(STRING, ''))) continue;
     const column = element.name === 'inputExpression' ? element.parent : undefined;
     if (!column) seen.add(source);
-    const readings = readingsIn(element.name === 'inputEntry' ? `null in (${source.replace(/^not\s*\(([^]*)\)$/, '$1')})` : source);
+    const readings = readingsIn(
+      element.name === 'inputEntry' ? `null in (${source.replace(/^not\s*\(([^]*)\)$/, '$1')})` : source,
+    );
     for (const { path, type, texts, isWhole } of readings) {
       // In `assert(amount, …)` or `abs(amount)`, the column's type is the best hint that there is.
       const isOnly = readings.every((other) => other.path.join() === path.join());
-      const ofColumn = column && (isWhole || (isOnly && !type)) ? typeNamed(plainName(element.attribute('typeRef'))) : undefined;
+      const ofColumn =
+        column && (isWhole || (isOnly && !type)) ? typeNamed(plainName(element.attribute('typeRef'))) : undefined;
       const isHinted = isWhole || ofColumn === 'number';
       const table = column?.parent;
       const index = column && isWhole ? (table?.childrenNamed('input').indexOf(column) ?? -1) : -1;
-      const cells = index < 0 ? [] : [column?.child('inputValues'), ...(table?.childrenNamed('rule') ?? []).map((rule) => rule.childrenNamed('inputEntry')[index])];
+      const cells =
+        index < 0
+          ? []
+          : [
+              column?.child('inputValues'),
+              ...(table?.childrenNamed('rule') ?? []).map((rule) => rule.childrenNamed('inputEntry')[index]),
+            ];
       const suggestions = [...texts, ...cells.flatMap((cell) => stringsIn(textOf(cell)))];
       yield { path, type: (isHinted ? ofColumn : undefined) ?? type ?? 'any', suggestions };
     }
@@ -117,7 +140,11 @@ export function inputsOf(root: XmlElement, decisionId: string): TrialInput[] {
     .filter(({ name }) => name === 'inputData')
     .flatMap((data) => {
       const variable = data.child('variable');
-      return declared(root, [variable?.attribute('name') ?? data.attribute('name') ?? ''], variable?.attribute('typeRef') ?? '');
+      return declared(
+        root,
+        [variable?.attribute('name') ?? data.attribute('name') ?? ''],
+        variable?.attribute('typeRef') ?? '',
+      );
     });
   const read = graph
     .filter(({ name }) => name === 'decision')
@@ -131,12 +158,20 @@ export function inputsOf(root: XmlElement, decisionId: string): TrialInput[] {
     const known = inputs.get(input.path.join('.'));
     const suggestions = [...new Set([...(known?.suggestions ?? []), ...input.suggestions])].slice(0, MAX_SUGGESTIONS);
     const type = known && known.type !== 'any' ? known.type : input.type;
-    inputs.set(input.path.join('.'), { path: input.path, type, suggestions });
+    inputs.set(input.path.join('.'), {
+      path: input.path,
+      type,
+      suggestions: /^(?:string|any)$/.test(type) ? suggestions : [],
+    });
   }
   // Of `order` and `order.total`, only one can be filled in. A date has a `year`, but is entered whole.
   const all = [...inputs.values()];
-  const holds = (outer: TrialInput, inner: TrialInput): boolean => outer !== inner && startsWith(inner.path, outer.path);
+  const holds = (outer: TrialInput, inner: TrialInput): boolean =>
+    outer !== inner && startsWith(inner.path, outer.path);
   const isWhole = (input: TrialInput): boolean =>
     input.type !== 'any' || read.some(({ path }) => path.join('.') === input.path.join('.'));
-  return all.filter((input) => !all.some((other) => (holds(other, input) && isWhole(other)) || (holds(input, other) && !isWhole(input))));
+  return all.filter(
+    (input) =>
+      !all.some((other) => (holds(other, input) && isWhole(other)) || (holds(input, other) && !isWhole(input))),
+  );
 }

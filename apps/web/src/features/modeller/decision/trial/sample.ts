@@ -44,5 +44,7 @@ export function readValue(text: string, type: InputType): { value: Json | undefi
 
 export function writeValue(value: Json | undefined, type: InputType): string {
   if (value === undefined) return '';
-  return typeof value === 'string' && (type !== 'any' || anyValue(value)?.value === value) ? value : JSON.stringify(value);
+  return typeof value === 'string' && (type !== 'any' || anyValue(value)?.value === value)
+    ? value
+    : JSON.stringify(value);
 }

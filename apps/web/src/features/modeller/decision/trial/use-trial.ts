@@ -34,7 +34,8 @@ export function useTrial(fileId: string, root: XmlElement | undefined, openId: s
     return new Set(references.filter(({ name }) => name === 'requiredDecision').map((each) => each.attribute('href')));
   }, [root]);
   const wanted = chosen && chosen.openId === openId ? chosen.id : openId;
-  const decision = decisions.find(({ id }) => id === wanted) ?? decisions.find(({ id }) => !required.has(`#${id}`)) ?? decisions[0];
+  const decision =
+    decisions.find(({ id }) => id === wanted) ?? decisions.find(({ id }) => !required.has(`#${id}`)) ?? decisions[0];
   const inputs = useMemo(() => (root && decision ? inputsOf(root, decision.id) : []), [root, decision]);
   const [sample, setSample] = useSample(`decision:${fileId}`);
 
@@ -46,6 +47,16 @@ export function useTrial(fileId: string, root: XmlElement | undefined, openId: s
     return decision?.evaluate({ variable, now: Date.now() });
   }, [decision, inputs, sample]);
 
-  const hasTable = (id: string): boolean => !!root?.children.find((each) => each.attribute('id') === id)?.child('decisionTable');
-  return { decisions, decision, choose: (id) => setChosen({ id, openId }), inputs, sample, setSample, evaluation, hasTable };
+  const hasTable = (id: string): boolean =>
+    !!root?.children.find((each) => each.attribute('id') === id)?.child('decisionTable');
+  return {
+    decisions,
+    decision,
+    choose: (id) => setChosen({ id, openId }),
+    inputs,
+    sample,
+    setSample,
+    evaluation,
+    hasTable,
+  };
 }
