@@ -27,7 +27,15 @@ const ORDER = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" 
   <message id="delivered" name="Delivered"/>
 </definitions>`;
 
-const panelOf = (page: Page): Locator => page.getByRole('tabpanel', { name: 'Properties' });
+function panelOf(page: Page): { panel: Locator } & Record<'field' | 'button', (name: string) => Locator> {
+  const panel = page.getByRole('tabpanel', { name: 'Properties' });
+  return {
+    panel,
+    // A list of suggestions may have the label of its field.
+    field: (name) => panel.getByLabel(name, { exact: true }).and(panel.locator(':not([role=listbox])')),
+    button: (name) => panel.getByRole('button', { name }),
+  };
+}
 
 async function savedNodes({ page, saved }: OpenProject): Promise<Record<string, FlowNode>> {
   await saveNow(page);
@@ -35,14 +43,16 @@ async function savedNodes({ page, saved }: OpenProject): Promise<Record<string, 
   return Object.fromEntries(process?.nodes ?? []);
 }
 
+async function addressOf({ page }: OpenProject, name: string): Promise<RegExp> {
+  const link = page.getByRole('navigation', { name: 'Files' }).getByRole('link', { name });
+  return new RegExp((await link.getAttribute('href'))?.split('?')[0] ?? name);
+}
+
 test('an analyst mends problems at their fields, and nothing that is typed is lost', async ({ site }) => {
   const project = await openProject(site, { 'order.bpmn': ORDER });
   const { page } = project;
   const drawing = await Drawing.on(page);
-  const panel = panelOf(page);
-  const field = (name: string): Locator =>
-    panel.getByLabel(name, { exact: true }).and(panel.locator(':not([role=listbox])'));
-  const button = (name: string): Locator => panel.getByRole('button', { name });
+  const { panel, field, button } = panelOf(page);
 
   await test.step('a problem leads to its field, where what exists can be picked', async () => {
     await drawing.showTab('Problems');
@@ -113,6 +123,10 @@ test('an analyst mends problems at their fields, and nothing that is typed is lo
     await drawing.select('review');
     await field('Assign straight to').pressSequentially('=manager');
     await expect(button('Use a formula for Assign straight to')).toHaveAttribute('aria-pressed', 'true');
+    await page.keyboard.press('ControlOrMeta+z');
+    await expect(button('Use a formula for Assign straight to')).toHaveAttribute('aria-pressed', 'false');
+    await page.keyboard.press('ControlOrMeta+y');
+    await expect(field('Assign straight to')).toBeFocused();
     await field('Groups').pressSequentially('finance,sales');
     await expectAccessible(page);
   });
@@ -157,7 +171,56 @@ test('an analyst mends problems at their fields, and nothing that is typed is lo
   });
 });
 
-async function addressOf({ page }: OpenProject, name: string): Promise<RegExp> {
-  const link = page.getByRole('navigation', { name: 'Files' }).getByRole('link', { name });
-  return new RegExp((await link.getAttribute('href'))?.split('?')[0] ?? name);
-}
+const CLAIM = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:zeebe="http://camunda.org/schema/zeebe/1.0" id="file">
+  <collaboration id="pools"><participant id="office" name="Office" processRef="claim"/></collaboration>
+  <process id="claim" isExecutable="true">
+    <extensionElements>
+      <zeebe:userTaskForm id="old">{"components":[{"type":"checkbox","key":"agreed","label":"Agreed"}]}</zeebe:userTaskForm>
+    </extensionElements>
+    <startEvent id="start"/><exclusiveGateway id="large"/><endEvent id="done" name="Done"/>
+    <userTask id="check" name="Check">
+      <extensionElements>
+        <zeebe:formDefinition formKey="camunda-forms:bpmn:old"/><zeebe:taskDefinition type="left-over"/>
+      </extensionElements>
+    </userTask>
+    ${flows('start', 'large', 'check')}${flows('large', 'done')}
+  </process>
+</definitions>`;
+
+test("an analyst completes another tool's diagram from its pool and its gateway", async ({ site }) => {
+  const project = await openProject(site, { 'order.bpmn': CLAIM }, { search: '?element=office' });
+  const { page, saved } = project;
+  const drawing = await Drawing.on(page);
+  const { panel, field, button } = panelOf(page);
+
+  await field('Pool name').pressSequentially('Head ');
+  await field('Process id').fill('expense');
+  await field('People can request it').check();
+  await expect(drawing.element('office')).toContainText('Head');
+
+  await drawing.select('large');
+  const path = (name: string): Locator => panel.getByRole('group', { name });
+  await path('To Check').getByRole('textbox').pressSequentially('amount > 100');
+  await path('To Done').getByRole('checkbox').check();
+  await button('Move up To Done').click();
+  await expect(drawing.element('to-done').locator('.djs-visual > path')).toHaveAttribute('style', /marker-start/);
+  await expectAccessible(page);
+
+  await drawing.select('check');
+  await button('Remove task definition: left-over').click();
+  await expect(button('Settings with no effect')).toBeHidden();
+  await button('Repetition').click();
+  await field('Runs').selectOption('For each item, one by one');
+  await expect(drawing.element('check').locator('[data-marker=sequential]')).toBeVisible();
+  await field('List of items').pressSequentially('lines');
+  await button('Make it a form file').click();
+  await expect(page).toHaveURL(await addressOf(project, 'check.form'));
+
+  expect(await savedNodes(project)).toMatchObject({
+    expense: { kind: 'process' },
+    large: { outgoing: [{ isDefault: true }, { condition: { source: 'amount > 100' } }] },
+    check: { form: { id: 'check' }, loop: { sequential: true, source: { collection: { source: 'lines' } } } },
+  });
+  expect(await saved('order.bpmn')).not.toContain('left-over');
+  expect(JSON.parse((await saved('check.form')) ?? '')).toMatchObject({ id: 'check', components: [{ key: 'agreed' }] });
+});

@@ -46,16 +46,19 @@ export function FieldView({ field, elementId }: { field: Field; elementId?: stri
     (orFormula === true && (isFormula(text) || (startsAsFormula && typed === undefined && text === '')));
 
   // One input takes the place of another, and the focus must go with it.
-  const isSwitching = useRef(false);
+  const hasFocus = useRef(false);
   useEffect(() => {
-    if (isSwitching.current) focusIn(box.current);
-    isSwitching.current = false;
-  });
+    if (hasFocus.current) focusIn(box.current);
+  }, [hasFormula]);
+
+  const leave = (): void => {
+    hasFocus.current = false;
+    edits.leave();
+  };
 
   const change = (next: string): void => {
     if (control.kind === 'buttons') return edits.run(shown, (editor) => field.write(editor, next));
     const isFormulaNext = control.kind === 'formula' || (orFormula === true && isFormula(next));
-    isSwitching.current = isFormulaNext !== hasFormula;
     setTyped(next);
     edits.type(box, shown, field, (isFormulaNext ? sourceOf(next) : next).trim() === '' ? '' : next);
   };
@@ -65,7 +68,14 @@ export function FieldView({ field, elementId }: { field: Field; elementId?: stri
   const notesId = `${id}-notes`;
   const isInvalid = refusal !== undefined || own.some(({ severity }) => severity === 'error');
   return (
-    <div ref={box} className={classes.field} data-wanted={wanted === field || undefined} onBlur={() => edits.leave()}>
+    <div
+      ref={box}
+      className={classes.field}
+      data-wanted={wanted === field || undefined}
+      data-flag={control.kind === 'flag' || undefined}
+      onFocus={() => (hasFocus.current = true)}
+      onBlur={leave}
+    >
       {control.kind !== 'flag' && (
         <div className={classes.labelRow}>
           <label htmlFor={id} onClick={() => focusIn(box.current)}>
@@ -106,7 +116,7 @@ export function FieldView({ field, elementId }: { field: Field; elementId?: stri
           onChange={change}
         />
       )}
-      <div id={notesId} className={classes.notes} data-indented={control.kind === 'flag' || undefined}>
+      <div id={notesId} className={classes.notes}>
         {refusal && <Fault severity="error">{refusal}</Fault>}
         {/* The formula's own box says what is wrong with its syntax. */}
         <ProblemNotes at={key} problems={own.filter(({ code }) => code !== 'INVALID_EXPRESSION')} />

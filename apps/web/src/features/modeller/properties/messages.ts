@@ -9,7 +9,6 @@ export const t = defineMessages('modeller.properties', {
   sharedMessage:
     '{others, plural, one {One other element uses} other {# other elements use}} this message and its settings.',
   path: 'To {target}',
-  namedPath: '{name}: to {target}',
   oldScript: 'A script that does not run',
   badId: 'Start with a letter, and use only a to z, digits, - _ and full stops. The id is still {id}.',
   takenId: 'Another element has this id. The id is still {id}.',

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { useStore } from '../../../shared/store.ts';
 import { useModeler, type Wanted } from '../diagram/use-modeler.ts';
 import { useFileProblems } from '../problems/index.ts';
@@ -63,7 +64,9 @@ export function PropertiesPanel(): ReactNode {
     if (!step) return;
     event.preventDefault();
     event.stopPropagation();
-    modeler.get('commandStack')[step]();
+    flushSync(() => modeler.get('commandStack')[step]());
+    // The field may be gone, and the next key must still arrive here.
+    if (document.activeElement === document.body) panel.current?.focus({ preventScroll: true });
   };
 
   if (selection.length > 1) {
@@ -76,7 +79,7 @@ export function PropertiesPanel(): ReactNode {
   }
   return (
     <PanelContext value={{ shown, edits, known, problems, wanted }}>
-      <div key={keyOf(element)} ref={panel} className={classes.panel} onKeyDownCapture={onKeyDown}>
+      <div key={keyOf(element)} ref={panel} tabIndex={-1} className={classes.panel} onKeyDownCapture={onKeyDown}>
         <div className={classes.head}>
           <h2>{kindOf(element)}</h2>
           <ProblemNotes problems={problems.get(undefined)} />

@@ -23,10 +23,8 @@ function flowFields(flow: ModdleElement): Field[] {
 
 export const flowSection = (flow: ModdleElement): Section => section('condition', ...flowFields(flow));
 
-function titleOf(flow: ModdleElement): string {
-  const target = nameOf(partOf(flow, 'targetRef') ?? flow);
-  return flow.name?.trim() ? t('namedPath', { name: flow.name, target }) : t('path', { target });
-}
+const titleOf = (flow: ModdleElement): string =>
+  flow.name?.trim() || t('path', { target: nameOf(partOf(flow, 'targetRef') ?? flow) });
 
 /** All the ways out of a gateway, in the order in which they are tried. */
 export function pathSection(gateway: ModdleElement): Section | undefined {
