@@ -231,17 +231,19 @@ export class Workspace {
   }
 
   private async push(): Promise<void> {
+    const [files, samples] = [this.files.get(), this.samples.get()];
     let failure: unknown;
     const note = (error: unknown): void => void (failure = error);
     // One file that is refused must not keep the others from being saved.
     for (const copy of this.copies.values())
       if (copy.isUnsaved && !copy.isInConflict) await this.send(copy).catch(note);
     for (const [id, variables] of this.unsavedSamples) await this.sendSample(id, variables).catch(note);
-    [this.failure, this.failures] = [failure, failure ? this.failures + 1 : 0];
+    [this.failure, this.failures] = [failure, failure && !isRefusal(failure) ? this.failures + 1 : 0];
     clearTimeout(this.timer);
     this.timer = undefined;
     this.publish();
-    if (!isRefusal(failure)) this.saveSoon();
+    // What was refused is sent again only after something has changed.
+    if (!isRefusal(failure) || files !== this.files.get() || samples !== this.samples.get()) this.saveSoon();
   }
 
   private saveSoon(): void {
