@@ -13,6 +13,7 @@ export type DraftStorage = Pick<Storage, 'length' | 'key' | 'getItem' | 'setItem
 /** A project's unsaved work, in the browser. Each page writes under keys of its own, so tabs never overwrite each other. */
 export class Drafts {
   private readonly unkept = new Set<string>();
+  private readonly waiting = new Set<string>();
 
   constructor(
     /** A function, since even naming `localStorage` throws where it is switched off. */
@@ -37,16 +38,29 @@ export class Drafts {
     }
   }
 
-  /** Takes over the newest draft of each thing. An older one, of another tab, stays for the next page. */
+  /** Takes over the newest draft of each thing. An older one, of another tab, waits for `adoptNext`. */
   adopt<Kind extends keyof Kinds>(kind: Kind): Map<string, Kinds[Kind]> {
+    const found = this.list<Kinds[Kind]>(kind);
+    for (const { key } of found) this.waiting.add(key);
     const adopted = new Map<string, Kinds[Kind]>();
-    for (const { key, id, value } of this.list<Kinds[Kind]>(kind).sort((one, other) => other.at - one.at)) {
-      if (adopted.has(id)) continue;
-      adopted.set(id, value);
-      this.storage().removeItem(key);
-      this.write(kind, id, value);
+    for (const id of new Set(found.map((one) => one.id))) {
+      const value = this.adoptNext(kind, id);
+      if (value) adopted.set(id, value);
     }
     return adopted;
+  }
+
+  /** Only among those that were there when the page was opened: a later one belongs to a tab that is alive. */
+  adoptNext<Kind extends keyof Kinds>(kind: Kind, id: string): Kinds[Kind] | undefined {
+    const candidates = this.waiting.size > 0 ? this.list<Kinds[Kind]>(kind) : [];
+    const [next] = candidates
+      .filter((one) => one.id === id && this.waiting.has(one.key))
+      .sort((one, other) => other.at - one.at);
+    if (!next) return undefined;
+    this.waiting.delete(next.key);
+    this.storage().removeItem(next.key);
+    this.write(kind, id, next.value);
+    return next.value;
   }
 
   private keyOf(kind: string, id: string): string {

@@ -49,8 +49,7 @@ export class WorkingCopy {
 
   static fromDraft(id: string, draft: FileDraft): WorkingCopy {
     const copy = new WorkingCopy(id, draft);
-    copy.sent = draft.sent;
-    copy.isUnsaved = true;
+    copy.resume(draft);
     return copy;
   }
 
@@ -61,6 +60,11 @@ export class WorkingCopy {
   get draft(): FileDraft | undefined {
     const { name, content } = this.file;
     return this.isUnsaved ? { name, content, base: this.base, sent: this.sent } : undefined;
+  }
+
+  resume({ content, base, sent }: FileDraft): void {
+    this.file = { ...this.file, content, epoch: this.file.epoch + 1 };
+    [this.base, this.sent, this.isUnsaved] = [base, sent, true];
   }
 
   edit(content: string, epoch: number): void {

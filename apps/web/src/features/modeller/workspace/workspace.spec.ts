@@ -57,6 +57,7 @@ let pages = 0;
 class Tab {
   fault: Fault = 'none';
   workspace!: Workspace;
+  private page = 0;
 
   constructor(
     readonly server: Server,
@@ -77,11 +78,11 @@ class Tab {
     this.workspace.edit(ID, this.content + text);
   }
 
+  /** The page before it still has its timers, but reaches neither the server nor the storage. */
   reload(): void {
     const { server } = this;
     const api = async (name: string, { body, query }: { body: never; query: { since: number } }) => {
-      // The page before a reload is gone, and so are its timers.
-      if (this.workspace !== workspace) return new Promise(() => undefined);
+      if (this.page !== page) return new Promise(() => undefined);
       if (name === 'getProject') return server.project(query.since);
       server.saves++;
       if (this.fault === 'lostRequest') throw noAnswer();
@@ -90,9 +91,9 @@ class Tab {
       if (this.fault === 'lostAnswer') throw noAnswer();
       return answer;
     };
-    const drafts = new Drafts(() => this.storage, 'project', String(pages++));
-    const workspace = new Workspace(server.project(), { api: api as unknown as ProjectApi, drafts, navigate: vi.fn() });
-    this.workspace = workspace;
+    const page = (this.page = pages++);
+    const drafts = new Drafts(() => (this.page === page ? this.storage : memory()), 'project', String(page));
+    this.workspace = new Workspace(server.project(), { api: api as unknown as ProjectApi, drafts, navigate: vi.fn() });
   }
 }
 
@@ -179,17 +180,16 @@ it('keeps my edit of a file that was deleted, through a reload', async () => {
   expect(tab.standing.conflicts).toMatchObject([{ mine: { name: 'a.bpmn', content: 'mine' }, theirs: undefined }]);
 });
 
-it('keeps the unsaved work of two tabs of one browser', async () => {
+it('brings back the unsaved work of two tabs of one browser, one after the other', async () => {
   const one = new Tab(new Server());
   const other = new Tab(one.server, one.storage);
   one.type('one');
   vi.advanceTimersByTime(1);
   other.type('other');
   one.fault = other.fault = 'lostRequest';
-  const first = new Tab(one.server, one.storage);
-  await first.workspace.save();
-  const second = new Tab(one.server, one.storage);
-  expect(second.standing.conflicts).toMatchObject([{ mine: { content: 'one' }, theirs: { content: 'other' } }]);
+  const reopened = new Tab(one.server, one.storage);
+  await reopened.workspace.save();
+  expect(reopened.standing.conflicts).toMatchObject([{ mine: { content: 'one' }, theirs: { content: 'other' } }]);
 });
 
 it('does not send what was refused again and again, and says when the browser cannot keep it', async () => {

@@ -254,7 +254,13 @@ export class Workspace {
   }
 
   private keepDraft(copy: WorkingCopy): void {
-    this.around.drafts.write('file', copy.file.id, copy.draft);
+    const { drafts } = this.around;
+    drafts.write('file', copy.file.id, copy.draft);
+    const next = copy.isUnsaved || !copy.saved ? undefined : drafts.adoptNext('file', copy.file.id);
+    if (!next) return;
+    copy.resume(next);
+    copy.receive(copy.saved);
+    this.keepDraft(copy);
   }
 
   private changed(copy?: WorkingCopy): void {
