@@ -61,15 +61,14 @@ test('an analyst deploys an example with an edit typed just before, and follows 
     await dialog.getByLabel('receipt').check();
     await dialog.getByRole('button', { name: 'Start', exact: true }).click();
     const instance = page.getByRole('region', { name: 'Instance' });
-    await expect(instance).toContainText('It waits for managers, so it is not in your inbox.');
+    await expect(instance).toContainText('It waits for managers. The four-eyes rule bars you from it');
     await expect(page.locator('.djs-element[data-element-id="review-claim"]')).toHaveClass(/tone-accent/);
     await expectAccessible(page);
 
-    await site.people.admin.call('updateUser', {
-      id: 'analyst',
-      body: { roles: ['analyst', 'approver'], groups: ['managers'] },
-    });
-    await instance.getByRole('link', { name: 'Open the task in the inbox' }).click();
-    await expect(page.getByText('Should this claim be paid?')).toBeVisible();
+    const manager = await site.person('manager', { roles: ['analyst', 'approver'], groups: ['managers'] });
+    const theirs = await site.open(manager, page.url().slice(site.url('').length));
+    await theirs.getByRole('link', { name: 'Open the task in the inbox' }).click();
+    await theirs.getByRole('button', { name: 'Approve' }).click();
+    await expect(instance).toContainText(/Now.*Pay the claim.*Done.*Check the receipt/);
   });
 });

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { expect, expectAccessible, MARKUP, test } from '../support/index.ts';
 import { Drawing } from './drawing.ts';
-import { exampleFiles, openProject, saveNow, saveState } from './support.ts';
+import { exampleFiles, openProject, saveState } from './support.ts';
 
 const DIAGRAM = 'trip-booking.bpmn';
 const FILES = { [DIAGRAM]: exampleFiles('trip-booking')[DIAGRAM] };
@@ -10,7 +10,6 @@ const SAVES = '**/files:save';
 const dialog = (page: Page) => page.getByRole('dialog');
 
 test('two people edit one diagram, and neither loses anything', async ({ site }) => {
-  site.allowErrors(/ERR_FAILED/);
   const { page, saved, pathOf } = await openProject(site, FILES);
   const colleague = await site.person('colleague', { roles: ['analyst'], name: MARKUP });
   const other = await site.open(colleague, pathOf(DIAGRAM));
@@ -31,13 +30,12 @@ test('two people edit one diagram, and neither loses anything', async ({ site })
     await expect(other.getByRole('button', { name: /comment on/ })).toHaveCount(0);
   });
 
-  await test.step('a change of mine that meets theirs is kept beside it', async () => {
-    await page.route(SAVES, (route) => route.abort());
-    await mine.rename('book-hotel', 'Mine');
-    await expect(saveState(page)).toHaveText('Not saved');
+  await test.step('a name that I am still typing meets their change, and is kept beside it', async () => {
+    await mine.select('book-hotel');
+    await page.keyboard.press('e');
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.type('Mine');
     await theirs.rename('book-hotel', 'Theirs');
-    await saveNow(other);
-    await page.unroute(SAVES);
     await expect(page.getByRole('alert').filter({ hasText: `${MARKUP} changed ${DIAGRAM}` })).toBeVisible();
     await expect(mine.element('book-hotel')).toContainText('Mine');
     expect(await saved(DIAGRAM)).toContain('name="Theirs"');
@@ -86,9 +84,9 @@ test('typed work survives a reload, a failed request and the end of the session'
   });
 
   await test.step('a session that ends', async () => {
-    await page.context().clearCookies();
     await page.route(SAVES, (route) => route.abort());
     await drawing.rename('book-hotel', 'Signed out');
+    await page.context().clearCookies();
     await page.unroute(SAVES);
     await page.getByLabel('Password', { exact: true }).fill(password);
     await page.keyboard.press('Enter');

@@ -1,11 +1,12 @@
-import { Anchor, Badge, Button, Group, Text } from '@mantine/core';
+import { Anchor, Badge, Button, Group } from '@mantine/core';
 import type { Process } from '@millrace/bpmn';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from '@tanstack/react-router';
-import { CirclePlay, Pause, Play } from 'lucide-react';
+import { Check, CirclePlay, Pause, Play } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { Value } from '../../../shared/forms/index.ts';
 import { formatList } from '../../../shared/i18n/format.ts';
+import { useSession } from '../../../shared/session/session.ts';
 import { Copyable } from '../../../shared/ui/copyable.tsx';
 import { Empty, Loaded } from '../../../shared/ui/states.tsx';
 import { DiagramViewer, type Tone } from '../diagram/viewer/diagram-viewer.tsx';
@@ -41,6 +42,11 @@ function FollowLink({ workflowId, label }: { workflowId: string; label: string }
   );
 }
 
+function whoseTask(names: string[], isBarred: boolean): string {
+  if (names.length === 0) return t('waitsForNobody');
+  return t(isBarred ? 'waitsForAnother' : 'waitsFor', { names: formatList(names, 'or') });
+}
+
 /** One element that the instance is at, and what it waits for there. */
 function Step({
   id,
@@ -51,15 +57,14 @@ function Step({
   name: string;
   instance: Instance;
 }): ReactNode {
+  const { username } = useSession();
   const incidents = workflow.incidents.filter(({ elementId }) => elementId === id);
   const task = tasks.find(({ elementId }) => elementId === id);
   const [audience, child] = [trail.audiences.get(id), trail.children.get(id)];
   const notes = [
     ...incidents.map(({ message, owner }) => t('owner', { message, owner })),
     ...workflow.hindrances.filter(({ elementIds }) => elementIds.includes(id)).map(({ message }) => message),
-    ...(audience && !task
-      ? [audience.length > 0 ? t('waitsFor', { names: formatList(audience, 'or') }) : t('waitsForNobody')]
-      : []),
+    ...(audience && !task ? [whoseTask(audience.names, audience.barred.includes(username))] : []),
   ];
   return (
     <li>
@@ -119,7 +124,14 @@ function Facts({ instance, process }: { instance: Instance; process: Process | u
         ))}
       </ul>
       {doneNames.length > 0 && <h3>{t('done')}</h3>}
-      {doneNames.length > 0 && <Text size="sm">{formatList(doneNames)}</Text>}
+      <ul className={classes.done}>
+        {doneNames.map((name, index) => (
+          <li key={index}>
+            <Check size={14} aria-hidden />
+            {name}
+          </li>
+        ))}
+      </ul>
       <h3>{t('variables')}</h3>
       <Value value={variables} />
       <Button

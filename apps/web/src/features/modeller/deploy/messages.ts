@@ -47,6 +47,7 @@ export const t = defineMessages('modellerDeploy', {
   done: 'Done',
   openTask: 'Open the task in the inbox',
   waitsFor: 'It waits for {names}, so it is not in your inbox.',
+  waitsForAnother: 'It waits for {names}. The four-eyes rule bars you from it, since you did an earlier step.',
   waitsForNobody: 'It is assigned to nobody, so only operators see it. Give the task an assignee or a group.',
   owner: '{message} It is with {owner}.',
   followChild: 'Follow the called process',

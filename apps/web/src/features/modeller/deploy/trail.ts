@@ -6,8 +6,8 @@ export interface Trail {
   lastEvent: number;
   /** Elements completed and flows taken. */
   done: ReadonlySet<string>;
-  /** For whom each user task was last meant. */
-  audiences: ReadonlyMap<string, string[]>;
+  /** For whom each user task was last meant, and whom the four-eyes rule bars from it. */
+  audiences: ReadonlyMap<string, { names: string[]; barred: string[] }>;
   /** The workflow that each call activity last started. */
   children: ReadonlyMap<string, string>;
 }
@@ -24,10 +24,14 @@ const names = (...values: unknown[]): string[] => values.flat().filter((value) =
 
 export function extend(trail: Trail, events: HistoryEvent[]): Trail {
   const [done, audiences, children] = [new Set(trail.done), new Map(trail.audiences), new Map(trail.children)];
-  for (const { type, elementId, assignee, candidateGroups, candidateUsers, workflowId } of events) {
+  for (const { type, elementId, assignee, candidateGroups, candidateUsers, excluded, workflowId } of events) {
     if (elementId === undefined) continue;
     if (type === 'ElementCompleted' || type === 'FlowTaken') done.add(elementId);
-    if (type === 'TaskCreated') audiences.set(elementId, names(assignee ?? names(candidateGroups, candidateUsers)));
+    if (type === 'TaskCreated')
+      audiences.set(elementId, {
+        names: names(assignee ?? names(candidateGroups, candidateUsers)),
+        barred: names(excluded),
+      });
     if (type === 'ChildStarted' && typeof workflowId === 'string') children.set(elementId, workflowId);
   }
   return {

@@ -51,6 +51,11 @@ export class Editor extends Stage {
 
   /** Loads the file's text, unless it is what the editor holds. */
   follow({ content: xml, epoch }: WorkspaceFile): void {
+    if (epoch !== this.epoch && xml !== this.text) {
+      // Loading someone else's change would wipe a name that is being typed. Handed on first, it makes a conflict.
+      this.completeName();
+      if (this.timer !== undefined) return this.write();
+    }
     this.epoch = epoch;
     if (xml === this.text) return;
     this.text = xml;
@@ -68,8 +73,7 @@ export class Editor extends Stage {
 
   /** Also takes a name that is still being typed on the canvas. */
   private readonly finish = (): void => {
-    const editing = this.modeler.get('directEditing');
-    if (editing.isActive()) editing.complete();
+    this.completeName();
     void this.flush();
   };
 
@@ -77,6 +81,11 @@ export class Editor extends Stage {
     removeEventListener('pagehide', this.finish);
     this.finish();
     super.destroy();
+  }
+
+  private completeName(): void {
+    const editing = this.modeler.get('directEditing');
+    if (editing.isActive()) editing.complete();
   }
 
   private write(): void {

@@ -45,7 +45,8 @@ export const t = defineMessages('diagram', {
   unwritable: 'The last change could not be saved: {reason} Undo it.',
   download: 'Download the file',
   dismiss: 'Dismiss',
-  laidOut: '{share, select, all {The file had no layout} other {A process in the file had no layout of its own}}, so one was made.',
+  laidOut:
+    '{share, select, all {The file had no layout} other {A process in the file had no layout of its own}}, so one was made.',
   renamed: 'Some elements shared an id, so the later ones are shown as {ids}.',
   notShown:
     '{count, plural, one {# element is in the file but not shown, as it has} other {# elements are in the file but not shown, as they have}} no layout that can be drawn. {count, plural, one {It stays} other {They stay}} in the file.',

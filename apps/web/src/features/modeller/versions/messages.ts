@@ -2,7 +2,7 @@ import { defineMessages } from '../../../shared/i18n/catalogue.ts';
 
 export const t = defineMessages('modellerVersions', {
   title: 'Versions',
-  newName: 'Name the project as it is now',
+  newName: 'Name a version',
   newNameExample: 'Agreed with finance',
   keep: 'Save version',
   none: 'No versions yet',
