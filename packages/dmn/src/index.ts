@@ -5,5 +5,5 @@
  *     decisions[0].evaluate({ variable: (name) => variables.get(name), now }); // { ok: true, result, trace, warnings }
  */
 export type { Decision, DecisionEvaluation, EvaluatedDecision } from './decision.ts';
-export { isDmn } from './model/namespaces.ts';
+export { dialectOf, isDmn } from './model/namespaces.ts';
 export { readDmn } from './read-dmn.ts';

@@ -14,6 +14,7 @@ export type { Json, JsonObject } from './values/json.ts';
 
 // For editors.
 export { builtInSignatures, type Signature } from './builtins/index.ts';
+export type { Filter, NameAt, Reference, References, Step } from './references.ts';
 export type { Piece } from './syntax/pieces.ts';
 
 // For languages that are built on FEEL, as DMN's boxed expressions are.

@@ -3,6 +3,7 @@ import { ExpressionCompiler } from './compiler/expressions.ts';
 import { compileTests, type Test } from './compiler/unary-tests.ts';
 import { mistakesInCell, mistakesInExpression } from './mistakes/index.ts';
 import type { ExpressionMistake, Report, Role } from './mistakes/mistake.ts';
+import { type References, referencesIn } from './references.ts';
 import type { Code } from './scope.ts';
 import { costOf, definesExternalFunction, type Node } from './syntax/ast.ts';
 import { parseExpression, parseUnaryTests } from './syntax/parse.ts';
@@ -86,6 +87,12 @@ export class Language {
   /** The source in pieces, for an editor. It need not be valid. */
   pieces(source: string): Piece[] {
     return piecesOf(source, this.known);
+  }
+
+  /** Where the source names variables. `tests` is a table's input entry. Throws `FeelSyntaxError`. */
+  references(source: string, role: 'value' | 'condition' | 'tests' = 'value'): References {
+    const roots = role === 'tests' ? parseUnaryTests(source, this.known).tests : [this.tree(source)];
+    return referencesIn(roots, this.pieces(source), role === 'condition');
   }
 
   /** For those who need to know what an expression reads. Throws `FeelSyntaxError`. */

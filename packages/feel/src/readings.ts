@@ -19,11 +19,11 @@ export interface VariableReading {
   isInFilter: boolean;
 }
 
-type Use = Pick<VariableReading, 'type' | 'texts'>;
+export type Use = Pick<VariableReading, 'type' | 'texts'>;
 
-const UNKNOWN: Use = { texts: [] };
-const CONDITION: Use = { type: 'boolean', texts: [] };
-const NUMBER: Use = { type: 'number', texts: [] };
+export const UNKNOWN: Use = { texts: [] };
+export const CONDITION: Use = { type: 'boolean', texts: [] };
+export const NUMBER: Use = { type: 'number', texts: [] };
 
 function pathOf(node: Node): VariableReading['path'] | undefined {
   if (node.kind === 'name') return [node.name];
@@ -41,7 +41,7 @@ function likeOf(other: Node): Use {
   return { type: uses[0]?.type, texts: uses.flatMap(({ texts }) => texts) };
 }
 
-function usesIn(node: Node, own: Use): [Node, Use][] {
+export function usesIn(node: Node, own: Use): [Node, Use][] {
   switch (node.kind) {
     case 'binary': {
       const { operator, left, right } = node;

@@ -23,3 +23,8 @@ export { isObject, isSame } from './json.ts';
 export { entriesIn, overlaid } from './submission/entries.ts';
 export { withDraft } from './submission/filling.ts';
 export { startingData } from './submission/starting-data.ts';
+
+// For the modeller, which finds the variables that a form names.
+export { tagsIn } from './expressions/template.ts';
+export { type Field, fieldsOf } from './fields/field.ts';
+export { expressionsOf, templatesOf } from './fields/properties.ts';

@@ -28,7 +28,7 @@ export type Node =
   | { kind: 'interval'; start: Node; end: Node; startIncluded: boolean; endIncluded: boolean }
   | { kind: 'list' | 'tests'; items: Node[] }
   | { kind: 'context'; entries: [string, Node][]; keysAt: number[] }
-  | { kind: 'path'; operand: Node; name: string }
+  | { kind: 'path'; operand: Node; name: string; at: number }
   | { kind: 'filter'; operand: Node; condition: Node }
   | { kind: 'if'; condition: Node; consequent: Node; alternative: Node }
   | { kind: 'for'; iterations: Iteration[]; body: Node }

@@ -96,8 +96,10 @@ export class TreeReader {
         if (first.name === 'Interval') return this.readInterval(first);
         return unaryTest(this.symbolOf(first) as ComparisonOperator, this.at(node, 1));
       }
-      case 'PathExpression':
-        return { kind: 'path', operand: this.at(node, 0), name: this.textOf(this.child(node, -1)) };
+      case 'PathExpression': {
+        const member = this.child(node, -1);
+        return { kind: 'path', operand: this.at(node, 0), name: this.textOf(member), at: member.from };
+      }
       case 'FilterExpression':
         return { kind: 'filter', operand: this.at(node, 0), condition: this.at(node, 2) };
       case 'FunctionInvocation':

@@ -4,8 +4,9 @@ import { type Evaluator, isExpression } from './evaluator.ts';
 
 export type TemplatePart =
   | { kind: 'text'; text: string }
-  | { kind: 'insert'; source: string }
-  | { kind: 'if' | 'loop'; source: string; parts: TemplatePart[]; endsLine: boolean };
+  /** `to` is where the source ends in the template. */
+  | { kind: 'insert'; source: string; to: number }
+  | { kind: 'if' | 'loop'; source: string; to: number; parts: TemplatePart[]; endsLine: boolean };
 
 const MAX_NESTING = 20;
 const FAILED = '⚠';
@@ -17,7 +18,7 @@ export function isTemplate(value: unknown): value is string {
 
 /** form-js's templates: `=expression`, or text with `{{expression}}`, `{{#if …}}…{{/if}}` and `{{#loop …}}…{{/loop}}`. */
 export function parseTemplate(template: string): TemplatePart[] {
-  if (isExpression(template)) return [{ kind: 'insert', source: template.slice(1) }];
+  if (isExpression(template)) return [{ kind: 'insert', source: template.slice(1), to: template.length }];
   const top: TemplatePart[] = [];
   const open: Extract<TemplatePart, { kind: 'if' | 'loop' }>[] = [];
   let position = 0;
@@ -33,7 +34,13 @@ export function parseTemplate(template: string): TemplatePart[] {
     const endsLine = template[position] === '\n';
     const kind = /^#if\b/.test(tag) ? 'if' : /^#loop\b/.test(tag) ? 'loop' : undefined;
     if (kind && open.length < MAX_NESTING) {
-      const inner: (typeof open)[number] = { kind, source: tag.slice(kind.length + 1), parts: [], endsLine: false };
+      const inner: (typeof open)[number] = {
+        kind,
+        source: tag.slice(kind.length + 1),
+        to: end,
+        parts: [],
+        endsLine: false,
+      };
       parts.push(inner);
       open.push(inner);
       if (endsLine) position++;
@@ -41,9 +48,28 @@ export function parseTemplate(template: string): TemplatePart[] {
       block.endsLine = endsLine;
       open.pop();
       if (endsLine) position++;
-    } else if (tag.trim() !== '') parts.push({ kind: 'insert', source: tag.replace(/^=/, '') });
+    } else if (tag.trim() !== '') parts.push({ kind: 'insert', source: tag.replace(/^=/, ''), to: end });
   }
   return top;
+}
+
+export interface TemplateTag {
+  kind: 'insert' | 'if' | 'loop';
+  from: number;
+  to: number;
+  /** How many loops are around it. */
+  loops: number;
+}
+
+/** Where a template has FEEL. */
+export function tagsIn(template: string): TemplateTag[] {
+  const among = (parts: TemplatePart[], loops: number): TemplateTag[] =>
+    parts.flatMap((part) => {
+      if (part.kind === 'text') return [];
+      const tag = { kind: part.kind, from: part.to - part.source.length, to: part.to, loops };
+      return part.kind === 'insert' ? [tag] : [tag, ...among(part.parts, loops + Number(part.kind === 'loop'))];
+    });
+  return among(parseTemplate(template), 0);
 }
 
 /** A loop's body sees only its item. All else is under `parent`. */

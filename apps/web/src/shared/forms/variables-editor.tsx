@@ -16,6 +16,7 @@ interface VariablesEditorProps {
   onValidChange?: (isValid: boolean) => void;
   /** Whether new variables may be added. */
   canAdd?: boolean;
+  canRemove?: boolean;
 }
 
 /** The variables that are new or different, whole. */
@@ -24,8 +25,14 @@ export const changedVariables = (before: Variables, after: Variables): Variables
     Object.entries(after).filter(([name, value]) => !Object.hasOwn(before, name) || !isSame(before[name], value)),
   );
 
-/** Corrects variables in inputs that keep each value's type. A variable can be emptied, but not removed. */
-export function VariablesEditor({ value, onChange, onValidChange, canAdd = true }: VariablesEditorProps): ReactNode {
+/** Corrects variables in inputs that keep each value's type. A variable can be emptied, but not removed, unless `canRemove`. */
+export function VariablesEditor({
+  value,
+  onChange,
+  onValidChange,
+  canAdd = true,
+  canRemove,
+}: VariablesEditorProps): ReactNode {
   const invalid = useRef(new Set<string>());
   const report = useCallback<ReportValidity>(
     (id, isValid) => {
@@ -42,7 +49,7 @@ export function VariablesEditor({ value, onChange, onValidChange, canAdd = true 
           {t('noVariables')}
         </Text>
       )}
-      <Entries value={value} onChange={onChange} report={report} />
+      <Entries value={value} onChange={onChange} report={report} canRemove={canRemove} />
       {canAdd && <NewEntry label={t('addVariable')} value={value} onChange={onChange} />}
     </div>
   );

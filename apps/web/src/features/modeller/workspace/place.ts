@@ -12,6 +12,8 @@ export interface Place {
   field?: string;
   /** The tab of an editor's side panel. */
   panel?: string;
+  /** The one that is open in the panel of variables. */
+  variable?: string;
   /** The file id of a scenario, in the mode `try`. */
   scenario?: string;
   /** The two sides of a comparison: `draft`, `deployed`, or the id of a version. */
@@ -31,6 +33,7 @@ export const readPlace = (search: Record<string, unknown>): Place => ({
   element: searchText(search.element),
   field: searchText(search.field),
   panel: searchText(search.panel),
+  variable: searchText(search.variable),
   scenario: searchText(search.scenario),
   before: searchText(search.before),
   after: searchText(search.after),
