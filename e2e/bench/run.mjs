@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { endlessLoop } from './endless-loop.mjs';
 import { inbox } from './inbox/index.mjs';
+import { modeller } from './modeller/index.mjs';
 import { multiInstance } from './multi-instance.mjs';
 import { startPostgres } from './support/postgres.mjs';
 import { readSettings, UsageError } from './support/settings.mjs';
@@ -13,6 +14,7 @@ const BENCHMARKS = new Map([
   ['multi-instance', multiInstance],
   ['endless-loop', endlessLoop],
   ['inbox', inbox],
+  ['modeller', modeller],
 ]);
 const NAMES = [...BENCHMARKS.keys()];
 const USAGE = `Usage: npm run bench -- [${NAMES.join('] [')}]\nWithout a name, all run. See docs/benchmarks.md.`;

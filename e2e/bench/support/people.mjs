@@ -1,6 +1,7 @@
 /**
  * Makes an account and signs in, as a browser would.
  * @returns {Promise<(method: string, path: string, body?: object) => Promise<any>>} Calls the API as that person.
+ * Its `cookie()` is for a browser.
  */
 export async function signIn({ url, adminKey }, username, account) {
   let cookie = '';
@@ -19,5 +20,5 @@ export async function signIn({ url, adminKey }, username, account) {
   await call('POST', '/users', { username, ...account }, admin);
   const { token } = await call('POST', `/users/${username}/link`, {}, admin);
   await call('POST', '/session:link', { token });
-  return call;
+  return Object.assign(call, { cookie: () => cookie });
 }
