@@ -50,7 +50,15 @@ export function followView(modeler: Modeler): () => void {
     if (!visited.has(element) && element.children?.length) fit(canvas, startOf(modeler));
     visited.add(element);
   });
-  const observer = new ResizeObserver(() => canvas.resized());
-  observer.observe(canvas.getContainer());
+  const container = canvas.getContainer();
+  const { style } = container.querySelector('svg') ?? container;
+  // With its size in per cent, Chromium lays out every label again whenever anything near it changes: 60 ms for 500.
+  const resize = (): void => {
+    Object.assign(style, { width: `${container.clientWidth}px`, height: `${container.clientHeight}px` });
+    canvas.resized();
+  };
+  resize();
+  const observer = new ResizeObserver(resize);
+  observer.observe(container);
   return () => observer.disconnect();
 }
