@@ -80,7 +80,7 @@ test('a diagram is drawn by keyboard, shows its problems, and deploys once it is
     expect(await saved('blank.bpmn')).toMatch(/manualTask id="refund" name="Refund" isForCompensation="true"/);
   });
 
-  await test.step('a problem is marked, is what the server says, and leads to its element', async () => {
+  await test.step('a problem is marked, is what the server says, and leads to its field', async () => {
     await expect(drawing.problems()).toHaveText([/Charge.*has no job type.*Give it a job type\.$/]);
     await expect(page.locator('[data-container-id=charge-the-card]').getByLabel('1 error')).toBeVisible();
     await expectAccessible(page);
@@ -88,14 +88,14 @@ test('a diagram is drawn by keyboard, shows its problems, and deploys once it is
     await expect(site.client.deploy([{ name: 'blank.bpmn', content }])).rejects.toThrow(/has no job type/);
     await drawing.problems('NO_JOB_TYPE').click();
     await expect(drawing.element('charge-the-card')).toHaveClass(/selected/);
-    await expect(page.getByRole('tab', { name: 'Properties' })).toHaveAttribute('aria-selected', 'true');
+    await expect(page.getByLabel('Job type', { exact: true }).first()).toBeFocused();
   });
 
   await test.step('undo and redo carry the problems with them', async () => {
     await drawing.showTab('Problems');
     await drawing.replace('charge-the-card', 'Manual task');
     await expect(drawing.problems()).toHaveCount(0);
-    await drawing.canvas.press('ControlOrMeta+z');
+    await page.getByRole('tab', { name: 'Problems' }).press('ControlOrMeta+z');
     await expect(drawing.problems('NO_JOB_TYPE')).toBeVisible();
     await page.getByRole('button', { name: 'Redo' }).click();
     await expect(page.getByText('No problems', { exact: true })).toBeVisible();
@@ -191,6 +191,9 @@ test('a link opens on its element, inside a collapsed sub-process too, and fits 
   const { page, analyst, pathOf, saved } = await openProject(site, { 'trip.bpmn': trip });
   const drawing = await Drawing.on(page);
   await drawing.replace('book-trip', 'Sub-process (collapsed)');
+  await page.locator('.djs-context-pad').getByLabel('Set colour').click();
+  await page.locator('.djs-popup').getByTitle('Green').click();
+  await expect.poll(() => saved('trip.bpmn')).toContain('color:background-color="#c8e6c9"');
   await expect(drawing.element('book-hotel')).toBeHidden();
   await expect(page.locator('[data-container-id=book-trip]').getByLabel(/1 error/)).toBeVisible();
   await expect.poll(() => saved('trip.bpmn')).toMatch(/BPMNPlane [^>]*bpmnElement="book-trip"/);

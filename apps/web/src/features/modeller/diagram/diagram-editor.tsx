@@ -13,8 +13,8 @@ import classes from './diagram.module.css';
 import { EditorTools, ExportMenu } from './editor-tools.tsx';
 import { Editor } from './editor.ts';
 import { exportDiagram } from './export.ts';
+import { describe } from './labels/index.ts';
 import { t } from './messages.ts';
-import { kindOf, nameOf } from './model/names.ts';
 import { LossNote, ReadingNotes } from './notes.tsx';
 import { SidePanel } from './side-panel.tsx';
 import { reasonOf, type Shown } from './stage.ts';
@@ -36,14 +36,15 @@ function Surroundings({ editor, file, shown, isReadOnly }: SurroundingsProps): R
   const editing = useEditing(editor, file.id, problems);
   const { select, selection, element } = editing;
   const openProblem = useCallback((problem: Problem) => select(problem.elementId, problem.code, problem), [select]);
-  const name = `${kindOf(element.businessObject)} ${nameOf(element.businessObject)}`;
+  const commands = editor.modeler.get('commandStack');
+  const name = describe(element.businessObject);
   return (
     <EditingContext value={editing}>
       <div className={classes.over} data-read-only={isReadOnly || undefined}>
         {isReadOnly ? (
           <DiagramViewer xml={file.content} selected={selection[0]?.id} onSelect={select} />
         ) : (
-          <EditorTools editor={editor} shown={shown} />
+          <EditorTools editor={editor} shown={shown} canUndo={commands.canUndo()} canRedo={commands.canRedo()} />
         )}
         <VisuallyHidden aria-live="polite">{t('selected', { count: selection.length, name })}</VisuallyHidden>
       </div>
@@ -52,7 +53,7 @@ function Surroundings({ editor, file, shown, isReadOnly }: SurroundingsProps): R
       <CommentMarks />
       <CalledProcesses />
       <ToolbarItems>
-        <ExportMenu shown={shown} />
+        <ExportMenu editor={editor} shown={shown} fileId={file.id} />
       </ToolbarItems>
     </EditingContext>
   );
@@ -73,6 +74,7 @@ export function DiagramEditor({ file }: { file: WorkspaceFile }): ReactNode {
   const create = useCallback(
     (container: HTMLElement) =>
       new Editor(container, {
+        fileId: id,
         onWritten: (xml, epoch) => workspace.edit(id, xml, epoch),
         isMentioned: (text) => workspace.files.get().some((other) => other.id !== id && other.content.includes(text)),
       }),

@@ -1,16 +1,16 @@
 import { ActionIcon, Menu, Tooltip } from '@mantine/core';
 import { Download, Map as MapIcon, Redo2, Search, Undo2 } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { memo, useEffect, useState, type ReactNode } from 'react';
 import { useCommands, useShortcuts, type Action } from '../../../shared/keyboard/registry.ts';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { useWorkspace } from '../workspace/index.ts';
 import type { Editor } from './editor.ts';
 import { exportDiagram, FORMATS, type Format } from './export.ts';
 import { t } from './messages.ts';
+import type { Modeler } from './model/types.ts';
 import { fit } from './modules/view.ts';
 import type { Shown } from './stage.ts';
 import { Tool, ToolBar } from './tool-bar.tsx';
-import { useModeler } from './use-modeler.ts';
 
 /** bpmn-js acts on these, while the canvas has the focus. */
 const CANVAS_KEYS = {
@@ -26,13 +26,16 @@ const CANVAS_KEYS = {
   paste: 'mod+v',
 } as const;
 
-export function ExportMenu({ shown }: { shown: Shown }): ReactNode {
-  const { modeler, fileId } = useModeler();
+interface Props {
+  editor: Editor;
+  shown: Shown;
+}
+
+export const ExportMenu = memo(function ExportMenu({ editor, shown, fileId }: Props & { fileId: string }): ReactNode {
   const { flush } = useWorkspace();
   const save = async (format: Format): Promise<void> => {
     const file = (await flush()).find(({ id }) => id === fileId);
-    const place = { diagramId: shown.sheet.diagram.id, rootId: modeler.get('canvas').getRootElement().id };
-    if (file) await exportDiagram(file, format, place);
+    if (file) await exportDiagram(file, format, editor.view());
   };
   const run = (format: Format): void =>
     void save(format).catch((error: Error) => toast.failed(format === 'png' ? t('pictureFailed') : error.message));
@@ -57,12 +60,30 @@ export function ExportMenu({ shown }: { shown: Shown }): ReactNode {
       </Menu.Dropdown>
     </Menu>
   );
+});
+
+const HAS_OWN_UNDO = 'input, textarea, [contenteditable=true], [role=dialog]';
+
+/** Undo also works after a click on a tab or a button has taken the focus from the canvas. */
+function useUndoAnywhere(modeler: Modeler): void {
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      const { key = '', ctrlKey, metaKey, shiftKey, altKey, defaultPrevented, target } = event;
+      if (!(ctrlKey || metaKey) || altKey || defaultPrevented || !/^[zy]$/i.test(key)) return;
+      if (target instanceof Element && target.closest(HAS_OWN_UNDO)) return;
+      event.preventDefault();
+      modeler.get('editorActions').trigger(shiftKey || /y/i.test(key) ? 'redo' : 'undo');
+    };
+    document.addEventListener('keydown', onKeyDown);
+    return () => document.removeEventListener('keydown', onKeyDown);
+  }, [modeler]);
 }
 
-export function EditorTools({ editor, shown }: { editor: Editor; shown: Shown }): ReactNode {
-  const { modeler } = useModeler();
+export const EditorTools = memo(function EditorTools(props: Props & { canUndo: boolean; canRedo: boolean }): ReactNode {
+  const { editor, shown, canUndo, canRedo } = props;
+  const { modeler } = editor;
   const [hasMinimap, setMinimap] = useState(false);
-  const commands = modeler.get('commandStack');
+  useUndoAnywhere(modeler);
   const act = (action: string) => (): void => {
     modeler.get('eventBus').fire('editor.flush');
     modeler.get('canvas').focus();
@@ -90,12 +111,12 @@ export function EditorTools({ editor, shown }: { editor: Editor; shown: Shown })
 
   return (
     <ToolBar modeler={modeler} {...shown} onSheet={(sheet) => void editor.open(sheet)}>
-      <Tool label={t('undo')} icon={Undo2} disabled={!commands.canUndo()} onClick={act('undo')} />
-      <Tool label={t('redo')} icon={Redo2} disabled={!commands.canRedo()} onClick={act('redo')} />
+      <Tool label={t('undo')} icon={Undo2} disabled={!canUndo} onClick={act('undo')} />
+      <Tool label={t('redo')} icon={Redo2} disabled={!canRedo} onClick={act('redo')} />
       <hr />
       <Tool label={t('find')} icon={Search} onClick={act('find')} />
       <Tool label={t('minimap')} icon={MapIcon} isOn={hasMinimap} onClick={toggleMinimap} />
       <hr />
     </ToolBar>
   );
-}
+});

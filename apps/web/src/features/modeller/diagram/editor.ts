@@ -16,12 +16,16 @@ import { keysModule } from './modules/keys.ts';
 import { menusModule } from './modules/menus.ts';
 import { readableIdsModule } from './modules/readable-ids.ts';
 import { writeDiagram } from './reading/read-diagram.ts';
-import { Stage } from './stage.ts';
+import { Stage, type View } from './stage.ts';
 
 /** Writing a large diagram takes a few frames, so it waits for a pause in the typing. */
 const WRITE_AFTER_MS = 250;
 
+/** By file id, so that a diagram is as it was left after a look at a form, or a try. */
+const views = new Map<string, View | undefined>();
+
 interface Host {
+  fileId: string;
   onWritten: (xml: string, epoch: number) => void;
   isMentioned: (id: string) => boolean;
 }
@@ -40,7 +44,7 @@ export class Editor extends Stage {
     const addOns = [CreateAppendAnythingModule, ColorPickerModule, GridModule, MinimapModule];
     const ours = [batchModule, clipboardModule, copyingModule, defaultsModule, keysModule, menusModule];
     const modules = [...addOns, ...ours, readableIdsModule(host.isMentioned)];
-    super(BpmnModeler, { container, label: t('editor'), modules, findLosses: true });
+    super(BpmnModeler, { container, label: t('editor'), modules, findLosses: true, view: views.get(host.fileId) });
     this.modeler.on('commandStack.changed', ({ trigger }: { trigger: string }) => {
       if (trigger === 'clear') return;
       clearTimeout(this.timer);
@@ -80,6 +84,7 @@ export class Editor extends Stage {
   override destroy(): void {
     removeEventListener('pagehide', this.finish);
     this.finish();
+    views.set(this.host.fileId, this.view());
     super.destroy();
   }
 

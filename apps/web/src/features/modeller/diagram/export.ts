@@ -5,6 +5,7 @@ import { moddleExtensions } from './model/moddle.ts';
 import type { Modeler } from './model/types.ts';
 import { readDiagram } from './reading/read-diagram.ts';
 import { sheetsOf } from './reading/show.ts';
+import type { View } from './stage.ts';
 
 export const FORMATS = ['bpmn', 'svg', 'png'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -14,11 +15,7 @@ const PNG_MARGIN = 20;
 /** What every browser can draw on. */
 const [MAX_SIDE, MAX_AREA] = [16_384, 16_777_216];
 
-/** Which sheet, and which sub-process on it. */
-export interface Place {
-  diagramId?: string;
-  rootId?: string;
-}
+type Place = Partial<Pick<View, 'diagramId' | 'rootId'>>;
 
 /** Drawn afresh: black on white whatever the theme, and with no selection or markers. */
 async function svgOf(xml: string, { diagramId, rootId }: Place): Promise<string> {

@@ -2,8 +2,8 @@ import { Button, CloseButton } from '@mantine/core';
 import { Info, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import classes from './diagram.module.css';
+import { describe } from './labels/index.ts';
 import { t } from './messages.ts';
-import { kindOf, nameOf } from './model/names.ts';
 import type { Loss } from './reading/losses.ts';
 import type { Shown } from './stage.ts';
 
@@ -37,7 +37,7 @@ export function ReadingNotes({ shown: { file, notShown } }: { shown: Shown }): R
       <Info size={15} aria-hidden />
       <div>
         {sentences.join(' ')}
-        {notShown.length > 0 && <Details lines={notShown.map((each) => `${kindOf(each)}: ${nameOf(each)}`)} />}
+        {notShown.length > 0 && <Details lines={notShown.map(describe)} />}
       </div>
       <CloseButton size="sm" aria-label={t('dismiss')} onClick={() => setDismissed(file)} />
     </div>

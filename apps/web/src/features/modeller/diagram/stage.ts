@@ -21,6 +21,15 @@ export interface Shown {
   notShown: ModdleElement[];
 }
 
+/** Which sheet, which sub-process on it, and which part of that. */
+export interface View {
+  diagramId?: string;
+  rootId: string;
+  x: number;
+  y: number;
+  scale: number;
+}
+
 export type StageState = { shown?: Shown; error?: unknown };
 
 export function reasonOf(error: unknown): string {
@@ -33,6 +42,8 @@ interface Options {
   label: string;
   modules?: object[];
   findLosses?: boolean;
+  /** Where to begin. */
+  view?: View;
 }
 
 /** A bpmn-js editor or viewer with a file on it. */
@@ -66,8 +77,7 @@ export class Stage {
       const [moddle, canvas] = [this.modeler.get('moddle'), this.modeler.get('canvas')];
       const file = await readDiagram(xml, { moddle, layOut: true, findLosses: this.options.findLosses });
       if (this.isDestroyed) return;
-      const before = this.state.get().shown;
-      const place = before && { root: canvas.getRootElement().id, view: canvas.viewbox() };
+      const view = this.view() ?? this.options.view;
       const selected = this.modeler.get('selection').get();
       // The editor learns from this event which ids are taken.
       const elementsById = Object.fromEntries(
@@ -75,15 +85,24 @@ export class Stage {
       );
       this.modeler.get('eventBus').fire('import.parse.complete', { definitions: file.definitions, elementsById });
       const sheets = sheetsOf(file);
-      await this.draw(file, sheets, sheets.find(({ diagram }) => diagram.id === before?.sheet.diagram.id) ?? sheets[0]);
-      const root = place && canvas.findRoot(place.root);
+      await this.draw(file, sheets, sheets.find(({ diagram }) => diagram.id === view?.diagramId) ?? sheets[0]);
+      const root = view && canvas.findRoot(view.rootId);
       if (!root) return;
       canvas.setRootElement(root);
-      if (place.view.width > 0) canvas.viewbox(place.view);
+      const { outer } = canvas.viewbox();
+      const { x, y, scale } = view;
+      if (outer.width > 0) canvas.viewbox({ x, y, width: outer.width / scale, height: outer.height / scale });
       this.modeler
         .get('selection')
         .select(selected.flatMap(({ id }) => this.modeler.get('elementRegistry').get(id) ?? []));
     });
+  }
+
+  view(): View | undefined {
+    const [{ shown }, canvas] = [this.state.get(), this.modeler.get('canvas')];
+    if (!shown) return undefined;
+    const { x, y, scale } = canvas.viewbox();
+    return { diagramId: shown.sheet.diagram.id, rootId: canvas.getRootElement().id, x, y, scale };
   }
 
   open(sheet: Sheet): Promise<void> {

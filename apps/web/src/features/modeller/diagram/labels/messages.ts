@@ -148,9 +148,16 @@ const AS_THEY_ARE = [
   'Terminate end event',
 ];
 
+/** Kinds of element that no menu names. */
+const KINDS = ['Association', 'Group', 'Intermediate catch event', 'Lane', 'Message flow', 'Text annotation'];
+
 /** The library's English is the key. */
 export const LABELS: Record<string, string> = {
-  ...Object.fromEntries(AS_THEY_ARE.map((label) => [label, label])),
+  ...Object.fromEntries([...AS_THEY_ARE, ...KINDS].map((label) => [label, label])),
+  Participant: 'Pool',
+  'Sub process': 'Sub-process',
+  'Ad hoc sub process': 'Ad-hoc sub-process',
+  'Event based gateway': 'Event-based gateway',
   'Set color': 'Set colour',
   'flow elements must be children of pools/participants': 'Place it inside a pool.',
 };

@@ -13,6 +13,9 @@ export const readableIdsModule = (isMentioned: (id: string) => boolean): Record<
   moduleOf((get) => {
     const [eventBus, moddle] = [get('eventBus'), get('moddle')];
     const following = new Set<string>();
+    /** An element that is cut and pasted keeps the id that it has in the file. */
+    let inFile: object = {};
+    eventBus.on('import.parse.complete', (event: { elementsById: object }) => void (inFile = event.elementsById));
 
     const isMentionedHere = (id: string): boolean =>
       allIn(get('bpmnjs').getDefinitions()).some((each) =>
@@ -34,7 +37,7 @@ export const readableIdsModule = (isMentioned: (id: string) => boolean): Record<
 
     eventBus.on('commandStack.shape.create.postExecuted', ({ context }: { context: { shape: DiagramElement } }) => {
       const { id, businessObject } = context.shape;
-      if (is(businessObject, 'bpmn:FlowNode') && GENERATED.test(id)) following.add(id);
+      if (is(businessObject, 'bpmn:FlowNode') && GENERATED.test(id) && !(id in inFile)) following.add(id);
     });
     // A pasted element comes with a name.
     eventBus.on(
