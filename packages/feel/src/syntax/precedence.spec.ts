@@ -54,7 +54,8 @@ function write(depth: number): Written {
 function treeOf(source: string): string {
   const node = parseExpression(source, { inScope: new Vocabulary(), members: new Vocabulary() });
   const ungroup = (part) => (part?.kind === 'group' ? ungroup(part.operand) : part);
-  return JSON.stringify(node, (_key, part) => ungroup(part));
+  // The brackets move the names along.
+  return JSON.stringify(node, (key, part) => (key === 'at' || key === 'keysAt' ? undefined : ungroup(part)));
 }
 
 it('reads any mix of operators as if it had all its brackets', () => {

@@ -61,7 +61,7 @@ function Verdict({ outcome, isCondition }: { outcome: Outcome; isCondition?: boo
 /** A field for a FEEL expression in the open diagram. It completes names, and shows what the expression gives. */
 export function FeelInput(props: FeelInputProps): ReactNode {
   const { value, onChange, field, label, error, placeholder, autoFocus } = props;
-  const [ownId, knowledge, { ref, focused }] = [useId(), useKnowledge(), useFocusWithin()];
+  const [ownId, knowledge, { ref, focused }] = [useId(), useKnowledge(true), useFocusWithin()];
   const step = useStep(knowledge, props.elementId);
 
   // The file follows the typing a moment later, so the row is remembered from when the two last agreed.

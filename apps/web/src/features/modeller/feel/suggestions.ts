@@ -111,18 +111,19 @@ export interface Suggestions {
 
 /** What may come at the end of `before`. Unless asked for, only once a name or a dot has been typed. */
 export function suggest(before: string, shapes: Shapes, isAsked = false): Suggestions | undefined {
+  // What would one more character be part of?
+  const next = plainFeel.pieces(`${before}_`).at(-1)?.kind;
+  if (next === 'comment' || next === 'string') return undefined;
   const all = plainFeel.pieces(before);
   const last = all.at(-1);
-  const isAtEnd = last?.to === before.length;
-  const isInComment =
-    last?.kind === 'comment' && !/\*\/$|\n\s*$/.test(before.trimEnd() === before ? before : before.replace(/ +$/, ''));
-  if (isInComment || (isAtEnd && (last.kind === 'string' || last.kind === 'number'))) return undefined;
-  const word = isAtEnd && last.kind !== 'symbol' && last.kind !== 'comment' ? last : undefined;
+  const word = last?.to === before.length && ['name', 'keyword', 'literal'].includes(last.kind) ? last : undefined;
   const pieces = all.filter((piece) => piece !== word && piece.kind !== 'comment');
   const isMember = is(pieces.at(-1), '.');
   if (!word && !isMember && !isAsked) return undefined;
   // After a value, a word is an operator or a keyword.
-  if (!isMember && (endsValue(pieces.at(-1)) || ['number', 'string', 'literal'].includes(pieces.at(-1)?.kind ?? '')))
+  const previous = pieces.at(-1);
+  const startsBody = is(previous, ')') && is(pieces[openerOf(pieces, pieces.length - 1) - 1], 'function');
+  if ((endsValue(previous) && !startsBody) || ['number', 'string', 'literal'].includes(previous?.kind ?? ''))
     return undefined;
 
   const inScope = shapesAfter(pieces, shapes);

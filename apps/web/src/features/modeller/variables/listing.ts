@@ -1,6 +1,6 @@
 import type { Variable } from './analysis/analysis.ts';
 import type { Knowledge } from './analysis/knowledge.ts';
-import { type Supply, supplyOf } from './analysis/supply.ts';
+import { supplyOf } from './analysis/supply.ts';
 import type { Use } from './analysis/use.ts';
 
 export interface Listed {
@@ -8,8 +8,7 @@ export interface Listed {
   id: string;
   variable: Variable;
   uses: Use[];
-  supply: Supply | undefined;
-  /** It is read, and nothing can have written it but the start; or it looks like a slip. */
+  /** It is read, and nothing can have written it but the start, whose sample data lacks it; or it looks like a slip. */
   isSuspect: boolean;
 }
 
@@ -21,9 +20,10 @@ export function listVariables(knowledge: Knowledge, fileId: string): Listed[] {
   const listed = [...knowledge.analysis.variables.values()].flatMap((variable): Listed[] => {
     const uses = variable.uses.some(({ step }) => step.fileId === fileId) ? knowledge.usesOf(variable) : [];
     if (uses.length === 0) return [];
-    const supply = supplyOf(knowledge, variable);
-    const isSuspect = supply !== undefined && (supply.steps.length === 0 || supply.lookalike !== undefined);
-    return [{ id: idOf(variable), variable, uses, supply, isSuspect }];
+    const supply = supplyOf(knowledge, variable, 1);
+    const isInput = Object.hasOwn(knowledge.samples.get(variable.processId) ?? {}, variable.name);
+    const isSuspect = supply?.lookalike !== undefined || (supply?.steps.length === 0 && !isInput);
+    return [{ id: idOf(variable), variable, uses, isSuspect }];
   });
   return listed.sort(
     ({ variable: one }, { variable: other }) =>

@@ -1,4 +1,4 @@
-import { useDeferredValue } from 'react';
+import { useDebouncedValue } from '@mantine/hooks';
 import { useSession } from '../../../shared/session/session.ts';
 import { useStore } from '../../../shared/store.ts';
 import { partOf } from '../diagram/model/elements.ts';
@@ -11,9 +11,16 @@ import type { Step } from './analysis/steps.ts';
 
 const known = new WeakMap<Analysis, Knowledge>();
 
-/** What is known of the open project's variables. It is worked out once for all who ask, and gives way to typing. */
-export function useKnowledge(): Knowledge {
-  const analysis = analyse(useDeferredValue(useFiles()));
+/** A diagram of this size takes a few frames to analyse, which must not fall between two keystrokes. */
+const LARGE_DIAGRAM = 100_000;
+const LONG_PAUSE_MS = 2000;
+
+/** What is known of the open project's variables, worked out once for all who ask. `isTyping` lets it lag. */
+export function useKnowledge(isTyping = false): Knowledge {
+  const files = useFiles();
+  const isLarge = isTyping && files.some(({ kind, content }) => kind === 'bpmn' && content.length > LARGE_DIAGRAM);
+  const [settled] = useDebouncedValue(files, LONG_PAUSE_MS);
+  const analysis = analyse(isLarge ? settled : files);
   const samples = useStore(useWorkspace().samples);
   const { username, name } = useSession();
   const before = known.get(analysis);

@@ -8,7 +8,7 @@ import { useWorkspace } from '../workspace/index.ts';
 import type { Variable } from './analysis/analysis.ts';
 import { groupBy } from './analysis/group-by.ts';
 import type { Knowledge } from './analysis/knowledge.ts';
-import type { Supply } from './analysis/supply.ts';
+import { type Supply, supplyOf } from './analysis/supply.ts';
 import type { Use } from './analysis/use.ts';
 import { Excerpt } from './excerpt.tsx';
 import { t } from './messages.ts';
@@ -86,13 +86,13 @@ function SupplyNote({ steps, lookalike }: Supply): ReactNode {
 interface DetailsProps {
   knowledge: Knowledge;
   variable: Variable;
-  supply: Supply | undefined;
   onRename: () => void;
 }
 
-export function VariableDetails({ knowledge, variable, supply, onRename }: DetailsProps): ReactNode {
+export function VariableDetails({ knowledge, variable, onRename }: DetailsProps): ReactNode {
   const { fileId } = useModeler();
   const uses = knowledge.analysis.linked(variable).flatMap((each) => knowledge.usesOf(each));
+  const supply = supplyOf(knowledge, variable);
   const value = uses[0] && knowledge.valueIn(uses[0].scope, variable.name);
   return (
     <div className={classes.details}>

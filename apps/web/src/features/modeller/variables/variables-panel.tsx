@@ -25,7 +25,7 @@ interface RowProps extends Listed {
   onRename: () => void;
 }
 
-function Row({ knowledge, variable, uses, supply, isSuspect, isOpen, onToggle, onRename }: RowProps): ReactNode {
+function Row({ knowledge, variable, uses, isSuspect, isOpen, onToggle, onRename }: RowProps): ReactNode {
   const { fileId } = useModeler();
   const owner = variable.owner === '' ? undefined : knowledge.analysis.stepIn(fileId, variable.owner);
   const writes = uses.filter(({ mention }) => mention.access === 'write').length;
@@ -44,7 +44,7 @@ function Row({ knowledge, variable, uses, supply, isSuspect, isOpen, onToggle, o
           <small>{t('counts', { writes, reads: uses.length - writes })}</small>
         )}
       </UnstyledButton>
-      {isOpen && <VariableDetails knowledge={knowledge} variable={variable} supply={supply} onRename={onRename} />}
+      {isOpen && <VariableDetails knowledge={knowledge} variable={variable} onRename={onRename} />}
     </li>
   );
 }
