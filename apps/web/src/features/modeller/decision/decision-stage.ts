@@ -1,4 +1,4 @@
-import 'dmn-js/dist/assets/diagram-js.css';
+import 'bpmn-js/dist/assets/diagram-js.css';
 import 'dmn-js/dist/assets/dmn-js-shared.css';
 import 'dmn-js/dist/assets/dmn-js-drd.css';
 import 'dmn-js/dist/assets/dmn-js-decision-table.css';

@@ -5,7 +5,6 @@ export const t = defineMessages('formEditor', {
   design: 'Design',
   preview: 'Preview',
   editor: 'Form editor',
-  searchComponents: 'Search components',
   keys: 'Form editor',
   moveUp: 'Move the field up',
   moveDown: 'Move the field down',
