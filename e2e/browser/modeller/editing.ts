@@ -76,6 +76,7 @@ async function setColumn(
   await page.keyboard.press('Escape');
   await expect(menu).toBeHidden();
   await expect(head).toContainText(text);
+  await expect(head).toContainText(type);
 }
 
 interface Table {

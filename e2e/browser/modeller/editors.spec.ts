@@ -1,8 +1,7 @@
-import { expect, expectAccessible, expectNoOverflow, PHONE, test } from '../support/index.ts';
+import { expect, expectAccessible, expectNoOverflow, MARKUP, PHONE, test } from '../support/index.ts';
 import { addField, cellAt, decisionEditor, fieldSetting, fillTable, formEditor, setCell, trial } from './editing.ts';
-import { exampleFiles, openFile, openProject, saveNow } from './support.ts';
+import { exampleFiles, openFile, openProject, saveNow, type Files } from './support.ts';
 
-const MARKUP = '<img src=x onerror=alert(1)>';
 /** The libraries' own markup. */
 const THEIRS = { exclude: ['.form-design > *', '.decision-canvas > *'] };
 
@@ -11,12 +10,14 @@ const decisions = (namespace: string, logic: string) =>
 const literal = (text: string) => `<literalExpression><text>${text}</text></literalExpression>`;
 
 test('an analyst changes a form, previews it, and mends one that cannot be shown', async ({ site }) => {
-  const files = { ...exampleFiles('expense-approval'), 'broken.form': '{ "id": "broken", "type": "default", ' };
+  const files: Files = { ...exampleFiles('expense-approval'), 'broken.form': '{ "id": "broken", "type": "default", ' };
   const { page, saved } = await openProject(site, files, { file: 'expense-claim.form' });
   const editor = formEditor(page);
   const problems = page.getByRole('region', { name: 'Problems' });
   const keys = async () =>
-    (JSON.parse((await saved('expense-claim.form')) ?? '') as { components: { key: string }[] }).components.map(({ key }) => key);
+    (JSON.parse((await saved('expense-claim.form')) ?? '') as { components: { key: string }[] }).components.map(
+      ({ key }) => key,
+    );
 
   await test.step('undoing everything leaves the very text that was opened', async () => {
     await editor.getByRole('button', { name: 'Separator', exact: true }).press('Enter');
@@ -24,7 +25,7 @@ test('an analyst changes a form, previews it, and mends one that cannot be shown
     await saveNow(page);
     await page.getByRole('button', { name: 'Undo' }).click();
     await saveNow(page);
-    await expect.poll(() => saved('expense-claim.form')).toBe(files['expense-claim.form' as keyof typeof files]);
+    await expect.poll(() => saved('expense-claim.form')).toBe(files['expense-claim.form']);
     await expect(editor.locator('.fjs-powered-by')).toBeVisible();
   });
 
@@ -66,9 +67,11 @@ test('an analyst changes a form, previews it, and mends one that cannot be shown
   await test.step('a file that is no form is mended as text', async () => {
     await openFile(page, 'broken.form');
     await expect(page.getByRole('note')).toContainText('It is not valid JSON');
-    await page.getByRole('textbox', { name: 'Text of broken.form' }).fill('{ "id": "broken", "type": "default", "components": [] }');
+    await page.getByRole('textbox', { name: 'Text of broken.form' }).fill('{ "type": "default", "components": [] }');
     await page.getByRole('button', { name: 'Open in the editor' }).click();
-    await expect(editor).toHaveAttribute('aria-busy', 'false');
+    await addField(page, 'Checkbox', { label: 'Agreed', key: 'agreed' });
+    await expect.poll(() => saved('broken.form')).toContain('"agreed"');
+    expect(JSON.parse((await saved('broken.form')) ?? '')).not.toHaveProperty('id');
   });
 });
 
@@ -121,10 +124,16 @@ test('an analyst fills in a table and tries it, and no version of DMN is damaged
       outputs: [{ name: 'offer', type: 'string' }],
       rules: [
         ['> 100 +', 'true', `"${MARKUP}"`],
+        ['0', '-', '"nothing"'],
         ['-', '-', '"none"'],
       ],
     });
-    await page.getByRole('region', { name: 'Problems' }).getByRole('button', { name: /Rule 1, total/ }).click();
+    await cellAt(page, 2, 1).click({ button: 'right' });
+    await decisionEditor(page).getByText('Remove rule').click();
+    await page
+      .getByRole('region', { name: 'Problems' })
+      .getByRole('button', { name: /Rule 1, total/ })
+      .click();
     await expect(cellAt(page, 1, 1).locator('.cm-content')).toBeFocused();
     await setCell(page, 1, 1, '> 100');
   });
@@ -141,7 +150,7 @@ test('an analyst fills in a table and tries it, and no version of DMN is damaged
     await trial(page).getByLabel('total').fill('50');
     await expect(result).toHaveText('Rule 2 matches.none');
     expect(await marks()).toEqual([false, true]);
-    await expect(decisionEditor(page).locator('.powered-by')).toBeVisible();
+    await expect(decisionEditor(page).locator('.bjs-powered-by')).toBeVisible();
     await expectAccessible(page, THEIRS);
     await page.setViewportSize(PHONE.viewport);
     await expectNoOverflow(page);

@@ -183,6 +183,11 @@ describe('decisions', () => {
     ]);
   });
 
+  it('follows a rule that is given an id and changed at once', () => {
+    const { changes } = compare('a.dmn', dmn.replaceAll(/<rule [^>]*>/g, '<rule>'), dmn.replace('2000', '3000'));
+    expect(changes).toEqual(['Expense policy, rule 4: when Amount <= 2000 → <= 3000']);
+  });
+
   it('sees a new requirement, but not a new version of DMN', () => {
     const requirement = '<informationRequirement><requiredInput href="#claim" /></informationRequirement>';
     const { changes } = edited(

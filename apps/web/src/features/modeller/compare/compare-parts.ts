@@ -98,7 +98,8 @@ function wholePart(kind: 'added' | 'removed', part: Part, side: Side): Change {
 }
 
 export function compareParts(before: Part[], after: Part[]): Pick<FileChanges, 'changes' | 'layout'> {
-  const pairs = pairUp(before, after, ({ id, likeness }) => [id, ...likeness]);
+  const named = new Set(before.filter(({ id }) => id));
+  const pairs = pairUp(before, after, (part) => [part.id, ...part.likeness, named.has(part) ? undefined : part.group]);
   const newKeys = new Map([...pairs].map(([now, old]) => [old.key, now.key]));
   const was = new Side(before, (key) => newKeys.get(key) ?? (key.startsWith('\0') ? `gone ${key}` : key));
   const is = new Side(after, (key) => key);

@@ -62,6 +62,14 @@ export interface Shown {
 const translate = (text: string, values: Record<string, string> = {}): string =>
   (language.translation[`dmn.${text}`] ?? text).replaceAll(/\{(\w+)\}/g, (whole, key: string) => values[key] ?? whole);
 
+/** Its menus close when the focus moves, and a press on an entry would move it to the page before the click arrives. */
+function keepFocus(event: MouseEvent): void {
+  const target = event.target as Element;
+  const menu = target.closest('.context-menu, .dms-select-options');
+  const control = target.closest('input, select, textarea, button, [contenteditable], [tabindex], .cm-editor');
+  if (menu && !menu.contains(control)) event.preventDefault();
+}
+
 /** dmn-js with a file in it: its editor, or its viewer if the editor would damage the file. */
 export class DecisionStage implements Editor, Undoable {
   readonly history: Undoable['history'] = new Store<ReturnType<Undoable['history']['get']>>(undefined);
@@ -75,6 +83,7 @@ export class DecisionStage implements Editor, Undoable {
 
   constructor(private readonly container: HTMLElement) {
     this.observer.observe(container);
+    container.addEventListener('mousedown', keepFocus, { capture: true });
   }
 
   async load(content: string): Promise<void> {

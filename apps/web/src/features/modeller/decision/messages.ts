@@ -7,10 +7,11 @@ export const t = defineMessages('decisionEditor', {
   notDmn: 'It is not DMN: its root is "{name}" in the namespace "{namespace}".',
   readOnly:
     'This file is read-only here, because the editor would drop or change part of it: {losses}. It runs as it is.',
-  loss: '{title}: {detail}',
+  loss: '{title} ({detail})',
   moreLosses: '{count, number} more',
   asText: 'Edit as text',
   upgraded: 'This is a DMN 1.1 file. Your first change saves it as DMN 1.3, which decides the same.',
+  unshown: 'The editor shows only tables and literal expressions. It keeps the logic of {names} as it is.',
   cannotDraw: 'The editor cannot draw this part. {reason}',
   rule: 'Rule {number, number}',
   cell: 'Rule {number, number}, {column}',

@@ -15,5 +15,6 @@ export const t = defineMessages('editing', {
   cannotOpen: 'The editor cannot show this file, and has left it as it is. {reason}',
   source: 'Text of {name}',
   sourceHint: 'You are editing the file as text.',
+  asText: 'Edit as text',
   toEditor: 'Open in the editor',
 });

@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import type { Problem } from '@millrace/xml';
 import { TriangleAlert } from 'lucide-react';
 import { useRef, useState, type ComponentType, type ReactNode } from 'react';
+import { useCommands } from '../../../shared/keyboard/registry.ts';
 import { useWorkspace, type WorkspaceFile } from '../workspace/index.ts';
 import classes from './editing.module.css';
 import { t } from './messages.ts';
@@ -61,6 +62,7 @@ export function WithSource({
   editor: ComponentType<EditorProps>;
 }): ReactNode {
   const [source, setSource] = useState<{ reason?: string }>();
+  useCommands([{ label: t('asText'), enabled: !source, run: () => setSource({}) }]);
   if (source) return <Source file={file} reason={source.reason} onLeave={() => setSource(undefined)} />;
   return <Editor file={file} toSource={(reason) => setSource({ reason })} />;
 }

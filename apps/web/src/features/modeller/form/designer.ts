@@ -21,6 +21,16 @@ export function parseForm(content: string): Json {
   }
 }
 
+/** form-js would give every field a row at the first edit, which undoing that edit does not take back. */
+function giveRows(container: Json, newRow: () => string): void {
+  const components = isObject(container) && Array.isArray(container.components) ? container.components : [];
+  for (const field of components.filter(isObject)) {
+    const layout = isObject(field.layout) ? field.layout : {};
+    field.layout = { ...layout, row: layout.row || newRow() };
+    giveRows(field, newRow);
+  }
+}
+
 /** form-js's editor, with what it lacks for a keyboard and a click. */
 export class Designer implements Editor, Undoable {
   readonly history: Undoable['history'] = new Store<ReturnType<Undoable['history']['get']>>(undefined);
@@ -28,6 +38,8 @@ export class Designer implements Editor, Undoable {
   private readonly form: FormJsEditor;
   private readonly listening = new AbortController();
   private schemaVersion = 0;
+  /** What form-js calls a form that has no id. */
+  private madeUpId: string | undefined;
 
   constructor(private readonly container: HTMLElement) {
     this.form = new FormEditor({
@@ -48,8 +60,10 @@ export class Designer implements Editor, Undoable {
     if (unfit) throw new Error(unfit.message);
     const selected = this.form.get('selection').get();
     this.held.cancel();
+    giveRows(schema, () => this.form.get('formLayouter').nextRowId());
     await this.form.importSchema(schema);
     this.schemaVersion = isObject(schema) ? Number(schema.schemaVersion) || 0 : 0;
+    this.madeUpId = isObject(schema) && schema.id ? undefined : this.form.saveSchema().id;
     const again = this.form.get('formFieldRegistry').get(selected?.id);
     if (again) this.form.get('selection').set(again);
     this.history.set({ stack: this.form.get('commandStack') });
@@ -59,7 +73,9 @@ export class Designer implements Editor, Undoable {
     const schema = this.form.saveSchema();
     // form-js would pass a newer file off as one of its own version.
     const schemaVersion = Math.max(schema.schemaVersion, this.schemaVersion);
-    return `${JSON.stringify({ ...schema, schemaVersion }, null, 2)}\n`;
+    // Without an id, a form is known by its file's name. Diagrams that use it would lose it.
+    const id = schema.id === this.madeUpId ? undefined : schema.id;
+    return `${JSON.stringify({ ...schema, id, schemaVersion }, null, 2)}\n`;
   }
 
   commit(): void {

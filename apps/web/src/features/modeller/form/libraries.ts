@@ -32,6 +32,6 @@ export interface FormJsEditor {
   get<Name extends keyof Services>(name: Name): Services[Name];
   on(event: string, listener: () => void): void;
   importSchema(schema: unknown): Promise<unknown>;
-  saveSchema(): { schemaVersion: number };
+  saveSchema(): { id: string; schemaVersion: number };
   destroy(): void;
 }

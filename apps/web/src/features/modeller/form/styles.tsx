@@ -5,9 +5,6 @@ import '../editing/code.css';
 import './designer.css';
 
 /** The app's own forms have the same class names and a look of their own, which these must not touch. */
-const SHEET = `${fields}\n${editor}`.replaceAll(
-  /\.(?:fjs|cds-)-[\w-]+/g,
-  '$&:where(:not(.form-view *))',
-);
+const SHEET = `${fields}\n${editor}`.replaceAll(/\.(?:fjs|cds-)-[\w-]+/g, '$&:where(:not(.form-view *))');
 
 export const DesignerStyles = (): ReactNode => <style>{SHEET}</style>;

@@ -85,8 +85,9 @@ export function bpmnParts(xml: string): Part[] {
       type: typeWithTriggers(element),
       likeness: [
         link ? `${element.name} ${link}` : name ? `${element.name} ${name}` : undefined,
-        !id || /^(?:process|collaboration)$/.test(element.name) ? element.name : undefined,
+        /^(?:process|collaboration)$/.test(element.name) ? element.name : undefined,
       ],
+      group: element.name,
       properties: [
         ...propertiesOf(element, isListedElsewhere),
         ...surroundings(element),

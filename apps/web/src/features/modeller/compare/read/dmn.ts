@@ -57,7 +57,8 @@ function tableParts(table: XmlElement, owner: Part, newKey: (id: string | undefi
         id,
         title: t('column', { decision: owner.title, name }),
         type: typeOf(column),
-        likeness: [`${scope} ${list} ${name}`, id ? undefined : `${scope} ${list}`],
+        likeness: [`${scope} ${list} ${name}`],
+        group: `${scope} ${list}`,
         properties: [...propertiesOf(column), inside(owner)],
         place: { owner: owner.key, list, label: t('place'), isLayout: list === 'input' || !isRanked },
       });
@@ -75,8 +76,8 @@ function tableParts(table: XmlElement, owner: Part, newKey: (id: string | undefi
       likeness: [
         `${scope} rule ${texts('inputEntry')} ${texts('outputEntry')}`,
         `${scope} rule ${texts('inputEntry')}`,
-        id ? undefined : `${scope} rule`,
       ],
+      group: `${scope} rule`,
       properties: [...cellsOf(rule, table, columns), ...propertiesOf(rule, isEntry), inside(owner)],
       place: { owner: owner.key, list: 'rules', label: t('place'), isLayout: isUnordered },
     };
@@ -124,7 +125,8 @@ export function dmnParts(xml: string): Part[] {
       id,
       title: titleOf(element),
       type: typeOf(element),
-      likeness: [`${element.name} ${titleOf(element)}`, id ? undefined : element.name],
+      likeness: [`${element.name} ${titleOf(element)}`],
+      group: element.name,
       properties: [...propertiesOf(element, skip), ...requirementsOf(element), ...(layout.get(id ?? '') ?? [])],
     };
     return [part, ...(table ? tableParts(table, part, newKey) : [])];

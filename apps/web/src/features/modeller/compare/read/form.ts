@@ -72,7 +72,8 @@ export function formParts(json: string): Part[] {
       id,
       title: owner ? (name?.slice(0, MAX_TITLE_LENGTH) ?? t('unnamed', { type, id: id ?? '' }).trim()) : t('wholeForm'),
       type,
-      likeness: owner ? [variable, name && `${type} ${name}`, id || variable ? undefined : type] : ['\0form'],
+      likeness: owner ? [variable, name && `${type} ${name}`] : ['\0form'],
+      group: `${type} ${variable}`,
       properties,
       place: owner && { owner: owner.key, list: 'fields', label: t('place'), isLayout: true },
     };

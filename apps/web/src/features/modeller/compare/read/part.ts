@@ -31,6 +31,8 @@ export interface Part {
   type: string;
   /** Parts that are left over are paired by each of these in turn. */
   likeness: (string | undefined)[];
+  /** One that had no id is at last paired with the next that is left of this group, as an editor may have given it one. */
+  group?: string;
   properties: Property[];
   /** The list that it is in, if the order there can be told. `owner` is a part's key. */
   place?: { owner: string; list: string; label: string; isLayout?: boolean };

@@ -65,6 +65,12 @@ it('finds what the editor would drop', async () => {
   expect(losses).toMatchObject([{ title: 'Discount' }]);
 });
 
+it('keeps logic that has no editor, and names its decision', async () => {
+  const context =
+    '<context><contextEntry><literalExpression><text>5</text></literalExpression></contextEntry></context>';
+  expect(await readDecisions(file(VERSIONS['1.3'], context))).toMatchObject({ losses: [], unshown: ['Discount'] });
+});
+
 it('says why what is not DMN cannot be opened', async () => {
   await expect(readDecisions('<html />')).rejects.toThrow('It is not DMN');
   await expect(readDecisions('<definitions>')).rejects.toThrow('not well-formed');

@@ -4,7 +4,7 @@ import { DmnModdle } from 'dmn-moddle';
 import type { Change } from '../../compare/changes.ts';
 import { compareParts } from '../../compare/compare-parts.ts';
 import { dmnParts } from '../../compare/read/dmn.ts';
-import { allIn, is } from '../../diagram/model/elements.ts';
+import { allIn, is, listOf, partOf } from '../../diagram/model/elements.ts';
 import type { Moddle, ModdleElement } from '../../diagram/model/types.ts';
 import { readComments, withComments } from '../../diagram/reading/comments.ts';
 import { t } from '../messages.ts';
@@ -23,6 +23,8 @@ export interface DecisionFile {
   /** What would change in meaning if the editor wrote the file. While there is any, it must not. */
   losses: Change[];
   isUpgraded: boolean;
+  /** The names of decisions whose logic is kept, but has no editor. */
+  unshown: string[];
 }
 
 /** DMN 1.1 writes `feel:string` and `tns:tLoan`, where later versions have plain names. */
@@ -56,5 +58,9 @@ export async function readDecisions(content: string): Promise<DecisionFile> {
   const restore = (written: string): string => withComments(inVersionOf(root, written), definitions, comments);
   const { xml } = await moddle.toXML(definitions, { format: true });
   const losses = compareParts(dmnParts(text), dmnParts(restore(xml))).changes;
-  return { xml, restore, losses, isUpgraded: isVersion11(root) };
+  const unshown = listOf(definitions, 'drgElement').flatMap((element) => {
+    const logic = partOf(element, 'decisionLogic');
+    return !logic || is(logic, 'dmn:DecisionTable', 'dmn:LiteralExpression') ? [] : (element.name ?? element.id ?? []);
+  });
+  return { xml, restore, losses, unshown, isUpgraded: isVersion11(root) };
 }
