@@ -56,9 +56,9 @@ test('an expense goes from its start form to approval', async ({ site }) => {
   await expect(request.getByRole('link', { name: 'ticket.txt' })).toBeVisible();
 
   await expect(inbox.view('My groups')).toHaveText('My groups 1');
-  await expect(inbox.row(PURPOSE)).toContainText('412.5');
+  await expect(inbox.row(PURPOSE)).toContainText('€412.50');
   await inbox.row(PURPOSE).getByRole('link').click();
-  await expect(inbox.section('Summary')).toContainText('412.5');
+  await expect(inbox.section('Summary')).toContainText('€412.50');
   await expect(inbox.section('Where it stands').getByText('Pay the claim')).toBeVisible();
   await expect(inbox.section('What has happened')).toContainText('Employee started it');
   const download = inbox.page.waitForEvent('download');

@@ -3,7 +3,11 @@ import { empty, json, key, name, page, paging, time } from './common.ts';
 import { person, who } from './people.ts';
 import { INBOX_ROLES, type Route } from './route.ts';
 
-export const column = z.object({ name: z.string(), value: json });
+export const column = z.object({
+  name: z.string(),
+  value: json,
+  currency: z.string().optional().meta({ description: 'Of a number that is money: its ISO 4217 code' }),
+});
 export type Column = z.infer<typeof column>;
 
 /** What makes a case recognisable. */

@@ -26,8 +26,14 @@ const plain = (text: string): string =>
     MAX_WORDS_LENGTH,
   );
 
+/** People search for an amount as they see it, with its cents. */
+function spellingsOf({ value, currency }: Column): string[] {
+  if (typeof value === 'object') return [];
+  return currency && typeof value === 'number' ? [String(value), value.toFixed(2)] : [String(value)];
+}
+
 export function wordsOf({ title = '', columns = [], result = '' }: Label, ...names: string[]): string {
-  const values = columns.flatMap(({ value }) => (typeof value === 'object' ? [] : String(value)));
+  const values = columns.flatMap(spellingsOf);
   return plain([title, ...names, ...values, result].filter(Boolean).join(' '));
 }
 

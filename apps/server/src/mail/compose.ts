@@ -1,3 +1,4 @@
+import type { Column } from '@millrace/api';
 import type { Json } from '@millrace/feel';
 import { asHtml, asText, type Block } from './layout.ts';
 import { sectionOf, type Section } from './news.ts';
@@ -44,8 +45,13 @@ function shown(value: Json): string {
   return Object.values(value).map(shown).filter(Boolean).join(', ');
 }
 
+const shownColumn = ({ value, currency }: Column): string =>
+  currency && typeof value === 'number'
+    ? value.toLocaleString(WORDS.locale, { style: 'currency', currency, maximumFractionDigits: 20 })
+    : shown(value);
+
 function factsOf({ columns, dueAt }: Topic, { timeZone }: Reader): [string, string][] {
-  const facts = columns.map(({ name, value }): [string, string] => [oneLine(name), oneLine(shown(value))]);
+  const facts = columns.map((column): [string, string] => [oneLine(column.name), oneLine(shownColumn(column))]);
   if (dueAt !== undefined) {
     const style = { day: 'numeric', month: 'short', year: 'numeric', hour: '2-digit', minute: '2-digit' } as const;
     facts.push([

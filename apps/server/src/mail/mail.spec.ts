@@ -50,7 +50,7 @@ describe('a task', () => {
     const [mail] = company.mailsTo('manager');
     expect(mail.from).toEqual({ name: 'Approvals', address: 'millrace@example.com' });
     for (const part of [mail.text, mail.html]) expect(part).toContain(`${PUBLIC_URL}/n/${company.name}/inbox/${key}`);
-    expect(mail.text).toMatch(/Amount: 400\nEmployee: e-17\nDue: \d+ Jan 2030/);
+    expect(mail.text).toMatch(/Amount: €400\.00\nEmployee: e-17\nDue: \d+ Jan 2030/);
     expect(JSON.stringify(mail)).not.toContain('hidden-91000');
   });
 

@@ -65,7 +65,7 @@ export const MILLRACE_ELEMENTS = table({
   effect: 'role statusJobType keyRetention',
   approval: 'evidence expiresAfter distinctFrom',
   case: 'title',
-  column: 'name value',
+  column: 'name value currency',
   request: 'groups result',
   child: 'parentClose',
   update: 'validate result',

@@ -26,7 +26,7 @@ export interface Approval {
 /** `millrace:case` and `millrace:column`. */
 export interface LabelDefinition {
   title?: Dynamic;
-  columns: { name: string; value: Dynamic }[];
+  columns: { name: string; value: Dynamic; currency?: Dynamic }[];
 }
 
 /** `millrace:request`, with the form of the none start event. */

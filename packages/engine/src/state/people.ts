@@ -29,7 +29,7 @@ export type Performers = Record<string, { ids: string[]; last: string }>;
 /** What makes a case recognisable in a list. */
 export interface Label {
   title?: string;
-  columns?: { name: string; value: Json }[];
+  columns?: { name: string; value: Json; currency?: string }[];
 }
 
 export interface CaseLabel extends Label {

@@ -28,11 +28,22 @@ function textOf(value: Json): string | undefined {
   return (typeof value === 'string' ? value : JSON.stringify(value)).trim() || undefined;
 }
 
+/** Only a number has a currency, and only one that `Intl` takes. */
+function columnFrom(
+  evaluator: Evaluator,
+  column: LabelDefinition['columns'][number],
+): NonNullable<Label['columns']>[number] {
+  const value = valueOf(evaluator, column.value);
+  const code = typeof value === 'number' ? valueOf(evaluator, column.currency) : null;
+  const isCode = typeof code === 'string' && /^[a-z]{3}$/i.test(code);
+  return { name: column.name, value, ...(isCode && { currency: code.toUpperCase() }) };
+}
+
 /** What `definition` says goes on top of `base`: its title in place of that one, and its columns by their names. */
 function labelFrom(run: Run, scope: Activation, definition: LabelDefinition | undefined, base: Label = {}): Label {
   const evaluator = new Evaluator(run, scope);
   const title = textOf(valueOf(evaluator, definition?.title)) ?? base.title;
-  const own = definition?.columns.map(({ name, value }) => ({ name, value: valueOf(evaluator, value) })) ?? [];
+  const own = definition?.columns.map((column) => columnFrom(evaluator, column)) ?? [];
   const columns = [...new Map([...(base.columns ?? []), ...own].map((column) => [column.name, column])).values()];
   return { ...(title !== undefined && { title }), ...(columns.length > 0 && { columns }) };
 }
@@ -41,7 +52,7 @@ export const isSameLabel = (one: Label, other: Label): boolean =>
   one.title === other.title && isSame(one.columns, other.columns);
 
 export const sourcesOf = (definition: LabelDefinition | undefined): (Dynamic | undefined)[] =>
-  definition ? [definition.title, ...definition.columns.map(({ value }) => value)] : [];
+  definition ? [definition.title, ...definition.columns.flatMap(({ value, currency }) => [value, currency])] : [];
 
 /** Brings the instance's label up to date. */
 export function labelCase(run: Run, result?: string): void {

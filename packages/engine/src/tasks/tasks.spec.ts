@@ -285,6 +285,15 @@ describe('labels', () => {
     expect([stage.events('CaseLabeled').length, stage.events('TaskRelabeled').length]).toEqual([2, 1]);
   });
 
+  it('give a number the currency that the case names, if it is a code', () => {
+    const money = ofProcess(millrace('column', { name: 'Amount', value: '=amount', currency: '=currency' }));
+    const stage = new Office(money + inLine(task('check')), { input: { amount: 5, currency: 'eur' } });
+    expect(stage.task().columns).toEqual([{ name: 'Amount', value: 5, currency: 'EUR' }]);
+
+    stage.set({ currency: 'euros' });
+    expect(stage.task().columns).toEqual([{ name: 'Amount', value: 5 }]);
+  });
+
   it('are there for an instance that has no task', () => {
     expect(new Office(label + inLine(job('work')), { input }).state.case?.title).toBe('Invoice 7');
     expect(new Office(label + inLine(), { input }).state.case?.title).toBe('Invoice 7');

@@ -1,7 +1,7 @@
 import type { Column } from '@millrace/api';
 import { ArrowDown, ArrowUp, Bell, ChevronsUp, Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { plainWords } from '../../shared/forms/plain-words.ts';
+import { columnWords } from '../../shared/forms/plain-words.ts';
 import { formatExactTime, formatRelativeTime } from '../../shared/i18n/format.ts';
 import { useNow } from '../../shared/ui/relative-time.tsx';
 import classes from './marks.module.css';
@@ -53,9 +53,9 @@ export function FollowUpMark({ time }: { time: string }): ReactNode {
 }
 
 export function Columns({ columns }: { columns: Column[] }): ReactNode {
-  return columns.map(({ name, value }, index) => (
-    <span key={index} className={classes.column}>
-      {name} <bdi>{plainWords(value, { name: name.toLowerCase() })}</bdi>{' '}
+  return columns.map((column, index) => (
+    <span key={index} className={classes.column} data-number={typeof column.value === 'number' || undefined}>
+      {column.name} <bdi>{columnWords(column)}</bdi>{' '}
     </span>
   ));
 }

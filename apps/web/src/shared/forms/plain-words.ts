@@ -1,6 +1,6 @@
-import type { Json } from '@millrace/api';
+import type { Column, Json } from '@millrace/api';
 import { isDate, isDateTime } from '@millrace/forms';
-import { formatDate, formatDateTime, formatValue } from '../i18n/format.ts';
+import { formatDate, formatDateTime, formatMoney, formatValue } from '../i18n/format.ts';
 import { language } from '../i18n/language.ts';
 
 interface Hints {
@@ -31,3 +31,11 @@ export function plainWords(value: Json, { name = '', decimalDigits = 0, isVerbat
   }
   return formatValue(value);
 }
+
+/** A column of a case reads the same wherever it is shown. */
+export const columnWords = ({ name, value, currency }: Column): string =>
+  currency && typeof value === 'number'
+    ? formatMoney(value, currency)
+    : plainWords(value, { name: name.toLowerCase() });
+
+export const isFilled = ({ value }: Column): boolean => value !== null && value !== '';

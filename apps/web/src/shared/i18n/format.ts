@@ -30,6 +30,8 @@ const lists = {
 
 /** Never rounds: it may be an amount that someone is to approve. */
 export const formatNumber = (value: number): string => numbers().format(value);
+export const formatMoney = (value: number, currency: string): string =>
+  value.toLocaleString(language.locale, { style: 'currency', currency, maximumFractionDigits: 20 });
 export const formatDate = (time: Time): string => dates().format(new Date(time));
 export const formatDateTime = (time: Time): string => dateTimes().format(new Date(time));
 /** With seconds and the zone. */
@@ -61,7 +63,7 @@ export function formatBytes(bytes: number): string {
   return amount.toLocaleString(language.locale, { style: 'unit', unit, maximumFractionDigits: 1 });
 }
 
-/** Any value as one line of plain words, such as a column of a case. */
+/** Any value as one line of plain words. */
 export function formatValue(value: Json | undefined): string {
   if (value === null || value === undefined || value === '') return t('noValue');
   if (typeof value === 'string') return value;

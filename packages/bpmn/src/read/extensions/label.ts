@@ -23,7 +23,11 @@ export function readLabel(source: Source): LabelDefinition | undefined {
     if (name !== '' && columns.some((column) => column.name === name)) {
       source.report('CONFLICTING_SETTINGS', `has two columns named ${quote(name)}. Rename one.`, element);
     }
-    columns.push({ name, value: requireDynamic(source, element, 'value', '=amount') });
+    const currency = readDynamic(source, element, 'currency');
+    if (typeof currency === 'string' && !/^[a-z]{3}$/i.test(currency)) {
+      reportInvalid(source, element, 'currency', 'a code of three letters, such as EUR');
+    }
+    columns.push({ name, value: requireDynamic(source, element, 'value', '=amount'), ...(currency && { currency }) });
   }
   return { title: heading && readDynamic(source, heading, 'title'), columns };
 }

@@ -3,6 +3,7 @@ import type { Column, InboxItem } from '@millrace/api';
 import { ArrowLeft, ArrowRight, type LucideIcon } from 'lucide-react';
 import { useEffect, useId, useRef, type ReactNode } from 'react';
 import { Attachments, Comments, Diagram, Timeline } from '../../../shared/case/index.ts';
+import { columnWords } from '../../../shared/forms/plain-words.ts';
 import { Value } from '../../../shared/forms/value.tsx';
 import { Copyable } from '../../../shared/ui/copyable.tsx';
 import { t } from '../messages.ts';
@@ -132,7 +133,7 @@ export function Facts({ facts }: { facts: Column[] }): ReactNode {
       <dl className={classes.facts}>
         {facts.map((fact, index) => (
           <Fact key={index} name={fact.name} isWide={isLong(fact)}>
-            <Value value={fact.value} name={fact.name.toLowerCase()} />
+            {fact.currency ? columnWords(fact) : <Value value={fact.value} name={fact.name.toLowerCase()} />}
           </Fact>
         ))}
       </dl>

@@ -5,6 +5,7 @@ import { Link } from '@tanstack/react-router';
 import { Send } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { refresh } from '../../../shared/api/query-client.ts';
+import { columnWords, isFilled } from '../../../shared/forms/plain-words.ts';
 import { formatValue } from '../../../shared/i18n/format.ts';
 import { useShortcuts } from '../../../shared/keyboard/registry.ts';
 import { useLive } from '../../../shared/live.ts';
@@ -22,7 +23,10 @@ const IS_OPEN = { all: undefined, open: true, closed: false };
 function Row({ request }: { request: OwnRequest }): ReactNode {
   const { key, title, processName, columns, result, startTime } = request;
   const state = stateOf(request);
-  const facts = [...(title ? [processName] : []), ...columns.map(({ name, value }) => formatValue({ [name]: value }))];
+  const facts = [
+    ...(title ? [processName] : []),
+    ...columns.filter(isFilled).map((column) => formatValue({ [column.name]: columnWords(column) })),
+  ];
   return (
     <li>
       <Link to="/requests/$key" params={{ key }} className={classes.row}>

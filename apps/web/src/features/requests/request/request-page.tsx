@@ -5,7 +5,7 @@ import { Fragment, type ReactNode } from 'react';
 import { refresh } from '../../../shared/api/query-client.ts';
 import { Attachments, Comments, Diagram, Timeline } from '../../../shared/case/index.ts';
 import { FormView } from '../../../shared/forms/form-view.tsx';
-import { formatValue } from '../../../shared/i18n/format.ts';
+import { columnWords, isFilled } from '../../../shared/forms/plain-words.ts';
 import { useLive } from '../../../shared/live.ts';
 import { Copyable } from '../../../shared/ui/copyable.tsx';
 import { Page } from '../../../shared/ui/page.tsx';
@@ -24,7 +24,7 @@ function Facts({ request }: { request: RequestDetail }): ReactNode {
   const { processName, columns, startTime, closeTime, workflowId } = request;
   const facts: [string, ReactNode][] = [
     [t('process'), processName],
-    ...columns.map(({ name, value }): [string, ReactNode] => [name, formatValue(value)]),
+    ...columns.filter(isFilled).map((column): [string, ReactNode] => [column.name, columnWords(column)]),
     [t('requestedAt'), <RelativeTime key="start" time={startTime} />],
     [t('closedAt'), closeTime && <RelativeTime key="close" time={closeTime} />],
     [t('reference'), <Copyable key="id" value={workflowId} what={t('referenceName')} />],
