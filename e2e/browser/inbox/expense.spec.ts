@@ -61,6 +61,7 @@ test('an expense goes from its start form to approval', async ({ site }) => {
   await expect(inbox.section('Summary')).toContainText('€412.50');
   await expect(inbox.section('Where it stands').getByText('Pay the claim')).toBeVisible();
   await expect(inbox.section('What has happened')).toContainText('Employee started it');
+  await expect(inbox.item.getByText('Should this claim be paid?')).toBeInViewport();
   const download = inbox.page.waitForEvent('download');
   await inbox.item.getByRole('link', { name: 'ticket.txt' }).click();
   expect(await readFile(await (await download).path())).toEqual(receipt.buffer);

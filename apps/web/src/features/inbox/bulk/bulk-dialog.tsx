@@ -12,6 +12,7 @@ import { Dialog } from '../dialog.tsx';
 import { Columns } from '../marks.tsx';
 import { t } from '../messages.ts';
 import { usePlace } from '../place.ts';
+import { askingOf } from '../task/answer-field.ts';
 import { factsOf } from '../task/facts.ts';
 import { titleOf } from '../words.ts';
 import classes from './bulk.module.css';
@@ -94,6 +95,7 @@ function PreviewRow({ item, task, obstacle, result, close }: PreviewRowProps): R
   const refusal = obstacle ?? (problem?.code === 'STALE_REVISION' ? t('bulkStale') : problem?.detail);
   const notes = [
     item.name,
+    task && askingOf(task).question,
     task?.onBehalfOf && t('rowFor', { name: task.onBehalfOf.name }),
     task?.approval?.askedAgain && t('askedAgain'),
     task?.draft && t('draftNotSent'),

@@ -13,6 +13,19 @@ describe('the form of a simple approval', () => {
     });
   });
 
+  const asked = (field: object) =>
+    askingOf({ form: { components: [{ ...review, components: [{ key: 'approved', ...field }] }] }, answers });
+
+  it('keeps the question for the buttons', () => {
+    expect(asked({ label: 'Is it fraud?', description: 'Yes blocks the card.' }).question).toBe(
+      'Is it fraud?\nYes blocks the card.',
+    );
+  });
+
+  it('has no buttons if the question is a template', () => {
+    expect(asked({ label: 'Pay {{amount}}?' }).answers).toEqual([]);
+  });
+
   it('keeps that field, and has no buttons, if another depends on it', () => {
     const form = { components: [review, { ...remark, conditional: { hide: '=review.approved' } }] };
     expect(askingOf({ form, answers })).toEqual({ form, answers: [] });

@@ -2,13 +2,15 @@ import type { Json, TaskDetail, Variables } from '@millrace/api';
 import { isObject } from '@millrace/forms';
 import { pathsIn } from './edits.ts';
 
-function without(container: Variables, key: string, prefix: string): Variables {
+/** The container without the fields that have this key, which are added to `taken`. */
+function without(container: Variables, key: string, prefix: string, taken: Variables[]): Variables {
   if (!Array.isArray(container.components)) return container;
   const here = typeof container.path === 'string' && container.path ? `${prefix}${container.path}.` : prefix;
-  const components = container.components
-    .filter(isObject)
-    .filter((field) => typeof field.key !== 'string' || here + field.key !== key)
-    .map((field) => without(field, key, here));
+  const components: Variables[] = [];
+  for (const field of container.components.filter(isObject)) {
+    if (typeof field.key === 'string' && here + field.key === key) taken.push(field);
+    else components.push(without(field, key, here, taken));
+  }
   return { ...container, components };
 }
 
@@ -19,18 +21,25 @@ function formulasIn(value: Json): string[] {
 }
 
 /** A form, and the answers that are buttons beside it. */
-export type Asking = Pick<TaskDetail, 'form' | 'answers'>;
+export interface Asking extends Pick<TaskDetail, 'form' | 'answers'> {
+  /** What the buttons answer: the label and the description of the field that they replace. */
+  question?: string;
+}
 
 /**
  * Buttons take the place of a simple approval's field for the answer, so that the two cannot disagree. If the rest of
- * the form depends on that field, as a reason that only a refusal needs, it stays an ordinary form.
+ * the form depends on that field, as a reason that only a refusal needs, it stays an ordinary form. So it does if the
+ * question is a template, which only the form can fill in.
  */
 export function askingOf({ form, answers }: Asking): Asking {
   const [path] = answers[0] ? pathsIn(answers[0].variables) : [];
   if (!path) return { form, answers: [] };
-  const rest = without(form, path.join('.'), '');
+  const taken: Variables[] = [];
+  const rest = without(form, path.join('.'), '', taken);
+  const words = [taken[0]?.label, taken[0]?.description].filter((text) => typeof text === 'string');
   const isNeeded = formulasIn(rest).some((formula) => formula.includes(path.at(-1) ?? ''));
-  return isNeeded ? { form, answers: [] } : { form: rest, answers };
+  if (isNeeded || formulasIn(words).length > 0) return { form, answers: [] };
+  return { form: rest, answers, question: words.join('\n').trim() || undefined };
 }
 
 export const hasFields = ({ components }: Variables): boolean => Array.isArray(components) && components.length > 0;

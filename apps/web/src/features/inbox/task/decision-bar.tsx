@@ -1,5 +1,5 @@
 import { Button, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import { isProblem } from '../../../shared/api/problem.ts';
 import { useCommands } from '../../../shared/keyboard/registry.ts';
 import { Refusal } from '../../../shared/ui/refusal.tsx';
@@ -17,6 +17,7 @@ interface DecisionBarProps {
 
 export function DecisionBar({ isReady, work, completion }: DecisionBarProps): ReactNode {
   const { complete, isPending, error } = completion;
+  const questionId = useId();
   // Two strokes, so that no stray key decides anything.
   const buttons =
     work.seen.answers.length > 0
@@ -41,8 +42,18 @@ export function DecisionBar({ isReady, work, completion }: DecisionBarProps): Re
       ) : (
         !isProblem(error, 'STALE_REVISION') && <Refusal reason={error} />
       )}
+      {work.seen.question && (
+        <p id={questionId} className={classes.question}>
+          {work.seen.question}
+        </p>
+      )}
       <div className={classes.decision}>
-        <div className={classes.answers} role="group" aria-label={t('decide')}>
+        <div
+          className={classes.answers}
+          role="group"
+          aria-label={t('decide')}
+          aria-describedby={work.seen.question && questionId}
+        >
           {buttons.map(({ answer, label }, index) => (
             <Button
               key={index}
