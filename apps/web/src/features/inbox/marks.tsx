@@ -1,3 +1,4 @@
+import { VisuallyHidden } from '@mantine/core';
 import type { Column } from '@millrace/api';
 import { ArrowDown, ArrowUp, Bell, ChevronsUp, Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -41,13 +42,17 @@ export function DueMark({ time }: { time: string }): ReactNode {
   );
 }
 
-export function FollowUpMark({ time }: { time: string }): ReactNode {
+/** A brief one leaves the room to a row's columns until its time has come. */
+export function FollowUpMark({ time, isBrief }: { time: string; isBrief?: boolean }): ReactNode {
   const now = useNow();
   const isReached = Date.parse(time) <= now;
+  const words = isReached ? t('followUpNow') : t('followUpThen', { when: formatRelativeTime(time, now) });
+  const isBellOnly = isBrief && !isReached;
+  const title = isBellOnly ? t('followUpThen', { when: formatExactTime(time) }) : formatExactTime(time);
   return (
-    <time className={classes.mark} data-tone={isReached && 'accent'} dateTime={time} title={formatExactTime(time)}>
+    <time className={classes.mark} data-tone={isReached && 'accent'} dateTime={time} title={title}>
       <Bell size={12} aria-hidden />
-      {isReached ? t('followUpNow') : t('followUpThen', { when: formatRelativeTime(time, now) })}
+      {isBellOnly ? <VisuallyHidden>{words}</VisuallyHidden> : words}
     </time>
   );
 }

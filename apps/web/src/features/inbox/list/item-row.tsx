@@ -3,6 +3,8 @@ import type { InboxItem, InboxSelection } from '@millrace/api';
 import { Link } from '@tanstack/react-router';
 import { CircleCheck, CircleDashed, ClipboardList, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isFilled } from '../../../shared/forms/plain-words.ts';
+import { currentSession } from '../../../shared/session/session.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { isSimple, type Ticks } from '../bulk/ticks.ts';
 import { Columns, DueMark, FollowUpMark, PriorityMark } from '../marks.tsx';
@@ -22,8 +24,17 @@ function noteOn({ item: { assignee, delegatedBy, ending, message }, isGone }: Ro
   if (isGone) return t('rowGone');
   if (ending) return ending.decision;
   if (!assignee) return message;
+  const standsIn = currentSession().standsInFor.some(({ username }) => username === assignee.username);
+  if (standsIn) return t('rowFor', { name: assignee.name });
   if (!isMe(assignee.username)) return t('rowHeldBy', { name: assignee.name });
   return delegatedBy && t('rowFor', { name: delegatedBy.name });
+}
+
+function stepOf(row: Row): string {
+  const [{ name: step, message }, note] = [row.item, noteOn(row)];
+  if (!note) return step;
+  // Why it is parked is mostly a sentence about the step, and the line has no room to name it twice.
+  return note === message && note.includes(`"${step}"`) ? note : t('stepAndNote', { step, note });
 }
 
 function KindIcon({ item, isGone }: Row): ReactNode {
@@ -40,7 +51,7 @@ function When({ item }: { item: InboxItem }): ReactNode {
 export function ItemRow({ row, selection, isOpen, ticks }: ItemRowProps): ReactNode {
   const { item, isGone } = row;
   const title = titleOf(item);
-  const note = noteOn(row);
+  const columns = item.columns.filter(isFilled);
   return (
     <div className={classes.row} data-open={isOpen || undefined} data-gone={isGone || undefined}>
       {isSimple(row) ? (
@@ -64,14 +75,18 @@ export function ItemRow({ row, selection, isOpen, ticks }: ItemRowProps): ReactN
           <PriorityMark priority={item.priority} />
         </span>
         <span className={classes.line}>
-          <span className={classes.text}>{note ? t('stepAndNote', { step: item.name, note }) : item.name}</span>
+          <span className={classes.text}>{stepOf(row)}</span>
           <When item={item} />
         </span>
         <span className={classes.line}>
-          <span className={classes.text}>
-            {item.columns.length > 0 ? <Columns columns={item.columns} /> : item.processName}
-          </span>
-          {item.followUpAt && <FollowUpMark time={item.followUpAt} />}
+          {columns.length > 0 ? (
+            <span className={classes.columns}>
+              <Columns columns={columns} />
+            </span>
+          ) : (
+            <span className={classes.text}>{item.processName}</span>
+          )}
+          {item.followUpAt && <FollowUpMark time={item.followUpAt} isBrief />}
         </span>
       </Link>
     </div>
