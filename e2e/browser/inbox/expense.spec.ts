@@ -146,7 +146,10 @@ test('the whole flow works at phone width', async ({ site }) => {
   await inbox.button('Back to the list').tap();
   await expect(inbox.row(PURPOSE)).toBeInViewport({ ratio: 1 });
   await inbox.page.goBack();
+  const buttons = await inbox.button('Approve').boundingBox();
   await inbox.button('Approve').tap();
+  const toast = await inbox.page.getByRole('alert').filter({ hasText: PURPOSE }).boundingBox();
+  expect(toast!.y + toast!.height, 'the next task’s buttons stay free').toBeLessThan(buttons!.y);
   await expect(inbox.page.getByText('Nothing is waiting for your groups')).toBeVisible();
   await pay(site);
   await expect(request.getByText('Paid', { exact: true }).first()).toBeVisible();

@@ -122,8 +122,9 @@ export const t = defineMessages('admin', {
   keyName: 'Name',
   keyNameHint: 'What will use it. The history shows this name.',
   created: 'Made',
-  noKeys: 'No API keys yet',
-  noKeysHint: 'Make one for each worker or application that calls Millrace.',
+  noKeys: 'This namespace has no API keys yet',
+  noKeysHint:
+    'Make one for each worker or application that calls Millrace. Keys for all namespaces, such as the one from the first start, are not listed.',
   keyMade: 'Copy the key now',
   keyShownOnce: 'Millrace keeps only a hash of it, so it cannot be shown again.',
   theKey: 'the API key',

@@ -22,6 +22,7 @@ export const t = defineMessages('requests', {
   send: 'Send request',
   sent: 'Your request is sent',
   startOver: 'Clear the form',
+  nothingToEnter: 'There is nothing to fill in for this request.',
   draftKept: 'What you type is kept in this browser.',
   attachLater: 'You can attach files and add comments once it is sent.',
   correct: 'Some answers need correcting. See above.',

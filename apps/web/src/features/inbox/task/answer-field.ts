@@ -41,8 +41,3 @@ export function askingOf({ form, answers }: Asking): Asking {
   if (isNeeded || formulasIn(words).length > 0) return { form, answers: [] };
   return { form: rest, answers, question: words.join('\n').trim() || undefined };
 }
-
-export const hasFields = ({ components }: Variables): boolean => Array.isArray(components) && components.length > 0;
-
-export const takesFiles = ({ type, components }: Variables): boolean =>
-  type === 'filepicker' || (Array.isArray(components) && components.filter(isObject).some(takesFiles));

@@ -5,6 +5,7 @@ import { Link, useNavigate, useParams } from '@tanstack/react-router';
 import { useRef, useState, type ReactNode } from 'react';
 import { isProblem } from '../../../shared/api/problem.ts';
 import { FormView, type FormHandle } from '../../../shared/forms/form-view.tsx';
+import { hasFields, takesFiles } from '../../../shared/forms/schema.ts';
 import { useCommands } from '../../../shared/keyboard/registry.ts';
 import { useStoredDraft } from '../../../shared/stored-draft.ts';
 import { Page } from '../../../shared/ui/page.tsx';
@@ -32,7 +33,8 @@ function StartForm({ type }: { type: ResponseOf<'getRequestType'> }): ReactNode 
     undefined,
   );
   const [timesCleared, setTimesCleared] = useState(0);
-  const [isReady, setReady] = useState(false);
+  const isBlank = !hasFields(type.form);
+  const [isReady, setReady] = useState(isBlank);
   const sending = useSending(type, clearDraft);
 
   const send = (submission: Sending): void => {
@@ -45,7 +47,7 @@ function StartForm({ type }: { type: ResponseOf<'getRequestType'> }): ReactNode 
     });
   };
   const submit = (isAnother = false): void => {
-    const submission = form.current?.submit();
+    const submission = isBlank ? { variables: {}, files: [] } : form.current?.submit();
     if (submission) send({ ...submission, isAnother });
   };
   const startOver = (): void => {
@@ -63,18 +65,22 @@ function StartForm({ type }: { type: ResponseOf<'getRequestType'> }): ReactNode 
             {type.description}
           </Text>
         )}
-        <FormView
-          key={timesCleared}
-          ref={form}
-          label={type.name}
-          schema={type.form}
-          values={{}}
-          draft={draft}
-          fieldErrors={isProblem(sending.error) ? sending.error.fields : undefined}
-          onChange={setDraft}
-          onSubmit={send}
-          onReady={() => setReady(true)}
-        />
+        {isBlank ? (
+          <Text>{t('nothingToEnter')}</Text>
+        ) : (
+          <FormView
+            key={timesCleared}
+            ref={form}
+            label={type.name}
+            schema={type.form}
+            values={{}}
+            draft={draft}
+            fieldErrors={isProblem(sending.error) ? sending.error.fields : undefined}
+            onChange={setDraft}
+            onSubmit={send}
+            onReady={() => setReady(true)}
+          />
+        )}
         <Refusal reason={reasonFor(sending.error)} />
         {isProblem(sending.error, 'IDEMPOTENCY_KEY_REUSED') && (
           <Group gap={8}>
@@ -97,7 +103,7 @@ function StartForm({ type }: { type: ResponseOf<'getRequestType'> }): ReactNode 
           )}
         </Group>
         <Text size="xs" c="dimmed">
-          {t('draftKept')} {t('attachLater')}
+          {!isBlank && t('draftKept')} {!takesFiles(type.form) && t('attachLater')}
         </Text>
       </Stack>
     </Page>

@@ -6,6 +6,7 @@ import { refresh } from '../../../shared/api/query-client.ts';
 import { Attachments, Comments, Diagram, Timeline } from '../../../shared/case/index.ts';
 import { FormView } from '../../../shared/forms/form-view.tsx';
 import { columnWords, isFilled } from '../../../shared/forms/plain-words.ts';
+import { hasFields } from '../../../shared/forms/schema.ts';
 import { useLive } from '../../../shared/live.ts';
 import { Copyable } from '../../../shared/ui/copyable.tsx';
 import { Page } from '../../../shared/ui/page.tsx';
@@ -59,9 +60,11 @@ function Request({ request }: { request: RequestDetail }): ReactNode {
           <Section title={t('comments')}>
             <Comments itemKey={key} alwaysShared />
           </Section>
-          <Section title={t('entered')}>
-            <FormView label={t('entered')} schema={form} values={variables} readOnly />
-          </Section>
+          {hasFields(form) && (
+            <Section title={t('entered')}>
+              <FormView label={t('entered')} schema={form} values={variables} readOnly />
+            </Section>
+          )}
         </div>
         <div>
           <Facts request={request} />
