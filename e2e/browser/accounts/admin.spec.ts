@@ -140,7 +140,7 @@ test('an API key is shown once, works, and is revoked', async ({ site }) => {
   expect(await program.call('countWorkflows')).toEqual({ count: 0 });
   await button(page, `Revoke ${MARKUP}`).click();
   await confirm(page, 'Revoke key');
-  await expect(page.getByText('No API keys yet')).toBeVisible();
+  await expect(page.getByText('This namespace has no API keys yet')).toBeVisible();
   expect((await program.attempt('countWorkflows')).status).toBe(401);
 });
 

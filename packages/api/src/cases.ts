@@ -20,6 +20,7 @@ const timelineEntry = z.object({
     'decided',
     'revised',
     'askedAgain',
+    'wentOnLapsed',
     'parked',
     'resolved',
     'withdrawn',
@@ -29,7 +30,10 @@ const timelineEntry = z.object({
   by: who.nullable(),
   to: person.nullable(),
   revision: z.int().nullable().meta({ description: 'Of an approval: what was decided on, or what it has become' }),
-  note: z.string().nullable().meta({ description: "A decision's label, someone's reason, or the status at the end" }),
+  note: z
+    .string()
+    .nullable()
+    .meta({ description: "A decision's label, someone's reason, why an approval lapsed, or the status at the end" }),
 });
 export type TimelineEntry = z.infer<typeof timelineEntry>;
 

@@ -1,4 +1,4 @@
-import { end, flow, job, sequence, start } from '@millrace/engine/diagrams';
+import { element, end, flow, job, sequence, start } from '@millrace/engine/diagrams';
 import { describe, expect, it } from 'vitest';
 import { inLine, refusal, times, useNodes } from '../spec-support/nodes.ts';
 import { deployOffice, formOf, inboxOf, keysIn, taskKey, userTask } from '../spec-support/office.ts';
@@ -159,6 +159,26 @@ describe('completing', () => {
       status: 422,
     });
   });
+});
+
+it('tells everyone on the case when a step went on despite a lapsed approval', async () => {
+  const review = element(
+    'subProcess',
+    'review',
+    {},
+    sequence(start('begin'), userTask('check', { groups: 'finance' }), APPROVE),
+  );
+  const { tenant, one, key } = await office(inLine(review, job('pay')));
+  await one.call('completeTask', { id: key, body: {} });
+  await one.call('completeTask', { id: await taskKey(tenant, 'invoice', 'approve'), body: YES });
+  await tenant.sdk.modify('invoice', { variables: { amount: 900 }, reason: 'Corrected' });
+  const [incident] = (await tenant.sdk.searchIncidents({ workflowId: 'invoice' })).items;
+
+  await tenant.post(`/incidents/${incident?.key}/resolve`, { action: 'retry', reason: 'Agreed by phone' });
+
+  expect((await one.call('getTimeline', { id: key })).entries).toContainEqual(
+    expect.objectContaining({ kind: 'wentOnLapsed', step: 'pay', note: 'evidenceChanged' }),
+  );
 });
 
 describe('handing a task on', () => {

@@ -27,6 +27,9 @@ const TOLD_STEPS = new Set<FlowNode['kind'] | undefined>([
   'callActivity',
 ]);
 
+/** Their notes are the engine's own words, and no one's data. */
+const OPEN_NOTES = new Set<TimelineEntry['kind']>(['ended', 'askedAgain', 'wentOnLapsed']);
+
 /** Everyone on a case learns who did what and when. What was decided or noted elsewhere is that step's own data. */
 function mayReadNote({ event }: Happening, place: Place, actor: Actor): boolean {
   if (actor.supervises || ('serial' in event && event.serial === place.serial)) return true;
@@ -42,7 +45,13 @@ function tell({ event, command }: Happening, { process, identity: { starter } }:
     case 'ActivityCompensated':
       return { kind: 'stepUndone' };
     case 'TaskCreated':
-      return { kind: event.approval?.askedAgain ? 'askedAgain' : 'taskCreated', to: personOf(event.assignee) };
+      return {
+        kind: event.approval?.askedAgain ? 'askedAgain' : 'taskCreated',
+        to: personOf(event.assignee),
+        note: event.approval?.askedAgain,
+      };
+    case 'ApprovalUsed':
+      return event.despite && { kind: 'wentOnLapsed', step: stepName(process, event.usedBy), note: event.despite };
     case 'TaskAssigned':
       return { kind: event.how, by: event.by, to: personOf(event.assignee), note: event.note };
     case 'TaskRevised':
@@ -98,13 +107,13 @@ export class Timelines {
         event.type === 'ElementCompleted' && loops.has(event.activation) ? undefined : tell(happening, place);
       if (!told) continue;
       const isOpenNote =
-        told.kind === 'ended' || (told.kind === 'withdrawn' && told.by && told.by.id === place.identity.starter?.id);
+        OPEN_NOTES.has(told.kind) || (told.kind === 'withdrawn' && told.by && told.by.id === place.identity.starter?.id);
       const isDecision = event.type === 'TaskCompleted' && created.has(event.serial);
       const note = isDecision ? await this.decision(sql, place, event, created.get(event.serial)) : told.note;
       entries.push({
         at: toRfc3339(at),
         kind: told.kind,
-        step: 'elementId' in event ? stepName(place.process, event.elementId) : null,
+        step: told.step ?? ('elementId' in event ? stepName(place.process, event.elementId) : null),
         by: told.by ?? null,
         to: told.to ?? null,
         revision: told.revision ?? null,

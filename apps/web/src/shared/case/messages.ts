@@ -20,7 +20,10 @@ export const t = defineMessages('case', {
   decided: '{hasWho, select, true {{who} completed {step}} other {{step} was completed}}',
   answered: '{hasWho, select, true {{who} chose “{note}” in {step}} other {“{note}” was chosen in {step}}}',
   revised: 'The evidence for {step} changed',
-  askedAgain: '{step} was asked for again',
+  askedAgain:
+    '{step} was asked for again{note, select, expired {, as the decision had expired} evidenceChanged {, as the evidence had changed} other {}}',
+  wentOnLapsed:
+    '{step} went on, although {note, select, expired {its approval had expired} other {the evidence had changed since its approval}}',
   parked: '{step} failed, and the case was parked',
   resolved: '{hasWho, select, true {{who} mended {step}} other {{step} was mended}}',
   withdrawn: '{hasWho, select, true {{who} withdrew it} other {It was withdrawn}}',

@@ -12,6 +12,8 @@ it.each<[Partial<TimelineEntry> & Pick<TimelineEntry, 'kind'>, string, string?]>
   [{ kind: 'decided', by: { ...by, for: { id: 'a', name: 'Analyst' } } }, 'Approver 1, for Analyst, completed “Check”'],
   [{ kind: 'delegated', by, to, note: 'Away {today}' }, 'Approver 1 delegated “Check” to Approver 2', 'Away {today}'],
   [{ kind: 'stepDone', step: '<b>{who}</b>' }, '“<b>{who}</b>” was done'],
+  [{ kind: 'askedAgain', note: 'expired' }, '“Check” was asked for again, as the decision had expired'],
+  [{ kind: 'wentOnLapsed', note: 'expired' }, '“Check” went on, although its approval had expired'],
   [{ kind: 'ended', note: 'timedOut' }, 'It ran out of time'],
 ])('words %j', (given, sentence, quote) => {
   expect(describe({ ...entry, ...given })).toEqual({ sentence, quote });

@@ -10,6 +10,7 @@ const subjectOf = (who: Who): string => (who.for ? t('onBehalf', { name: who.nam
 export function describe({ kind, step, by, to, note }: TimelineEntry): { sentence: string; quote?: string } {
   if (kind === 'ended') return { sentence: t('ended', { status: note?.toLowerCase().replaceAll('_', '') }) };
   const isAnswer = kind === 'decided' && note !== null;
+  const isInSentence = isAnswer || kind === 'askedAgain' || kind === 'wentOnLapsed';
   const sentence = t(isAnswer ? 'answered' : kind, {
     step: step ? t('step', { name: step }) : t('unnamedStep'),
     hasWho: by !== null,
@@ -18,5 +19,5 @@ export function describe({ kind, step, by, to, note }: TimelineEntry): { sentenc
     to: to?.name,
     note,
   });
-  return { sentence, quote: isAnswer ? undefined : (note ?? undefined) };
+  return { sentence, quote: isInSentence ? undefined : (note ?? undefined) };
 }

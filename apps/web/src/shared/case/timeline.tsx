@@ -38,6 +38,7 @@ const ICONS: Record<TimelineEntry['kind'], LucideIcon> = {
   decided: CircleCheck,
   revised: Pencil,
   askedAgain: RotateCcw,
+  wentOnLapsed: TriangleAlert,
   parked: TriangleAlert,
   resolved: Wrench,
   withdrawn: Undo2,
