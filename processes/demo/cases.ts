@@ -6,26 +6,21 @@ export type Persona = 'analyst' | 'approver-1' | 'approver-2' | 'operator';
 /** A case, and how far it has come when the demo opens. */
 export interface DemoCase {
   workflowType: 'expense-approval' | 'customer-refund';
-  /** With none, it comes from a program. */
-  by?: Persona;
+  by: Persona;
   variables: Variables;
+  receipt?: { name: string; text: string };
   comment?: string;
   claimedBy?: Persona;
   dueInHours?: number;
   decision?: { by: Persona; approved: boolean; reason?: string };
 }
 
-type Progress = Omit<DemoCase, 'workflowType' | 'variables'>;
+type Progress = Omit<DemoCase, 'workflowType' | 'variables' | 'receipt'>;
 
-const expense = (
-  purpose: string,
-  amount: number,
-  category: string,
-  from: Progress & { employee?: string },
-): DemoCase => {
-  const { employee, ...progress } = from;
-  const variables = { purpose, amount, category, hasReceipt: true, ...(employee && { employee }) };
-  return { workflowType: 'expense-approval', variables, ...progress };
+const expense = (purpose: string, amount: number, category: string, progress: Progress): DemoCase => {
+  const receipt = { name: 'receipt.txt', text: `Demo receipt\n\n${purpose}\nTotal: EUR ${amount.toFixed(2)}\n` };
+  const variables = { purpose, amount, category, hasReceipt: true, receipts: [receipt.name] };
+  return { workflowType: 'expense-approval', variables, receipt, ...progress };
 };
 
 const refund = (complaint: string, amount: number, orderId: string, progress: Progress): DemoCase => ({
@@ -62,13 +57,13 @@ export const CASES: DemoCase[] = [
   }),
   expense('PostgreSQL course', 1450, 'training', { by: 'operator', claimedBy: 'approver-1' }),
   expense('Taxis during the rail strike', 143.25, 'travel', {
-    employee: 'e-17',
+    by: 'operator',
     claimedBy: 'approver-1',
     dueInHours: 30,
   }),
-  expense('Label printer', 238.99, 'equipment', { employee: 'e-42', claimedBy: 'approver-1' }),
+  expense('Label printer', 238.99, 'equipment', { by: 'approver-2', claimedBy: 'approver-1' }),
   expense('Flights to the payments conference', 2340, 'travel', { by: 'approver-1' }),
-  expense('Lunch for the stocktaking team', 167.85, 'meals', { employee: 'e-23' }),
-  expense('Forklift licence renewal', 395, 'training', { employee: 'e-08' }),
+  expense('Lunch for the stocktaking team', 167.85, 'meals', { by: 'analyst' }),
+  expense('Forklift licence renewal', 395, 'training', { by: 'operator' }),
   expense('Second monitor for the home office', 219, 'equipment', { by: 'operator' }),
 ];

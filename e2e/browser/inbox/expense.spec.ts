@@ -52,7 +52,7 @@ test('an expense goes from its start form to approval', async ({ site }) => {
   const request = await site.open(employee, '/requests');
   await fillClaim(request);
   const receipt = { name: 'ticket.txt', mimeType: 'text/plain', buffer: Buffer.from('Return ticket, 412.50') };
-  await request.locator('input[type=file]').setInputFiles(receipt);
+  await request.getByRole('region', { name: 'Attachments' }).locator('input[type=file]').setInputFiles(receipt);
   await expect(request.getByRole('link', { name: 'ticket.txt' })).toBeVisible();
 
   await expect(inbox.view('My groups')).toHaveText('My groups 1');

@@ -41,6 +41,7 @@ test('on a phone, a requester fills in a form that survives a reload, and sends 
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(MARKUP);
   await expect(statusOf(page)).toContainText('“Approve the purchase” waits for the group managers');
   await expect(page.getByRole('link', { name: 'quote.txt' })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Quote' })).toContainText('quote.txt');
   await expect(page.getByRole('group', { name: 'Item' })).toContainText(MARKUP);
   await expectNoOverflow(page);
   await expectAccessible(page);

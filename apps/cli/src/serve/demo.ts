@@ -25,10 +25,12 @@ class DemoSession {
   }
 
   private async post(path: string, body: object): Promise<unknown> {
+    const [type, content] =
+      body instanceof Blob ? ['application/octet-stream', body] : ['application/json', JSON.stringify(body)];
     const response = await fetch(`${this.server.url}/v1/namespaces/default${path}`, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', 'x-millrace': '1', cookie: this.cookie ?? '' },
-      body: JSON.stringify(body),
+      headers: { 'content-type': type, 'x-millrace': '1', cookie: this.cookie ?? '' },
+      body: content,
     });
     this.cookie = response.headers.get('set-cookie')?.split(';')[0] ?? this.cookie;
     const answer = (await response.json()) as { detail?: string };
