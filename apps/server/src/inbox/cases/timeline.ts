@@ -107,7 +107,8 @@ export class Timelines {
         event.type === 'ElementCompleted' && loops.has(event.activation) ? undefined : tell(happening, place);
       if (!told) continue;
       const isOpenNote =
-        OPEN_NOTES.has(told.kind) || (told.kind === 'withdrawn' && told.by && told.by.id === place.identity.starter?.id);
+        OPEN_NOTES.has(told.kind) ||
+        (told.kind === 'withdrawn' && told.by && told.by.id === place.identity.starter?.id);
       const isDecision = event.type === 'TaskCompleted' && created.has(event.serial);
       const note = isDecision ? await this.decision(sql, place, event, created.get(event.serial)) : told.note;
       entries.push({

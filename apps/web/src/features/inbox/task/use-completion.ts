@@ -12,7 +12,7 @@ import type { Onward } from '../item/layout.tsx';
 import { useFinish, useIsShown } from '../item/use-finish.ts';
 import { t } from '../messages.ts';
 import { titleOf } from '../words.ts';
-import { hasFields } from './answer-field.ts';
+import { hasFields } from '../../../shared/forms/schema.ts';
 import type { Work } from './use-work.ts';
 
 type Answer = TaskDetail['answers'][number];
