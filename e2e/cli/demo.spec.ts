@@ -28,6 +28,13 @@ it("gives each of the demo's people something to do, and its parked refund can b
   const [task] = await list('mine');
   const variables = { accountHolder: 'c-4', iban: 'DE89370400440532013000' };
   await visitor.call('completeTask', { id: task.key, body: { variables } });
+  expect(await list('groups')).toEqual([]);
+
+  await become('approver-1');
+  const account = (await list('groups')).find(({ name }) => name === 'Approve the account');
+  await visitor.call('completeTask', { id: account.key, body: { variables: { accountApproved: true }, revision: 1 } });
+
+  await become('analyst');
   const results = async () => {
     const { items } = await visitor.call('searchRequests', { body: { open: false } });
     return items.map(({ result }) => String(result)).sort();

@@ -12,6 +12,7 @@ export const DEMO_FILES: URL[] = [
   new URL('../customer-refund/refund-request.form', import.meta.url),
   new URL('../customer-refund/refund-review.form', import.meta.url),
   new URL('../customer-refund/bank-account.form', import.meta.url),
+  new URL('../customer-refund/account-review.form', import.meta.url),
 ];
 
 /** What `serve --demo` runs. It gives the workers, which the caller must stop. */

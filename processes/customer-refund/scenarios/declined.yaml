@@ -1,5 +1,5 @@
 name: a declined refund moves no money
-deploy: [../customer-refund.bpmn, ../refund-request.form, ../refund-review.form, ../bank-account.form]
+deploy: [../customer-refund.bpmn, ../refund-request.form, ../refund-review.form, ../bank-account.form, ../account-review.form]
 steps:
   - start: { process: customer-refund, variables: { orderId: order-1, amount: 40, complaint: Arrived broken } }
   - complete: { element: approve-refund, variables: { approved: false } }

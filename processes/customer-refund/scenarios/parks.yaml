@@ -1,5 +1,5 @@
 name: a refund that fails parks, and goes on once its owner retries it
-deploy: [../customer-refund.bpmn, ../refund-request.form, ../refund-review.form, ../bank-account.form]
+deploy: [../customer-refund.bpmn, ../refund-request.form, ../refund-review.form, ../bank-account.form, ../account-review.form]
 steps:
   - start: { process: customer-refund, variables: { orderId: order-1, amount: 40, complaint: Arrived broken } }
   - complete: { element: approve-refund, variables: { approved: true } }

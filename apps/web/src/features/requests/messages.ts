@@ -40,7 +40,7 @@ export const t = defineMessages('requests', {
   reference: 'Reference',
   referenceName: 'the reference',
   explain:
-    '{state, select, running {It is being processed, and needs nobody at the moment.} parked {A step has failed, and is with those who look after this process. You need not do anything.} withdrawing {What was done for it is being undone.} completed {Nothing more will happen.} compensated {It could not be finished, and what was done for it has been undone.} canceled {It was withdrawn or cancelled. See below by whom.} terminated {An operator stopped it. If you still need it, make a new request.} timedOut {It was not finished in time. If you still need it, make a new request.} other {It could not be finished. If you still need it, make a new request.}}',
+    '{state, select, running {It is being processed, and needs nobody at the moment.} parked {A step has failed, and is with those who look after this process. You need not do anything.} withdrawing {What was done for it is being undone.} completed {Nothing more will happen.} compensated {It could not be finished, and what was done for it has been undone.} canceled {It was withdrawn or cancelled. “What has happened” says by whom.} terminated {An operator stopped it. If you still need it, make a new request.} timedOut {It was not finished in time. If you still need it, make a new request.} other {It could not be finished. If you still need it, make a new request.}}',
   waitsFor: '“{step}” waits for {whom}',
   group: 'the group {name}',
   someone: 'someone',
