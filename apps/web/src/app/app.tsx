@@ -20,8 +20,7 @@ export function App(): ReactNode {
       defaultColorScheme="auto"
     >
       <QueryClientProvider client={queryClient}>
-        {/* Clear of the account menu, and of the buttons that decide the task which has just opened. */}
-        <Notifications position="bottom-left" bottom={120} containerWidth={360} limit={3} />
+        <Notifications position="bottom-left" containerWidth={360} limit={3} />
         <SessionGate>
           <RouterProvider router={router} />
         </SessionGate>
