@@ -37,13 +37,20 @@ export function wordsOf({ title = '', columns = [], result = '' }: Label, ...nam
   return plain([title, ...names, ...values, result].filter(Boolean).join(' '));
 }
 
+/** Numbers are stored bare, and shown as €1,200.50 or 1.200,50. Any other word stays as it is. */
+function bareNumber(word: string): string {
+  const [, digits] = /^\p{Sc}?(\d[\d.,]*)\p{Sc}?$/u.exec(word) ?? [];
+  return digits?.replaceAll(/[.,](?=\d{3}(?!\d))/g, '').replace(',', '.') ?? word;
+}
+
 /** Conditions that `words` holds each word of `text`. */
 export const holdingWords = (words: string, text: string | undefined, bind: Bind): string[] =>
   plain(text ?? '')
     .split(/\s+/)
     .filter(Boolean)
     .slice(0, MAX_SEARCHED_WORDS)
-    .map((word) => `strpos(${words}, ${bind(word)}) > 0`);
+    .map((word) => [...new Set([word, bareNumber(word)])].map((each) => `strpos(${words}, ${bind(each)}) > 0`))
+    .map((either) => `(${either.join(' OR ')})`);
 
 export const encodeLabel = ({ title, columns, result }: Label): Buffer => encode('value', { title, columns, result });
 export const decodeLabel = (stored: Buffer | null): Label => (stored ? decode('value', stored) : {});

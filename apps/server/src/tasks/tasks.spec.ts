@@ -1,6 +1,6 @@
 import { element, end, flow, job, sequence, start } from '@millrace/engine/diagrams';
 import { describe, expect, it } from 'vitest';
-import { inLine, refusal, times, useNodes } from '../spec-support/nodes.ts';
+import { inLine, PATIENTLY, refusal, times, useNodes } from '../spec-support/nodes.ts';
 import { deployOffice, formOf, inboxOf, keysIn, taskKey, userTask } from '../spec-support/office.ts';
 
 const cluster = useNodes(2);
@@ -172,9 +172,11 @@ it('tells everyone on the case when a step went on despite a lapsed approval', a
   await one.call('completeTask', { id: key, body: {} });
   await one.call('completeTask', { id: await taskKey(tenant, 'invoice', 'approve'), body: YES });
   await tenant.sdk.modify('invoice', { variables: { amount: 900 }, reason: 'Corrected' });
-  const [incident] = (await tenant.sdk.searchIncidents({ workflowId: 'invoice' })).items;
+  const incidents = async () => (await tenant.sdk.searchIncidents({ workflowId: 'invoice' })).items;
+  await expect.poll(incidents, PATIENTLY).toMatchObject([{ code: 'APPROVAL_LAPSED' }]);
+  const [incident] = await incidents();
 
-  await tenant.post(`/incidents/${incident?.key}/resolve`, { action: 'retry', reason: 'Agreed by phone' });
+  await tenant.sdk.resolveIncident(incident.key, { action: 'retry', reason: 'Agreed by phone' });
 
   expect((await one.call('getTimeline', { id: key })).entries).toContainEqual(
     expect.objectContaining({ kind: 'wentOnLapsed', step: 'pay', note: 'evidenceChanged' }),

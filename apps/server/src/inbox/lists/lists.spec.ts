@@ -79,6 +79,7 @@ describe('the list', () => {
 
     expect(await listed({ text: 'sohne MULLER' })).toEqual([0]);
     expect(await listed({ text: '1200' })).toEqual([0, 2]);
+    expect(await listed({ text: '€1,200' })).toEqual([0, 2]);
     expect(await listed({ text: '%' })).toEqual([1]);
     expect(await listed({ text: "'brien_" })).toEqual([2]);
     expect(await listed({ text: 'case-3' })).toEqual([3]);
