@@ -61,7 +61,10 @@ export function checkForm(schema: Json): FormFinding[] {
 }
 
 function* findingsIn(schema: Json): Findings {
-  if (!isObject(schema) || schema.type !== 'default' || !Array.isArray(schema.components ?? [])) {
+  // A form that is written by hand often has no type.
+  const isForm =
+    isObject(schema) && (schema.type === 'default' || (schema.type === undefined && 'components' in schema));
+  if (!isForm || !Array.isArray(schema.components ?? [])) {
     const advice = 'It needs "type": "default" and a list of "components". Save it from a form-js editor.';
     return yield error('INVALID_FORM', `This is not a form-js form. ${advice}`);
   }

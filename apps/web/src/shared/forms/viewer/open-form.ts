@@ -96,7 +96,7 @@ export class OpenForm {
   private async open(): Promise<void> {
     const { schema, values, draft } = this.content;
     this.starting = startingData(schema, values);
-    const imported = this.form.importSchema(schema, this.starting);
+    const imported = this.form.importSchema({ ...schema, type: 'default' }, this.starting);
     // Before the first drawing, as some fields keep the value that they were first drawn with.
     if (this.form._getState().schema) this.form._setState({ data: withDraft(schema, values, draft, Date.now()) });
     await imported;
