@@ -52,15 +52,16 @@ test('an expense goes from its start form to approval', async ({ site }) => {
   const request = await site.open(employee, '/requests');
   await fillClaim(request);
   const receipt = { name: 'ticket.txt', mimeType: 'text/plain', buffer: Buffer.from('Return ticket, 412.50') };
-  await request.locator('input[type=file]').setInputFiles(receipt);
+  await request.getByRole('region', { name: 'Attachments' }).locator('input[type=file]').setInputFiles(receipt);
   await expect(request.getByRole('link', { name: 'ticket.txt' })).toBeVisible();
 
   await expect(inbox.view('My groups')).toHaveText('My groups 1');
-  await expect(inbox.row(PURPOSE)).toContainText('412.5');
+  await expect(inbox.row(PURPOSE)).toContainText('€412.50');
   await inbox.row(PURPOSE).getByRole('link').click();
-  await expect(inbox.section('Summary')).toContainText('412.5');
+  await expect(inbox.section('Summary')).toContainText('€412.50');
   await expect(inbox.section('Where it stands').getByText('Pay the claim')).toBeVisible();
   await expect(inbox.section('What has happened')).toContainText('Employee started it');
+  await expect(inbox.item.getByText('Should this claim be paid?')).toBeInViewport();
   const download = inbox.page.waitForEvent('download');
   await inbox.item.getByRole('link', { name: 'ticket.txt' }).click();
   expect(await readFile(await (await download).path())).toEqual(receipt.buffer);
@@ -145,7 +146,10 @@ test('the whole flow works at phone width', async ({ site }) => {
   await inbox.button('Back to the list').tap();
   await expect(inbox.row(PURPOSE)).toBeInViewport({ ratio: 1 });
   await inbox.page.goBack();
+  const buttons = await inbox.button('Approve').boundingBox();
   await inbox.button('Approve').tap();
+  const toast = await inbox.page.getByRole('alert').filter({ hasText: PURPOSE }).boundingBox();
+  expect(toast!.y + toast!.height, 'the next task’s buttons stay free').toBeLessThan(buttons!.y);
   await expect(inbox.page.getByText('Nothing is waiting for your groups')).toBeVisible();
   await pay(site);
   await expect(request.getByText('Paid', { exact: true }).first()).toBeVisible();

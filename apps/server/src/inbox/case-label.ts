@@ -26,9 +26,21 @@ const plain = (text: string): string =>
     MAX_WORDS_LENGTH,
   );
 
+/** People search for an amount as they see it, with its cents. */
+function spellingsOf({ value, currency }: Column): string[] {
+  if (typeof value === 'object') return [];
+  return currency && typeof value === 'number' ? [String(value), value.toFixed(2)] : [String(value)];
+}
+
 export function wordsOf({ title = '', columns = [], result = '' }: Label, ...names: string[]): string {
-  const values = columns.flatMap(({ value }) => (typeof value === 'object' ? [] : String(value)));
+  const values = columns.flatMap(spellingsOf);
   return plain([title, ...names, ...values, result].filter(Boolean).join(' '));
+}
+
+/** Numbers are stored bare, and shown as €1,200.50 or 1.200,50. Any other word stays as it is. */
+function bareNumber(word: string): string {
+  const [, digits] = /^\p{Sc}?(\d[\d.,]*)\p{Sc}?$/u.exec(word) ?? [];
+  return digits?.replaceAll(/[.,](?=\d{3}(?!\d))/g, '').replace(',', '.') ?? word;
 }
 
 /** Conditions that `words` holds each word of `text`. */
@@ -37,7 +49,8 @@ export const holdingWords = (words: string, text: string | undefined, bind: Bind
     .split(/\s+/)
     .filter(Boolean)
     .slice(0, MAX_SEARCHED_WORDS)
-    .map((word) => `strpos(${words}, ${bind(word)}) > 0`);
+    .map((word) => [...new Set([word, bareNumber(word)])].map((each) => `strpos(${words}, ${bind(each)}) > 0`))
+    .map((either) => `(${either.join(' OR ')})`);
 
 export const encodeLabel = ({ title, columns, result }: Label): Buffer => encode('value', { title, columns, result });
 export const decodeLabel = (stored: Buffer | null): Label => (stored ? decode('value', stored) : {});
