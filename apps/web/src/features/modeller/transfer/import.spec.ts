@@ -72,7 +72,7 @@ it('flattens folders, so that each scenario keeps its own diagram', async () => 
     'all.zip': zip({
       'v1/order.bpmn': DIAGRAM,
       'v2/order.bpmn': `${DIAGRAM} `,
-      'v2/scenarios/paid.yaml': 'deploy: [../order.bpmn, ../../review.form.json]',
+      'v2/scenarios/paid.yaml': 'name: old line ends\rdeploy: [../order.bpmn, ../../review.form.json]',
       '../../up.form': FORM,
       'review.form.json': FORM,
       '__MACOSX/v1/._order.bpmn': 'junk',
@@ -86,7 +86,7 @@ it('flattens folders, so that each scenario keeps its own diagram', async () => 
     'up.form',
     'review.form',
   ]);
-  expect(plan.files[2].content).toBe('deploy: [order-2.bpmn, review.form]');
+  expect(plan.files[2].content).toBe('name: old line ends\ndeploy: [order-2.bpmn, review.form]');
 });
 
 it('replaces or numbers a file whose name is taken, and passes over one that is there already', async () => {

@@ -42,7 +42,7 @@ export function readFile(path: string, bytes: Uint8Array): NamedContent {
     if (text.includes('\0')) throw new Unusable(t('notText'));
     return {
       name: safeStem(baseNameOf(path).replace(KNOWN_ENDINGS, '')) + EXTENSIONS[kind],
-      content: declaredAsUtf8(text),
+      content: kind === 'scenario' ? text.replaceAll(/\r(?!\n)/g, '\n') : declaredAsUtf8(text),
     };
   } catch (error) {
     if (!(error instanceof XmlError)) throw error;
