@@ -77,3 +77,17 @@ it('sets each file against what is deployed under any name, and warns of what is
     { code: 'TARGET_AMBIGUOUS', elementId: 'show-review' },
   ]);
 });
+
+it('counts a knowledge model among what it replaces, as the server does', async () => {
+  const content = newFile('dmn', 'policy').content.replace(
+    '<decision ',
+    '<businessKnowledgeModel id="rate" name="Rate" /><decision ',
+  );
+  const [policy, rate] = [file('policy.dmn', content), { kind: 'decision', id: 'rate', version: 3 } as const];
+  const preview = await previewOf(
+    [policy],
+    [policy],
+    server({ name: 'rates.dmn', content: 'older', definitions: [rate] }),
+  );
+  expect(preview).toMatchObject({ replaces: [rate], standings: [{ state: 'changed', version: 3 }] });
+});

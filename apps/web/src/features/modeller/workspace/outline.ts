@@ -20,6 +20,8 @@ const GROUP_ATTRIBUTES = new Map([
   ['request', 'groups'],
 ]);
 
+const DEFINING = { process: ['process'], decision: ['decision', 'decisionService', 'businessKnowledgeModel'] };
+
 const outlines = new WeakMap<NamedContent, Outline>();
 
 /** An expression is no name. */
@@ -49,7 +51,7 @@ function read({ name, content }: NamedContent, outline: Outline): void {
   const root = parseXml(content);
   const wanted = kind === 'bpmn' ? 'process' : 'decision';
   for (const child of root.children) {
-    const id = child.name === wanted && child.attribute('id');
+    const id = DEFINING[wanted].includes(child.name) && child.attribute('id');
     if (id) outline.definitions.push({ kind: wanted, id, name: child.attribute('name') });
   }
   if (kind === 'bpmn') collect(root, outline);
