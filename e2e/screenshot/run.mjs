@@ -34,16 +34,16 @@ async function photograph(browser, link) {
     return (await context.request.post(`${link.origin}/v1/namespaces/default${path}`, options)).json();
   };
   await post('/session:link', { token: link.hash.slice('#token='.length) });
-  for (const { name, persona, viewport, prepare, pose } of SCENES) {
-    await post('/session:switch', { username: persona });
-    const address = link.origin + (await prepare(post));
+  for (const scene of SCENES) {
+    await post('/session:switch', { username: scene.persona });
+    const address = link.origin + (await scene.prepare(post));
     const page = await context.newPage();
-    await page.setViewportSize(viewport);
+    await page.setViewportSize(scene.viewport);
     for (const [colorScheme, suffix] of Object.entries(SUFFIXES)) {
-      const path = `docs/${name}${suffix}.png`;
+      const path = `docs/${scene.name}${suffix}.png`;
       await page.emulateMedia({ colorScheme });
       await page.goto(address);
-      await pose(page);
+      await scene.pose(page);
       await page.mouse.move(0, 0);
       await page.screenshot({ path: join(ROOT, path), animations: 'disabled' });
       console.log(`Wrote ${path}`);

@@ -30,11 +30,12 @@ function watchPage(shapes) {
   requestAnimationFrame(watchOpening);
   // An event's time is that of the key, so any wait for the page to be free is included.
   addEventListener('keydown', ({ timeStamp }) => afterPaint((now) => seen.keys.push(now - timeStamp)), true);
-  const { postMessage } = Worker.prototype;
-  Worker.prototype.postMessage = function (...message) {
-    const from = performance.now();
-    this.addEventListener('message', () => seen.checks.push(performance.now() - from), { once: true });
-    postMessage.apply(this, message);
+  globalThis.Worker = class extends Worker {
+    postMessage(...message) {
+      const from = performance.now();
+      this.addEventListener('message', () => seen.checks.push(performance.now() - from), { once: true });
+      super.postMessage(...message);
+    }
   };
 }
 

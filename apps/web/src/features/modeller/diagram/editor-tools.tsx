@@ -68,7 +68,7 @@ const HAS_OWN_UNDO = 'input, textarea, [contenteditable=true], [role=dialog]';
 function useUndoAnywhere(modeler: Modeler): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      const { key = '', ctrlKey, metaKey, shiftKey, altKey, defaultPrevented, target } = event;
+      const { key, ctrlKey, metaKey, shiftKey, altKey, defaultPrevented, target } = event;
       if (!(ctrlKey || metaKey) || altKey || defaultPrevented || !/^[zy]$/i.test(key)) return;
       if (target instanceof Element && target.closest(HAS_OWN_UNDO)) return;
       event.preventDefault();
@@ -101,7 +101,7 @@ export const EditorTools = memo(function EditorTools(props: Props & { canUndo: b
     local({ label: t('find'), keys: 'mod+f', run: act('find') }),
     local({ label: t('fit'), run: () => fit(modeler.get('canvas')) }),
     local({ label: t('minimap'), run: toggleMinimap }),
-    { label: t('focus'), keys: 'g d', group: t('canvas'), run: () => modeler.get('canvas').focus() },
+    { label: t('focus'), group: t('canvas'), run: () => modeler.get('canvas').focus() },
   ]);
   useShortcuts(
     Object.entries(CANVAS_KEYS).map(([name, keys]) =>
