@@ -222,7 +222,7 @@ it('loses no word under any mix of typing, faults and reloads in two browsers', 
     const words: string[] = [];
     for (let step = 0; step < 40; step++) {
       const tab = tabs[below(2)];
-      const actions = [
+      const actions: (() => unknown)[] = [
         () => tab.type(words[words.push(`<${step}>`) - 1]),
         () => (tab.fault = (['none', 'none', 'lostRequest', 'lostAnswer'] as const)[below(4)]),
         () => tab.reload(),
