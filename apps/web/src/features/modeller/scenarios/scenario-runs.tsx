@@ -63,10 +63,8 @@ export function ScenarioRuns({ file }: { file: WorkspaceFile }): ReactNode {
       <section className={classes.side} aria-label={t('title')} aria-busy={isBusy}>
         {checked ? (
           <>
-            <h2>
-              <output>
-                {t('summary', { failed: failed.length, passed: passed.length, total: checked.checks.length })}
-              </output>
+            <h2 aria-live="polite">
+              {t('summary', { failed: failed.length, passed: passed.length, total: checked.checks.length })}
             </h2>
             <ul className={classes.list}>
               {[...failed, ...passed].map((check) => (

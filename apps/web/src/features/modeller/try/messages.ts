@@ -136,6 +136,7 @@ export const t = defineMessages('try', {
   instance: 'Instance',
   instanceLabel:
     '{name}: {status, select, running {running} completed {completed} compensated {compensated} canceled {cancelled} timedOut {timed out} continued {continued as new} other {terminated}}',
+  isText: '(text)',
   changed: 'just set',
   story: 'What happened',
   noStory: 'Nothing yet. The engine runs here in your browser: nothing is deployed, and no one is called or mailed.',
@@ -155,9 +156,9 @@ export const t = defineMessages('try', {
   'did.caught': '“{name}” caught “{code}”.',
   'did.incident': 'Incident: {message}',
   'did.attemptFailed': 'An attempt at “{name}” failed: {message}',
-  'did.tested': '“{name}” tested its paths.',
-  condition: '{path}: {result, select, true {yes} false {no} other {no answer}}',
-  'did.decided': '“{name}” decided: {result}.',
+  'did.tested': '“{name}” {count, plural, =0 {tested its conditions} other {took the path {paths}}}.',
+  condition: '{result, select, true {holds} other {does not hold}}',
+  'did.decided': '“{name}” decided: {result}',
   rules:
     '{count, plural, =0 {No rule matched} one {Rule {numbers} matched} other {Rules {numbers} matched}} for {inputs}.',
 

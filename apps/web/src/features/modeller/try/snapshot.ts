@@ -45,7 +45,7 @@ export interface Missing extends Place {
   id: string;
 }
 
-export type Start = Place & { processId: string; key: string; expected: JsonObject } & (
+export type Start = Place & { processId: string; key: string } & (
     | { kind: 'plain'; form?: FormSchema; conditions: string[]; hasPeople: boolean }
     | { kind: 'message'; message: string }
     | { kind: 'signal'; signal: string }
@@ -63,8 +63,6 @@ export interface JobFacts {
   /** It asks whether an earlier attempt took effect. */
   isStatus: boolean;
   sees: JsonObject;
-  /** What the steps after it read, with empty values. */
-  expected: JsonObject;
   /** The errors that something would catch. One without a code catches any. */
   errors: { code?: string; name: string }[];
 }
@@ -112,7 +110,7 @@ export type Happening = Place &
     | { kind: 'received'; what: string }
     | { kind: 'caught'; code: string }
     | { kind: 'incident' | 'attemptFailed'; message: string }
-    | { kind: 'tested'; conditions: { path: string; condition: string; result: Json }[] }
+    | { kind: 'tested'; conditions: { condition: string; result: Json }[]; taken: string[] }
     | { kind: 'decided'; decisions: EvaluatedDecision[] }
   );
 

@@ -1,4 +1,4 @@
-import type { Process } from '@millrace/bpmn';
+import type { Process, SequenceFlow } from '@millrace/bpmn';
 import type { Chapter, Happening, Place } from '../snapshot.ts';
 import type { Entry, Session } from './session.ts';
 import { nameOf, type Sources } from './sources.ts';
@@ -6,12 +6,22 @@ import { nameOf, type Sources } from './sources.ts';
 const KEPT_AT_EACH_END = 15;
 
 /** A flow is known by its label, or else by where it leads. */
-function pathOf({ flows, nodes }: Process, flowId: string): string {
-  const flow = flows.get(flowId);
-  return nameOf((flow?.name ? flow : nodes.get(flow?.targetId ?? '')) ?? { id: flowId });
+const pathOf = ({ nodes }: Process, flow: SequenceFlow): string =>
+  nameOf(flow.name ? flow : (nodes.get(flow.targetId) ?? flow));
+
+/** The flows that an element took, once its conditions were tested by the entry at `index`. */
+function takenAfter(entries: Entry[], index: number, elementId: string): string[] {
+  const taken: string[] = [];
+  for (let at = index + 1, entry = entries[at]; entry; entry = entries[++at]) {
+    const { process, event } = entry;
+    if (event.type === 'ElementEntered' || event.type === 'ConditionsTested') break;
+    const flow = event.type === 'FlowTaken' ? process.flows.get(event.elementId) : undefined;
+    if (flow?.sourceId === elementId) taken.push(pathOf(process, flow));
+  }
+  return taken;
 }
 
-function happeningOf(sources: Sources, { process, event }: Entry): Happening | undefined {
+function happeningOf(sources: Sources, { process, event }: Entry, index: number, all: Entry[]): Happening | undefined {
   const at = (elementId: string): Place => sources.placeOf(process, elementId);
   switch (event.type) {
     case 'InstanceStarted':
@@ -44,11 +54,9 @@ function happeningOf(sources: Sources, { process, event }: Entry): Happening | u
     case 'ApprovalLapsed':
       return { ...at(event.elementId), kind: 'lapsed' };
     case 'ConditionsTested': {
-      const conditions = event.conditions.map(({ flowId, ...tested }) => ({
-        ...tested,
-        path: pathOf(process, flowId),
-      }));
-      return conditions.length > 0 ? { ...at(event.elementId), kind: 'tested', conditions } : undefined;
+      const { elementId, conditions } = event;
+      const taken = takenAfter(all, index, elementId);
+      return { ...at(elementId), kind: 'tested', conditions, taken };
     }
     case 'DecisionEvaluated':
       return { ...at(event.elementId), kind: 'decided', decisions: event.trace };
@@ -61,7 +69,7 @@ function happeningOf(sources: Sources, { process, event }: Entry): Happening | u
 export function chaptersOf({ sources, entries, moves }: Session): Chapter[] {
   return entries
     .map((chapter, index): Chapter => {
-      const all = chapter.flatMap((entry) => happeningOf(sources, entry) ?? []);
+      const all = chapter.flatMap((entry, at) => happeningOf(sources, entry, at, chapter) ?? []);
       const omitted = Math.max(0, all.length - 2 * KEPT_AT_EACH_END);
       return { move: moves[index - 1], happenings: all.toSpliced(KEPT_AT_EACH_END, omitted), omitted };
     })

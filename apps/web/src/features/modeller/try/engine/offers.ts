@@ -2,7 +2,6 @@ import { canActivate, choicesFor, rootVariables, taskFormOf, visibleVariables } 
 import type { JobWait, TaskWait, Wait } from '@millrace/engine';
 import type { Instance, OpenWait } from '@millrace/testing';
 import type { JobFacts, Offer, Snapshot, TaskFacts } from '../snapshot.ts';
-import { blankResult } from './blanks.ts';
 import { Chooser, isOnOffer, type Work } from './choosing.ts';
 import { errorsOf, undoneBy } from './job-facts.ts';
 import type { Session } from './session.ts';
@@ -14,7 +13,6 @@ type Common = Pick<Offer, 'file' | 'elementId' | 'name' | 'key' | 'instance'>;
 
 function jobFacts({ host }: Session, chooser: Chooser, work: Work, job: JobWait): JobFacts {
   const sees = chooser.sees(work);
-  const isOwn = job.position === undefined && job.asksAbout === undefined;
   return {
     kind: 'job',
     choice: chooser.choose(work),
@@ -24,7 +22,6 @@ function jobFacts({ host }: Session, chooser: Chooser, work: Work, job: JobWait)
     undoes: undoneBy(work.instance, job),
     isStatus: job.asksAbout !== undefined,
     sees,
-    expected: isOwn ? blankResult(work.instance.process, job.elementId, sees) : {},
     errors: errorsOf(host, work.instance, job),
   };
 }

@@ -108,30 +108,11 @@ describe('a run', () => {
 
     expect(chapters[1]?.happenings).toMatchObject([
       { kind: 'decided', decisions: [{ result: 6 }] },
-      { kind: 'tested', conditions: [{ path: 'undo', result: true }] },
+      { kind: 'tested', conditions: [{ result: true }], taken: ['undo'] },
       { kind: 'undoing', elementId: 'book' },
     ]);
     expect(offers).toMatchObject([{ elementId: 'unbook', undoes: 'book' }]);
     expect((await trial.complete('unbook')).sheets[0]?.undone).toEqual(new Set(['book']));
-  });
-
-  it('suggests the variables that the process reads next', async () => {
-    const trial = await Trial.of(
-      diagram(
-        sequence(
-          start('start'),
-          script('double', 'twice', 'order.total * 2'),
-          job('check', { each: { of: 'lines' }, inputs: { x: 'twice + item' } }),
-          job('ask'),
-          gateway('exclusive', 'g'),
-        ) + [end('yes'), flow('g', 'yes', 'score > 3')].join(''),
-      ),
-    );
-    expect(trial.snapshot.starts[0]?.expected).toEqual({ order: { total: 0 }, lines: [] });
-
-    await trial.start({ lines: [] });
-
-    expect(trial.offer('job', 'ask').expected).toEqual({ score: 0 });
   });
 
   it('finds someone whom four eyes allow, and leaves the run as it was after a refusal', async () => {

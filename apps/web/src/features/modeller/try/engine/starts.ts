@@ -1,7 +1,6 @@
 import type { Process } from '@millrace/bpmn';
 import { startTriggersOf } from '@millrace/engine';
 import type { Start } from '../snapshot.ts';
-import { blankInput } from './blanks.ts';
 import type { Session } from './session.ts';
 
 /** One start by hand serves the none start event and the conditional ones: the engine picks by the variables. */
@@ -22,7 +21,6 @@ function plainStartOf({ sources }: Session, process: Process): Start[] {
       ...place,
       key: process.id,
       processId: process.id,
-      expected: blankInput(process),
       kind: 'plain',
       form,
       conditions,
@@ -35,11 +33,10 @@ function triggeredStartsOf({ sources, host }: Session, process: Process): Start[
   const common = (
     elementId: string,
     how: string,
-  ): Pick<Start, 'file' | 'elementId' | 'name' | 'key' | 'processId' | 'expected'> => ({
+  ): Pick<Start, 'file' | 'elementId' | 'name' | 'key' | 'processId'> => ({
     ...sources.placeOf(process, elementId),
     key: `${process.id}/${elementId}/${how}`,
     processId: process.id,
-    expected: blankInput(process),
   });
   const named = startTriggersOf(process, host.now).flatMap((trigger): Start[] => {
     if (trigger.kind === 'timer') return [];

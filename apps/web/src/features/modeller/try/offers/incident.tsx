@@ -40,7 +40,7 @@ export function IncidentForm({ incident }: { incident: OfferOf<'incident'> }): R
         value={String(index)}
         onChange={(value) => setIndex(Number(value))}
       >
-        <Stack gap={6} mt={4}>
+        <Stack gap={10} mt={4}>
           {incident.choices.map((choice, at) => (
             <Radio
               key={at}

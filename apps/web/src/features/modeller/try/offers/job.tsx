@@ -1,10 +1,12 @@
 import { Autocomplete, Checkbox, Group, Radio, SegmentedControl, Stack, TextInput } from '@mantine/core';
 import type { JsonObject } from '@millrace/feel';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { Value } from '../../../../shared/forms/index.ts';
+import { useKnowledge } from '../../variables/use-knowledge.ts';
 import { t } from '../messages.ts';
 import { useMover, useTyped } from '../run-context.ts';
 import type { OfferOf } from '../snapshot.ts';
+import { suggestedResult } from '../suggestions.ts';
 import classes from '../try.module.css';
 import { MoveForm, VariablesField } from './card.tsx';
 
@@ -14,7 +16,9 @@ const EFFECTS = ['applied', 'absent', 'partial', 'unknown'];
 
 function Success({ job }: Props): ReactNode {
   const { move, refusal } = useMover();
-  const [result, setResult] = useTyped(`${job.key} ${job.elementId}`, job.expected);
+  const knowledge = useKnowledge();
+  const suggested = useMemo(() => suggestedResult(knowledge, job, job.sees), [knowledge, job]);
+  const [result, setResult] = useTyped(`${job.key} ${job.elementId}`, suggested);
   const [effect, setEffect] = useState('applied');
   const variables: JsonObject = job.isStatus ? { effect, result } : result;
   return (

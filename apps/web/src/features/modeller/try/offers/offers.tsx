@@ -12,7 +12,7 @@ import { Card, type Heading } from './card.tsx';
 import { IncidentForm } from './incident.tsx';
 import { JobForm } from './job.tsx';
 import { audienceOf } from './people.ts';
-import { AdHocSteps, SendForm, SetForm } from './sending.tsx';
+import { AdHocSteps, AwaitedForm, SetForm } from './sending.tsx';
 import { TaskForm } from './task.tsx';
 import { TimerRow } from './time.tsx';
 
@@ -48,7 +48,6 @@ function titleOf(offer: Offer): string {
 }
 
 function formOf(offer: Opening): ReactNode {
-  const draftKey = `${offer.key} ${offer.elementId}`;
   switch (offer.kind) {
     case 'task':
       return <TaskForm task={offer} />;
@@ -57,11 +56,8 @@ function formOf(offer: Opening): ReactNode {
     case 'incident':
       return <IncidentForm incident={offer} />;
     case 'message':
-      return (
-        <SendForm channel="message" name={offer.message} correlationKey={offer.correlationKey} draftKey={draftKey} />
-      );
     case 'signal':
-      return <SendForm channel="signal" name={offer.signal} draftKey={draftKey} />;
+      return <AwaitedForm offer={offer} />;
     case 'condition':
       return <SetForm target={offer.target} variables={offer.variables} />;
     case 'adHoc':

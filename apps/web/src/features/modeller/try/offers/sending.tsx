@@ -1,12 +1,14 @@
 import { Autocomplete, Button, Checkbox, Group, TextInput } from '@mantine/core';
 import type { JsonObject } from '@millrace/feel';
 import type { Target } from '@millrace/testing';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { changedVariables } from '../../../../shared/forms/index.ts';
 import { Refusal } from '../../../../shared/ui/refusal.tsx';
+import { useKnowledge } from '../../variables/use-knowledge.ts';
 import { t } from '../messages.ts';
 import { useMover, useShownRun, useTyped } from '../run-context.ts';
 import type { OfferOf } from '../snapshot.ts';
+import { suggestedResult } from '../suggestions.ts';
 import { MoveForm, VariablesField } from './card.tsx';
 
 interface SendFormProps {
@@ -60,6 +62,15 @@ export function SendForm({ channel, draftKey, initial = {}, onDone, ...given }: 
       <VariablesField label={t('payload')} value={variables} onChange={setVariables} />
     </MoveForm>
   );
+}
+
+export function AwaitedForm({ offer }: { offer: OfferOf<'message' | 'signal'> }): ReactNode {
+  const knowledge = useKnowledge();
+  const present = useShownRun().snapshot.instances.find(({ key }) => key === offer.instance)?.variables;
+  const initial = useMemo(() => suggestedResult(knowledge, offer, present ?? {}), [knowledge, offer, present]);
+  const awaited =
+    offer.kind === 'message' ? { name: offer.message, correlationKey: offer.correlationKey } : { name: offer.signal };
+  return <SendForm channel={offer.kind} draftKey={`${offer.key} ${offer.elementId}`} initial={initial} {...awaited} />;
 }
 
 interface SetFormProps {

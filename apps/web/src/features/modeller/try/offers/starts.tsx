@@ -2,12 +2,14 @@ import { Anchor, Text, TextInput } from '@mantine/core';
 import type { JsonObject } from '@millrace/feel';
 import { isSame } from '@millrace/forms';
 import { Mail, Play, RadioTower } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { formatList } from '../../../../shared/i18n/format.ts';
+import { useKnowledge } from '../../variables/use-knowledge.ts';
 import { useSample } from '../../workspace/index.ts';
 import { t } from '../messages.ts';
 import { useMover, useShownRun, useTyped } from '../run-context.ts';
 import type { Start } from '../snapshot.ts';
+import { suggestedInput } from '../suggestions.ts';
 import classes from '../try.module.css';
 import { lengthInWords } from '../words.ts';
 import { Card, MoveForm, VariablesField, type Heading } from './card.tsx';
@@ -31,10 +33,15 @@ const LinkButton = ({ onClick, children }: { onClick: () => void; children: stri
   </Anchor>
 );
 
+function useSuggestedInput({ processId }: Start): JsonObject {
+  const knowledge = useKnowledge();
+  return useMemo(() => suggestedInput(knowledge, processId), [knowledge, processId]);
+}
+
 function ByHand({ start, onDone }: Props<'plain'>): ReactNode {
   const { move, refusal } = useMover({ onDone });
   const [sample, setSample] = useSample(start.processId);
-  const [variables, setVariables] = useTyped(START_DRAFT + start.key, { ...start.expected, ...sample });
+  const [variables, setVariables] = useTyped(START_DRAFT + start.key, useSuggestedInput(start));
   const [wantsForm, setWantsForm] = useState(true);
   const [starter, setStarter] = useState(USUAL_STARTER);
   const by = (start.hasPeople && starter.trim()) || undefined;
@@ -85,9 +92,8 @@ function ByHand({ start, onDone }: Props<'plain'>): ReactNode {
 }
 
 function BySending({ start, onDone }: Props<'message' | 'signal'>): ReactNode {
-  const [sample] = useSample(start.processId);
   const name = start.kind === 'message' ? start.message : start.signal;
-  const initial = { ...start.expected, ...sample };
+  const initial = useSuggestedInput(start);
   return (
     <SendForm channel={start.kind} name={name} draftKey={START_DRAFT + start.key} initial={initial} onDone={onDone} />
   );

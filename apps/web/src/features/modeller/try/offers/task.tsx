@@ -52,7 +52,14 @@ export function TaskForm({ task }: { task: OfferOf<'task'> }): ReactNode {
             data={[...new Set([usual, ...task.users, ...task.excluded, ...peopleIn(request.moves)])]}
             filter={({ options }) => options}
           />
-          <TagsInput size="xs" label={t('taskGroups')} value={groups} onChange={setGroups} data={task.groups} />
+          <TagsInput
+            size="xs"
+            styles={{ inputField: { minWidth: 16 } }}
+            label={t('taskGroups')}
+            value={groups}
+            onChange={setGroups}
+            data={task.groups}
+          />
         </SimpleGrid>
         {task.excluded.length > 0 && (
           <Text size="xs" c="dimmed">

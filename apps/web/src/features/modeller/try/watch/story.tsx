@@ -7,7 +7,7 @@ import { t } from '../messages.ts';
 import { useShownRun } from '../run-context.ts';
 import type { Chapter, Happening, Names } from '../snapshot.ts';
 import classes from '../try.module.css';
-import { detailOf, moveInWords, withNames } from '../words.ts';
+import { detailOf, moveInWords, quotedList, withNames } from '../words.ts';
 
 function Decision({ decision }: { decision: EvaluatedDecision }): ReactNode {
   const { name, result, inputs, matchedRules, warnings = [] } = decision;
@@ -18,8 +18,8 @@ function Decision({ decision }: { decision: EvaluatedDecision }): ReactNode {
   });
   return (
     <li>
-      {t('did.decided', { name, result: formatValue(result) })}{' '}
-      <span className={classes.aside}>{[inputs.length > 0 ? rules : '', ...warnings].join(' ')}</span>
+      {t('did.decided', { name, result: formatValue(result) })}
+      <div className={classes.aside}>{[inputs.length > 0 ? rules : '', ...warnings].join(' ')}</div>
     </li>
   );
 }
@@ -31,10 +31,10 @@ function Happened({ happening, names }: { happening: Happening; names: Names }):
   if (happening.kind === 'tested') {
     return (
       <li>
-        {t('did.tested', { name: happening.name })}
-        {happening.conditions.map(({ path, condition, result }, at) => (
+        {t('did.tested', { name: happening.name, count: happening.taken.length, paths: quotedList(happening.taken) })}
+        {happening.conditions.map(({ condition, result }, at) => (
           <div key={at} className={classes.aside}>
-            {t('condition', { path, result: typeof result === 'boolean' ? result : 'none' })} <code>{condition}</code>
+            <code>{condition}</code> {t('condition', { result: result === true })}
           </div>
         ))}
       </li>

@@ -6,6 +6,9 @@ import { useShownRun } from '../run-context.ts';
 import type { InstanceShot } from '../snapshot.ts';
 import classes from '../try.module.css';
 
+/** Text that reads like another kind of value, and that no condition would take for one. */
+const MISTAKABLE = /^(?:-?\d+(?:[.,]\d+)?|true|false|yes|no)$/i;
+
 function labelOf({ name, number, status, wasCompensated }: InstanceShot): string {
   return t('instanceLabel', {
     name: number > 1 ? t('numbered', { name, number }) : name,
@@ -45,6 +48,9 @@ export function Variables({ instance, choose }: { instance?: InstanceShot; choos
               </dt>
               <dd>
                 <Value value={value} name={name} />
+                {typeof value === 'string' && MISTAKABLE.test(value) && (
+                  <span className={classes.aside}> {t('isText')}</span>
+                )}
               </dd>
             </div>
           ))}
