@@ -5,7 +5,8 @@ import { matchIn, type Shapes, suggest, type Suggestion } from './suggestions.ts
 
 function typeOf(shape: Json | undefined): string | undefined {
   if (shape === null || shape === undefined) return undefined;
-  return t('type', { type: Array.isArray(shape) ? 'list' : typeof shape });
+  // The space keeps it apart from the name for a screen reader.
+  return ` ${t('type', { type: Array.isArray(shape) ? 'list' : typeof shape })}`;
 }
 
 const completionOf = ({ kind, name, text, shape, parameters }: Suggestion): Completion => ({

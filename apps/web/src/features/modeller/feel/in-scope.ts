@@ -1,9 +1,11 @@
 import type { Json } from '@millrace/feel';
 import type { Variable } from '../variables/analysis/analysis.ts';
+import { merged } from '../variables/analysis/examples.ts';
 import { type Knowledge, laterKey } from '../variables/analysis/knowledge.ts';
 import { Scope } from '../variables/analysis/scope.ts';
 import { SETTINGS, type SettingRule } from '../variables/analysis/settings.ts';
 import type { Step } from '../variables/analysis/steps.ts';
+import type { Use } from '../variables/analysis/use.ts';
 import type { Shapes } from './suggestions.ts';
 
 export const ruleFor = (field = ''): SettingRule | undefined =>
@@ -22,11 +24,10 @@ export function shapesAt(knowledge: Knowledge, step: Step, scope: Scope, field?:
   const { analysis, samples } = knowledge;
   const { processId } = scope;
   const kind = ruleFor(field)?.kind;
-  // A name that only this very setting reads is most likely the one that is being typed.
-  const isReal = (variable: Variable): boolean =>
-    knowledge
-      .usesOf(variable)
-      .some(({ step: at, mention }) => at !== step || mention.setting.kind !== kind || mention.access === 'write');
+  // What only this very setting reads is most likely what is being typed.
+  const isOther = ({ step: at, mention }: Use): boolean =>
+    at !== step || mention.setting.kind !== kind || mention.access === 'write';
+  const isReal = (variable: Variable): boolean => knowledge.usesOf(variable).some(isOther);
   const callers = analysis.calls.filter(({ call }) => call?.processId === processId);
   const isSeen = ({ key, name }: Variable): boolean =>
     scope.keyOf(name) === key ||
@@ -37,8 +38,9 @@ export function shapesAt(knowledge: Knowledge, step: Step, scope: Scope, field?:
     (one, other) => Number(scope.ownerOf(one) === '') - Number(scope.ownerOf(other) === '') || one.localeCompare(other),
   );
   const shapeOf = (name: string): Json => {
-    const passed = variables.find((variable) => variable.name === name);
-    return knowledge.shapeIn(scope, name) ?? (passed ? knowledge.exampleOf(passed) : null);
+    const variable = variables.find((each) => each.name === name);
+    const uses = variable ? analysis.linked(variable).flatMap((each) => each.uses.filter(isOther)) : [];
+    return merged(knowledge.valueIn(scope, name), knowledge.exampleFrom(uses));
   };
   const shapes = new Map([...names, ...scope.givenNames, 'millrace'].map((name) => [name, shapeOf(name)]));
   if (kind !== 'updateCheck') return shapes;

@@ -23,7 +23,7 @@ describe('suggestions', () => {
     ['1 + rec', ['hasReceipt']],
     ['grand t', ['grand total']],
     ['`order-', ['`order-id`']],
-    ['order.', ['total', '`ship-to`', 'lines']],
+    ['order.', ['lines', '`ship-to`', 'total']],
     ['order.`ship-to`.c', ['city']],
     ['order.lines.', ['price', 'qty']],
     ['order.lines[qty > count([1])].p', ['price']],
@@ -73,7 +73,7 @@ describe('at a setting', () => {
           mappings(
             [
               ['=line.price * 2', 'doubled'],
-              ['=doubled + typi', 'more'],
+              ['=doubled + typi + line.pr', 'more'],
             ],
             [['=receipt', 'paid']],
           ),
@@ -99,6 +99,8 @@ describe('at a setting', () => {
     const outer = ['lines', 'paid', 'rate', 'receipt', 'total'];
     expect([...at('each', 'input.source', 0)[0].keys()]).toEqual(['line', ...outer, 'loopCounter', 'millrace']);
     expect([...at('each', 'input.source', 1)[0].keys()].slice(0, 2)).toEqual(['doubled', 'line']);
+    expect(at('each', 'input.source', 1)[0].get('line')).toEqual({ price: 5 });
+    expect(at('each', 'output.source')[0].get('line')).toEqual({ price: 5, pr: null });
     expect(at('each', 'loopCharacteristics.inputCollection')[0].has('line')).toBe(false);
     expect(at('each', 'completionCondition')[0].has('numberOfCompletedInstances')).toBe(true);
     expect(at('sum', 'script.expression')[0].get('millrace')).toEqual({
@@ -126,7 +128,7 @@ describe('at a setting', () => {
 
   it('sample data is proposed for what nothing works out, and what is there is kept', () => {
     expect(proposeSample(knowing(project, { p: { typi: 7 } }), 'p')).toEqual({
-      start: { typi: 7, lines: [{ price: 5 }], rate: 1 },
+      start: { typi: 7, lines: [{ price: 5, pr: '' }], rate: 1 },
       later: { receipt: '' },
       added: ['lines', 'rate', 'receipt'],
     });

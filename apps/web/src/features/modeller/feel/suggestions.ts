@@ -78,6 +78,8 @@ function shapesAfter(pieces: Piece[], given: Shapes): Shapes {
 const variablesIn = (entries: Iterable<[string, Json]>): Suggestion[] =>
   [...entries].map(([name, shape]) => ({ kind: 'variable', name, text: spell(name), shape }));
 
+const byName = (one: Suggestion, other: Suggestion): number => one.name.localeCompare(other.name);
+
 const listOf = ({ parameters }: Signature): string =>
   `(${parameters.map(({ name, optional, gathers }) => name + (gathers ? '…' : optional ? '?' : '')).join(', ')})`;
 
@@ -128,7 +130,7 @@ export function suggest(before: string, shapes: Shapes, isAsked = false): Sugges
 
   const inScope = shapesAfter(pieces, shapes);
   const candidates = isMember
-    ? variablesIn(Object.entries(membersOf(valuesEndingAt(pieces, pieces.length - 2, inScope))))
+    ? variablesIn(Object.entries(membersOf(valuesEndingAt(pieces, pieces.length - 2, inScope)))).sort(byName)
     : [...variablesIn(inScope), ...functionsAndKeywords()];
   const typed = word?.text ?? '';
   const rankOf = ({ name, kind }: Suggestion): number =>

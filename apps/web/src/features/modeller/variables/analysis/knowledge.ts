@@ -3,6 +3,7 @@ import { compile, type Environment, FeelSyntaxError, type Filter, type Json, typ
 import type { Analysis, Variable } from './analysis.ts';
 import type { DecisionFile } from './decision-mentions.ts';
 import { entryOf, merged, mergedAll, nested, valuesAt } from './examples.ts';
+import { referencesOf } from './mention.ts';
 import { LOOP_COUNTS, type Scope } from './scope.ts';
 import type { Origin, Use } from './use.ts';
 
@@ -60,11 +61,15 @@ export class Knowledge {
   exampleOf(variable: Variable): Json {
     if (!this.examples.has(variable)) {
       this.examples.set(variable, null);
-      const uses = this.analysis.linked(variable).flatMap((each) => each.uses);
-      const ranked = uses.toSorted((one, other) => Number(isField(other)) - Number(isField(one)));
-      this.examples.set(variable, mergedAll(ranked.map((use) => this.exampleAt(use))));
+      this.examples.set(variable, this.exampleFrom(this.analysis.linked(variable).flatMap(({ uses }) => uses)));
     }
     return this.examples.get(variable) ?? null;
+  }
+
+  /** A form's field knows best. */
+  exampleFrom(uses: readonly Use[]): Json {
+    const ranked = uses.toSorted((one, other) => Number(isField(other)) - Number(isField(one)));
+    return mergedAll(ranked.map((use) => this.exampleAt(use)));
   }
 
   /** Its uses, without those that only tie it to another, and those that seem to mean a key of a list's items. */
@@ -99,8 +104,9 @@ export class Knowledge {
     return variable?.uses.some(isSure) === true || this.valueIn(scope, name) !== undefined;
   }
 
-  private exampleAt({ mention, scope }: Use): Json {
+  private exampleAt({ mention, scope, origin }: Use): Json {
     const { example, reference } = mention;
+    if (origin?.kind === 'firstItem') return this.itemOf(origin);
     // What is read of a loop's item is known of its list.
     const step = mention.setting.kind === 'inputCollection' && reference?.isWhole;
     const item = step
@@ -109,6 +115,14 @@ export class Knowledge {
     const variable = item && this.analysis.variables.get(item.scope.keyOf(item.mention.name));
     const steps = reference?.members.map(({ name }) => name) ?? [];
     return variable ? merged(nested([...steps, null], this.exampleOf(variable)), example) : example;
+  }
+
+  /** A loop's item has what the forms say of its list's items. */
+  private itemOf({ source, scope }: { source: string; scope: Scope }): Json {
+    const list = referencesOf(source)?.variables.find(({ isWhole }) => isWhole);
+    const uses = this.analysis.variables.get(scope.keyOf(list?.name ?? ''))?.uses.filter(isField) ?? [];
+    const steps = list?.members.map(({ name }) => name) ?? [];
+    return valuesAt(this.exampleFrom(uses), [...steps, null])[0] ?? null;
   }
 
   private factsIn(processId: string): JsonObject {
