@@ -32,8 +32,12 @@ const words = defineMessages('modeller.properties.problem', WORDS);
 /** Up to the end of the part that says where the fault is. */
 const WHERE = /^(?:[^"]|"[^"]*")*? has (?:"[^]*?" as|a wrong) \w+(?: of \w+:\w+)?(?:[.:]|, which is not valid FEEL\.) /;
 
+const SUBJECT = /^[A-Z][a-z -]+ "[^"]*" /;
+
 export function wordsAtField({ code, message }: Problem, key: string): string {
   if (key === 'unused') return words('leftOver');
   if (message.includes('has a timer with no time')) return words('noTime');
-  return Object.hasOwn(WORDS, code) ? words(code as keyof typeof WORDS) : message.replace(WHERE, '');
+  return Object.hasOwn(WORDS, code)
+    ? words(code as keyof typeof WORDS)
+    : message.replace(WHERE, '').replace(SUBJECT, 'It ');
 }

@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { useStore } from '../../../shared/store.ts';
+import { partOf } from '../diagram/model/elements.ts';
 import { useModeler, type Wanted } from '../diagram/use-modeler.ts';
 import { useFileProblems } from '../problems/index.ts';
 import { useKnownNames } from '../workspace/index.ts';
@@ -18,6 +19,8 @@ import { SectionView } from './section-view.tsx';
 import { kindOf } from './settings/choices.ts';
 import { sectionsOf } from './settings/index.ts';
 import { settingsIn } from './settings/items.ts';
+import { enclosing } from './settings/place.ts';
+import { useSampleFollows } from './use-sample-follows.ts';
 
 /** A wish is met once, however often the panel is shown again. */
 const met = new WeakSet<Wanted>();
@@ -40,6 +43,7 @@ export function PropertiesPanel(): ReactNode {
   const [opened, setOpened] = useState<Partial<Record<SectionKey, boolean>>>({});
 
   const element = shown.businessObject;
+  const sampleFollows = useSampleFollows(partOf(element, 'processRef') ?? enclosing(element, 'bpmn:Process'));
   const sections = sectionsOf(element);
   const problems = placeProblems(element, sections, allProblems);
 
@@ -79,7 +83,14 @@ export function PropertiesPanel(): ReactNode {
   }
   return (
     <PanelContext value={{ shown, edits, known, problems, wanted }}>
-      <div key={keyOf(element)} ref={panel} tabIndex={-1} className={classes.panel} onKeyDownCapture={onKeyDown}>
+      <div
+        key={keyOf(element)}
+        ref={panel}
+        tabIndex={-1}
+        className={classes.panel}
+        onKeyDownCapture={onKeyDown}
+        {...sampleFollows}
+      >
         <div className={classes.head}>
           <h2>{kindOf(element)}</h2>
           <ProblemNotes problems={problems.get(undefined)} />
