@@ -1,5 +1,6 @@
 import { Store } from '../../../shared/store.ts';
 import type { DiagramElement, Modeler } from '../diagram/model/types.ts';
+import { isUnseen, updateQuietly } from './quiet-update.ts';
 import type { Field } from './settings/items.ts';
 import type { Editor } from './settings/place.ts';
 
@@ -56,6 +57,7 @@ export class Edits {
       create: (type, $parent, properties) =>
         Object.assign(this.modeler.get('bpmnFactory').create(type, properties), { $parent }),
       set: (target, properties) => {
+        if (isUnseen(target, properties)) return updateQuietly(this.modeler.get('commandStack'), target, properties);
         const registered = this.modeler.get('elementRegistry').get(target.id ?? '');
         const drawn = registered?.businessObject === target ? registered : undefined;
         // Only this command files a shape under its new id, and redraws the flows that a default concerns.
