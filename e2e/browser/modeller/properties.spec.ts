@@ -189,7 +189,9 @@ const CLAIM = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" 
 
 test("an analyst completes another tool's diagram from its pool and its gateway", async ({ site }) => {
   const project = await openProject(site, { 'order.bpmn': CLAIM }, { search: '?element=office' });
-  const { page, saved } = project;
+  const { page, saved, analyst, projectId: id } = project;
+  await analyst.call('saveProjectSample', { id, body: { processId: 'claim', variables: { amount: 500 } } });
+  await page.reload();
   const drawing = await Drawing.on(page);
   const { panel, field, button } = panelOf(page);
 
@@ -201,6 +203,8 @@ test("an analyst completes another tool's diagram from its pool and its gateway"
   await drawing.select('large');
   const path = (name: string): Locator => panel.getByRole('group', { name });
   await path('To Check').getByRole('textbox').pressSequentially('amount > 100');
+  // The sample data has followed the process to its new id.
+  await expect(path('To Check').getByRole('textbox')).toHaveAccessibleDescription(/true/);
   await path('To Done').getByRole('checkbox').check();
   await button('Move up To Done').click();
   await expect(drawing.element('to-done').locator('.djs-visual > path')).toHaveAttribute('style', /marker-start/);

@@ -65,7 +65,8 @@ export function PropertiesPanel(): ReactNode {
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = historyStepOf(event);
-    if (!step) return;
+    // Keys also arrive from a dialog that a field has opened, which has its own undo.
+    if (!step || !event.currentTarget.contains(event.target as Node)) return;
     event.preventDefault();
     event.stopPropagation();
     flushSync(() => modeler.get('commandStack')[step]());
