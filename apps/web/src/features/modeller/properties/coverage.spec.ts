@@ -39,6 +39,7 @@ const ELEMENTS: [name: string, xml: string, id: string][] = [
 
 function sampleFor({ key, control }: Field, serial: number): string {
   if (key === 'retry.coefficient' || key.endsWith('priority') || control.kind === 'count') return '7';
+  if (key === 'column.currency') return 'EUR';
   if (key === 'retry.initialInterval') return 'PT5S';
   if (control.kind === 'picks') return control.options[0]?.value ?? '';
   const samples = {

@@ -20,6 +20,7 @@ const FIELDS = {
   'case.title': 'Title',
   'column.name': 'Heading',
   'column.value': 'Value',
+  'column.currency': 'Currency, if it is money',
   'owner.group': 'Owner group',
   'owner.remindEvery': 'Remind them every',
 

@@ -11,7 +11,7 @@ const ELEMENTS: Record<string, { attributes: string; allowedIn: string[] }> = {
   Concurrency: { attributes: 'max', allowedIn: [ACTIVITY, 'bpmn:MultiInstanceLoopCharacteristics'] },
   Approval: { attributes: 'evidence expiresAfter distinctFrom', allowedIn: ['bpmn:UserTask'] },
   Case: { attributes: 'title', allowedIn: ['bpmn:Process', 'bpmn:UserTask'] },
-  Column: { attributes: 'name value', allowedIn: ['bpmn:Process', 'bpmn:UserTask'] },
+  Column: { attributes: 'name value currency', allowedIn: ['bpmn:Process', 'bpmn:UserTask'] },
   Request: { attributes: 'groups result', allowedIn: ['bpmn:Process'] },
   Child: { attributes: 'parentClose', allowedIn: ['bpmn:CallActivity'] },
   Update: { attributes: 'validate result', allowedIn: ['bpmn:Message'] },

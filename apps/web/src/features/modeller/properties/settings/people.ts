@@ -22,6 +22,7 @@ import { headerList } from './job.ts';
 import { at, enclosing, extension, extensions, kept, setText, textOf } from './place.ts';
 
 const EMBEDDED = 'camunda-forms:bpmn:';
+const CURRENCIES = Intl.supportedValuesOf('currency');
 
 export function formSection(element: ModdleElement): Section {
   const definition = extension(at(element), 'zeebe:FormDefinition');
@@ -56,6 +57,7 @@ export function labelSection(element: ModdleElement): Section {
     list('column', extensions(at(element), 'millrace:Column'), (column) => [
       attribute(at(column), 'column.name', TEXT),
       dynamic(at(column), 'column.value', TEXT, { fallback: '=' }),
+      dynamic(at(column), 'column.currency', { kind: 'text', suggestions: CURRENCIES }),
     ]),
   );
 }
