@@ -97,7 +97,7 @@ test('an analyst follows a variable, renames it everywhere, and takes that back'
     /\.yaml/,
     'Sample data',
   ]);
-  await expect(dialog).toContainText(/The workers for .*“Pay the claim”.* may read or return amount\./);
+  await expect(dialog).toContainText(/The workers for .*“Pay the claim”.* may read or return “amount”\./);
   await expectAccessible(page);
   await page.keyboard.press('Enter');
 

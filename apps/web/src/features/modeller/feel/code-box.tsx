@@ -1,7 +1,7 @@
 import { autocompletion, closeCompletion, type CompletionSource } from '@codemirror/autocomplete';
 import { standardKeymap } from '@codemirror/commands';
 import { Annotation, Compartment, EditorState, Prec } from '@codemirror/state';
-import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/view';
+import { EditorView, keymap, placeholder as showPlaceholder, tooltips } from '@codemirror/view';
 import { type ReactNode, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import classes from './feel.module.css';
 import { highlighting, markFault } from './highlighting.ts';
@@ -37,6 +37,7 @@ export function CodeBox(props: CodeBoxProps): ReactNode {
         settings.of([]),
         highlighting,
         EditorView.lineWrapping,
+        tooltips({ tooltipSpace: () => ({ top: 8, left: 8, right: innerWidth - 8, bottom: innerHeight - 8 }) }),
         EditorState.phrases.of({ Completions: t('suggestions') }),
         // An Escape that closes the list must not also close what is around it.
         Prec.highest(keymap.of([{ key: 'Escape', run: closeCompletion, stopPropagation: true }])),

@@ -13,6 +13,6 @@ export const t = defineMessages('modeller.feel', {
   start: 'At the start',
   startHint: '“Try it” starts with these too.',
   later: 'Later',
-  laterHint: 'What people, workers and messages bring. Mappings, scripts and decisions are worked out.',
+  laterHint: 'What people, workers and messages bring. The rest is worked out.',
   save: 'Save',
 });

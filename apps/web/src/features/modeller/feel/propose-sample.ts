@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@millrace/feel';
 import { isObject } from '@millrace/forms';
 import type { Variable } from '../variables/analysis/analysis.ts';
+import { mergedAll, nested } from '../variables/analysis/examples.ts';
 import { type Knowledge, laterKey } from '../variables/analysis/knowledge.ts';
 import { isProcessStart } from '../variables/analysis/steps.ts';
 import { supplyOf } from '../variables/analysis/supply.ts';
@@ -26,10 +27,27 @@ function partFor(knowledge: Knowledge, variable: Variable): 'start' | 'later' | 
   const uses = knowledge.usesOf(variable);
   const writes = uses.filter(({ mention }) => mention.access === 'write');
   const fields = writes.filter(({ mention }) => mention.setting.kind === 'formField');
+  // No value can be made up for such a field as one that takes files.
+  if (fields.length > 0 && knowledge.exampleOf(variable) === null) return undefined;
   if (fields.some(({ step }) => isProcessStart(step))) return 'start';
   if (uses.length === 0 || (fields.length === 0 && writes.some(({ origin }) => origin))) return undefined;
   const supply = supplyOf(knowledge, variable);
+  // A value would hide the slip.
+  if (supply?.lookalike !== undefined && supply.steps.length === 0) return undefined;
   return writes.length > 0 || supply?.steps.some((step) => !isProcessStart(step)) ? 'later' : 'start';
+}
+
+/** Its example, with the keys that filters seem to read of its items. */
+function exampleFor(knowledge: Knowledge, variable: Variable): Json {
+  const keys = knowledge.analysis.uses.flatMap((use) => {
+    const { name, example, reference } = use.mention;
+    const items = reference?.filters.at(-1)?.items;
+    const isOfIt = items && use.scope.keyOf(items.reference.name) === variable.key;
+    return isOfIt && ['key', 'likelyKey'].includes(knowledge.verdictOn(use))
+      ? [nested([...items.steps, name], example)]
+      : [];
+  });
+  return filledIn(mergedAll([knowledge.exampleOf(variable), ...keys]));
 }
 
 /** A process's sample data, completed from its forms and from what it reads. */
@@ -46,7 +64,7 @@ export function proposeSample(knowledge: Knowledge, processId: string): Proposed
         ? undefined
         : partFor(knowledge, variable);
     if (!part) continue;
-    parts[part] = { ...parts[part], [name]: filledIn(knowledge.exampleOf(variable)) };
+    parts[part] = { ...parts[part], [name]: exampleFor(knowledge, variable) };
     added.push(name);
   }
   return { ...parts, added };

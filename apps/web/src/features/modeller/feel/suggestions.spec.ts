@@ -135,6 +135,16 @@ describe('at a setting', () => {
   });
 });
 
+it('proposes the keys that a filter reads, and nothing for a file or a slip', () => {
+  const project = {
+    'p.bpmn': diagram(
+      step('startEvent', 'a', '<z:formDefinition formId="f"/>') + script('b', 'order.lines[qty > 2] = [nmae]'),
+    ),
+    'f.form': form('f', { type: 'filepicker', key: 'receipts' }, { type: 'textfield', key: 'name' }),
+  };
+  expect(proposeSample(knowing(project), 'p').start).toEqual({ name: 'Name', order: { lines: [{ qty: 1 }] } });
+});
+
 it('writes a value as FEEL, and cuts a long one short', () => {
   expect(writeValue({ 'a-b': [1, 'x', null], c: {} })).toBe('{`a-b`: [1, "x", null], c: {}}');
   expect(

@@ -1,5 +1,14 @@
 import type { Json } from '@millrace/feel';
-import { expressionsOf, type Field, fieldsOf, isObject, optionsIn, tagsIn, templatesOf } from '@millrace/forms';
+import {
+  expressionsOf,
+  type Field,
+  fieldsOf,
+  isObject,
+  labelFor,
+  optionsIn,
+  tagsIn,
+  templatesOf,
+} from '@millrace/forms';
 import type { SettingName } from '../messages.ts';
 import { JsonFile, type JsonPath } from '../text/json-text.ts';
 import { type Text, wholeText } from '../text/text.ts';
@@ -29,7 +38,7 @@ function depthIn(path: string[], loops: number, rows: number): number | undefine
 /** The form editor takes no other keys. */
 const asKey = (name: string): string | undefined => (/^\w+$/.test(name) ? name : undefined);
 
-function valueFor({ type, settings, kind, children }: Field): Json {
+function valueFor({ type, settings, kind, children, path }: Field): Json {
   if (kind !== 'input') {
     const parts = mergedAll(
       children.map((child) => (child.kind === 'view' ? null : nested(child.path, valueFor(child)))),
@@ -42,7 +51,7 @@ function valueFor({ type, settings, kind, children }: Field): Json {
   if (type === 'checkbox') return true;
   if (type === 'number') return typeof least === 'number' ? Math.max(Math.ceil(least), 1) : 1;
   if (type === 'checklist' || type === 'taglist') return [option];
-  if (type === 'textfield' || type === 'textarea') return typeof settings.label === 'string' ? settings.label : '';
+  if (type === 'textfield' || type === 'textarea') return labelFor(path.at(-1) ?? '');
   if (type !== 'datetime') return option;
   return settings.subtype === 'time'
     ? '09:00'

@@ -80,15 +80,17 @@ export class Knowledge {
   verdictOn({ mention: { name, reference }, scope }: Use): Verdict {
     const filters = reference?.filters ?? [];
     if (filters.some((filter) => this.itemsHave(filter, scope, name))) return 'key';
-    if (filters.every((filter) => this.itemsOf(filter, scope, 'valueIn').length > 0)) return 'variable';
-    // A condition that reads nothing of the item would be pointless.
+    // A condition that reads nothing of the item would be pointless, whatever the sample's items lack.
     const isKey = (other: string, filter: Filter): boolean =>
       other !== name && (!this.isKnown(scope, other) || this.itemsHave(filter, scope, other));
-    if (!this.isKnown(scope, name)) return filters.every(({ needsNoKey }) => needsNoKey) ? 'likelyVariable' : 'key';
-    const needsNone = filters.every(
-      (filter) => filter.needsNoKey || filter.names.some((other) => isKey(other, filter)),
-    );
-    return needsNone ? 'likelyVariable' : 'likelyKey';
+    if (filters.length > 0 && !this.isKnown(scope, name)) {
+      const readsItems = (filter: Filter): boolean =>
+        filter.needsNoKey || filter.names.some((other) => this.itemsHave(filter, scope, other));
+      return filters.every(readsItems) ? 'likelyVariable' : 'key';
+    }
+    if (!filters.every((filter) => filter.needsNoKey || filter.names.some((other) => isKey(other, filter))))
+      return 'likelyKey';
+    return filters.every((filter) => this.itemsOf(filter, scope, 'valueIn').length > 0) ? 'variable' : 'likelyVariable';
   }
 
   itemsHave(filter: Filter, scope: Scope, name: string): boolean {

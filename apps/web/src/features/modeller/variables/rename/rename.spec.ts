@@ -101,9 +101,14 @@ describe('renaming in an expression', () => {
   });
 
   it('lets the sample data tell a key of the items from a variable', () => {
-    const filter = (inner: string, name: string): Contents => withScript(`lines[${inner} > 10]`, name);
-    expectRenamed((name) => filter(name, name), 'total', { p: { lines: [{ price: 1 }] } });
-    expectRenamed((name) => withScript('lines[total > least]', name), 'total', { p: { lines: [{ total: 1 }] } });
+    const doubtsWith = (lines: JsonObject[], condition = 'price > total'): unknown[] =>
+      reach(withScript(`lines[${condition}]`), 'total', { p: { lines } })
+        .spots.slice(1)
+        .map(({ doubt }) => doubt ?? 'sure');
+    expect(doubtsWith([])).toEqual(['likelyVariable']);
+    expect(doubtsWith([{ price: 1 }])).toEqual(['sure']);
+    expect(doubtsWith([{ price: 1 }, { total: 1 }])).toEqual([]);
+    expect(doubtsWith([{ price: 1 }], 'total > 10')).toEqual(['likelyKey']);
   });
 
   it('asks about a name in a filter that nothing settles, and does as it is told', () => {
@@ -423,10 +428,10 @@ describe('what a rename says', () => {
     expect(caveatsOf(reach(project, 'total'))).toEqual([
       'An expression at “broken” is not valid FEEL, so it stays as it is. Mend it first.',
       '“bad.yaml” cannot be read, and stays as it is.',
-      'The worker for “pay” may read or return total.',
-      'The form, decision or process of “b” and “c” is not in this project, and may use total.',
+      'The worker for “pay” may read or return “total”.',
+      'The form, decision or process of “b” and “c” is not in this project, and may use “total”.',
       'Diagrams outside this project that use “f.form” need the same change.',
-      'Programs that start this process or read its variables may use total.',
+      'Programs that start this process or read its variables may use “total”.',
       'Instances that are already running keep the old name.',
     ]);
   });
