@@ -7,7 +7,8 @@ const SCRIPT_BUDGET_BYTES = 300_000;
 const ROLES: { role: Role; home: RegExp; places: RegExp[] }[] = [
   { role: 'approver', home: /\/inbox/, places: [/^Inbox/] },
   { role: 'requester', home: /\/requests$/, places: [/^Inbox/, /^Requests/] },
-  { role: 'admin', home: /\/inbox/, places: [/^Inbox/, /^Requests/, /^Admin/] },
+  { role: 'analyst', home: /\/modeller$/, places: [/^Inbox/, /^Modeller/] },
+  { role: 'admin', home: /\/inbox/, places: [/^Inbox/, /^Modeller/, /^Requests/, /^Admin/] },
 ];
 
 test('each role lands on its own screen, and is offered only what it may use', async ({ site }) => {
