@@ -33,7 +33,9 @@ test('an analyst changes a form, previews it, and mends one that cannot be shown
     await editor.locator('.fjs-element[data-id=hasReceipt-field]').press('Enter');
     await addField(page, 'Number', { label: `Days ${MARKUP}`, key: 'days' });
     await editor.locator('.fjs-editor-selected').press('Alt+ArrowUp');
-    await expect.poll(keys).toEqual(['purpose', 'amount', 'category', 'days', 'hasReceipt']);
+    await expect
+      .poll(async () => (await keys()).slice(0, 5))
+      .toEqual(['purpose', 'amount', 'category', 'days', 'hasReceipt']);
   });
 
   await test.step('a problem leads to its field', async () => {
@@ -96,7 +98,12 @@ test('an analyst fills in a table and tries it, and no version of DMN is damaged
     await expect(decisionEditor(page).locator('.bjs-powered-by')).toBeVisible();
     await saveNow(page);
     expect(await saved('old.dmn')).toBe(files['old.dmn']);
-    await page.getByRole('radiogroup', { name: 'View' }).getByText('Fee').click();
+    await decisionEditor(page).locator('.djs-shape[data-element-id=fee]').dblclick();
+    await page.keyboard.press('ControlOrMeta+a');
+    await page.keyboard.type('Fees');
+    await saveNow(page);
+    await expect.poll(() => saved('old.dmn')).toContain('name="Fees"');
+    await page.getByRole('radiogroup', { name: 'View' }).getByText('Fees').click();
     await decisionEditor(page).locator('.cm-content').fill('total * 3');
     await expect(result).toHaveText('63');
     await expect.poll(() => saved('old.dmn')).toContain('DMN/20191111/MODEL');

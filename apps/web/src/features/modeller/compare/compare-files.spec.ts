@@ -86,6 +86,7 @@ describe('diagrams', () => {
       inTask('<c:inputOutput><c:inputParameter name="url">x</c:inputParameter></c:inputOutput>'),
       'Book courier: camunda:inputOutput › camunda:inputParameter url set to x',
     ],
+    [inTask('<c:draft><task name="Later" /></c:draft>'), 'Book courier: camunda:draft › task › name set to Later'],
     [['id="book"', 'id="book" c:asyncBefore="true"'], 'Book courier: camunda:asyncBefore set to true'],
     [
       ['</serviceTask>', '<multiInstanceLoopCharacteristics /></serviceTask>'],

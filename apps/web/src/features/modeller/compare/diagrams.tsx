@@ -36,9 +36,10 @@ function Side({ side, file, labels, selected, onSelect }: Props & { side: SideNa
     };
   }, [file, byElement]);
   if (!shown) return null;
+  const front = !file.after || selected?.kind === 'removed' ? 'before' : 'after';
   const label = t('diagramOf', { side: labels[side], name: shown.name });
   return (
-    <figure className={classes.side} aria-label={label}>
+    <figure className={classes.side} aria-label={label} data-behind={side !== front || undefined}>
       <figcaption>{label}</figcaption>
       <div>
         <DiagramViewer

@@ -70,6 +70,14 @@ function keepFocus(event: MouseEvent): void {
   if (menu && !menu.contains(control)) event.preventDefault();
 }
 
+/** A name that is being typed on the diagram keeps every key from the page, also those that save or open the palette. */
+function passOnShortcut(event: KeyboardEvent): void {
+  const isShortcut = (event.ctrlKey || event.metaKey) && (event.key === 's' || event.key === 'k');
+  if (!isShortcut || !(event.target as Element).closest('.djs-direct-editing-parent')) return;
+  event.preventDefault();
+  document.dispatchEvent(new KeyboardEvent('keydown', event));
+}
+
 /** dmn-js with a file in it: its editor, or its viewer if the editor would damage the file. */
 export class DecisionStage implements Editor, Undoable {
   readonly history: Undoable['history'] = new Store<ReturnType<Undoable['history']['get']>>(undefined);
@@ -84,6 +92,7 @@ export class DecisionStage implements Editor, Undoable {
   constructor(private readonly container: HTMLElement) {
     this.observer.observe(container);
     container.addEventListener('mousedown', keepFocus, { capture: true });
+    container.addEventListener('keydown', passOnShortcut, { capture: true });
   }
 
   async load(content: string): Promise<void> {

@@ -15,9 +15,6 @@ const isPart = (element: XmlElement): boolean =>
   (DRAWN.test(element.name) ||
     (!element.parent?.parent && !/^(?:documentation|extensionElements)$/.test(element.name)));
 
-const isListedElsewhere = (child: XmlElement): boolean =>
-  isPart(child) || (isStandard(child) && DERIVED.has(child.name)) || (isLayout(child) && !child.parent?.parent);
-
 const nameOf = (element: XmlElement): string =>
   squeezed(element.attribute('name') ?? '') || squeezed(element.child('text')?.text ?? '');
 
@@ -44,6 +41,8 @@ export function bpmnParts(xml: string): Part[] {
   const byId = groupBy(elements, idOf);
   const newKey = keyMaker();
   const keys = new Map(elements.map((element) => [element, newKey(idOf(element))]));
+  const isListedElsewhere = (child: XmlElement): boolean =>
+    keys.has(child) || (isStandard(child) && DERIVED.has(child.name)) || (isLayout(child) && child.parent === root);
   const layout = layoutIn(root);
   const laneRefs = groupBy(all, ({ name, text }) => (name === 'flowNodeRef' ? text.trim() : undefined));
 

@@ -22,9 +22,9 @@ const columnName = (column: XmlElement, index: number): string =>
 const tableOf = (element: XmlElement): XmlElement | undefined =>
   (element.child('encapsulatedLogic') ?? element).child('decisionTable');
 
-function cellsOf(rule: XmlElement, table: XmlElement, columns: Map<XmlElement, Part>): Property[] {
+function cellsOf(rule: XmlElement, headsOf: Map<string, XmlElement[]>, columns: Map<XmlElement, Part>): Property[] {
   return ENTRIES.flatMap((kind) => {
-    const heads = table.childrenNamed(kind.replace('Entry', ''));
+    const heads = headsOf.get(kind.replace('Entry', '')) ?? [];
     const word = ({ inputEntry: 'when', outputEntry: 'result', annotationEntry: 'annotation' } as const)[kind];
     return rule.childrenNamed(kind).flatMap((entry, index) => {
       const head = heads[index];
@@ -64,6 +64,7 @@ function tableParts(table: XmlElement, owner: Part, newKey: (id: string | undefi
       });
     }
   }
+  const heads = groupBy(table.children.filter(isStandard), ({ name }) => name);
   const rules = table.childrenNamed('rule').map((rule, index): Part => {
     const id = idOf(rule);
     const texts = (kind: string): string => JSON.stringify(rule.childrenNamed(kind).map(textOf));
@@ -78,7 +79,7 @@ function tableParts(table: XmlElement, owner: Part, newKey: (id: string | undefi
         `${scope} rule ${texts('inputEntry')}`,
       ],
       group: `${scope} rule`,
-      properties: [...cellsOf(rule, table, columns), ...propertiesOf(rule, isEntry), inside(owner)],
+      properties: [...cellsOf(rule, heads, columns), ...propertiesOf(rule, isEntry), inside(owner)],
       place: { owner: owner.key, list: 'rules', label: t('place'), isLayout: isUnordered },
     };
   });
