@@ -3,12 +3,12 @@ import { basename, join } from 'node:path';
 import { ROOT } from '../../scripts/workspaces.mjs';
 
 const EXAMPLE = join(ROOT, 'processes/order-fulfilment');
-const STEP = 'charge-card';
+const STEP = 'refund-card';
 
 export const modeller = {
   name: 'modeller',
   persona: 'analyst',
-  viewport: { width: 1440, height: 820 },
+  viewport: { width: 1680, height: 860 },
 
   async prepare(post) {
     const files = readdirSync(EXAMPLE, { recursive: true, encoding: 'utf8' })
@@ -20,7 +20,7 @@ export const modeller = {
 
   async pose(page) {
     await page.locator(`.djs-element.selected[data-element-id="${STEP}"]`).waitFor();
-    await page.getByRole('textbox', { name: 'Name', exact: true }).waitFor();
+    await page.getByRole('button', { name: 'Retries' }).click();
     await page.getByRole('button', { name: 'Show the whole diagram' }).click();
     await page.getByRole('button', { name: 'Show the whole diagram' }).blur();
   },

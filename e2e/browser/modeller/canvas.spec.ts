@@ -191,7 +191,7 @@ test('a link opens on its element, inside a collapsed sub-process too, and fits 
   const { page, analyst, pathOf, saved } = await openProject(site, { 'trip.bpmn': trip });
   const drawing = await Drawing.on(page);
   await drawing.replace('book-trip', 'Sub-process (collapsed)');
-  await page.locator('.djs-context-pad').getByLabel('Set colour').click();
+  await page.locator('.djs-context-pad').getByTitle('Set colour').click();
   await page.locator('.djs-popup').getByTitle('Green').click();
   await expect.poll(() => saved('trip.bpmn')).toContain('color:background-color="#c8e6c9"');
   await expect(drawing.element('book-hotel')).toBeHidden();

@@ -4,8 +4,6 @@ import type { Box, Canvas, DiagramElement, Modeler, Point } from '../model/types
 
 export const ZOOM_STEP = 1.25;
 const [MIN_SCALE, MAX_SCALE] = [0.05, 4];
-/** The room that the editor's palette takes, in pixels. */
-const PALETTE_WIDTH = 64;
 const LEFT_MARGIN = 60;
 
 export function zoomBy(canvas: Canvas, factor: number, centre: Point | 'auto' = 'auto'): void {
@@ -16,7 +14,8 @@ export function zoomBy(canvas: Canvas, factor: number, centre: Point | 'auto' = 
 export function fit(canvas: Canvas, landmark?: Box): void {
   canvas.resized();
   const { inner, outer } = canvas.viewbox();
-  const inset = canvas.getContainer().querySelector('.djs-palette')?.clientWidth ? PALETTE_WIDTH : 0;
+  const palette = canvas.getContainer().querySelector<HTMLElement>('.djs-palette');
+  const inset = palette?.offsetWidth ? 2 * palette.offsetLeft + palette.offsetWidth : 0;
   // It has no size while it is hidden.
   if (outer.width <= inset || outer.height === 0) return;
   const box = frame(inner, { width: outer.width - inset, height: outer.height }, landmark);
