@@ -126,7 +126,11 @@ test('a file from another tool is laid out, edited, copied from and exported, an
     await note.getByText('Which').click();
     await expect(note.getByRole('listitem')).toHaveText(['Text annotation: remark']);
     await expect(page.locator('.bjs-powered-by')).toBeVisible();
-    await drawing.select('prüfen');
+    await page.getByRole('button', { name: 'Find an element' }).click();
+    await expect(page.getByLabel('Search in diagram')).toBeFocused();
+    await page.keyboard.type('Check');
+    await page.keyboard.press('Enter');
+    await expect(drawing.element('prüfen')).toHaveClass(/selected/);
     await saveNow(page);
     expect(await saved('imported.bpmn')).toBe(IMPORTED);
   });

@@ -89,6 +89,8 @@ export const EditorTools = memo(function EditorTools(props: Props & { canUndo: b
     modeler.get('canvas').focus();
     modeler.get('editorActions').trigger(action);
   };
+  // The search closes at any click outside it, which would include the one that opens it.
+  const find = (): void => void setTimeout(act('find'));
   const toggleMinimap = (): void => {
     modeler.get('minimap').toggle(!hasMinimap);
     setMinimap(!hasMinimap);
@@ -98,7 +100,7 @@ export const EditorTools = memo(function EditorTools(props: Props & { canUndo: b
   useCommands([
     local({ label: t('undo'), keys: 'mod+z', run: act('undo') }),
     local({ label: t('redo'), keys: 'mod+y', run: act('redo') }),
-    local({ label: t('find'), keys: 'mod+f', run: act('find') }),
+    local({ label: t('find'), keys: 'mod+f', run: find }),
     local({ label: t('fit'), run: () => fit(modeler.get('canvas')) }),
     local({ label: t('minimap'), run: toggleMinimap }),
     { label: t('focus'), group: t('canvas'), run: () => modeler.get('canvas').focus() },
@@ -114,7 +116,7 @@ export const EditorTools = memo(function EditorTools(props: Props & { canUndo: b
       <Tool label={t('undo')} icon={Undo2} disabled={!canUndo} onClick={act('undo')} />
       <Tool label={t('redo')} icon={Redo2} disabled={!canRedo} onClick={act('redo')} />
       <hr />
-      <Tool label={t('find')} icon={Search} onClick={act('find')} />
+      <Tool label={t('find')} icon={Search} onClick={find} />
       <Tool label={t('minimap')} icon={MapIcon} isOn={hasMinimap} onClick={toggleMinimap} />
       <hr />
     </ToolBar>

@@ -17,6 +17,8 @@ export const t = defineMessages('problems', {
   notLoaded: 'The checks did not load. Check your connection, or reload the page.',
   tryAgain: 'Try again',
 
+  NO_EXECUTABLE_PROCESS: 'Make the one that should run executable, in its properties.',
+  NOT_EXECUTABLE: 'If it should run here, make it executable in its properties.',
   NO_JOB_TYPE: 'Give it a job type.',
   NO_IMPLEMENTATION: 'Say in its properties what it runs.',
   NO_LOOP_SOURCE: 'Give it a collection or a number of runs.',

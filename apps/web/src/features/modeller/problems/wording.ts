@@ -2,6 +2,8 @@ import type { Problem } from '@millrace/xml';
 import { t } from './messages.ts';
 
 const MENDED_IN_XML = [
+  'NO_EXECUTABLE_PROCESS',
+  'NOT_EXECUTABLE',
   'NO_JOB_TYPE',
   'NO_IMPLEMENTATION',
   'NO_LOOP_SOURCE',
@@ -11,10 +13,10 @@ const MENDED_IN_XML = [
   'RETRIES_WITHOUT_DEADLINE',
 ] as const;
 
-/** A problem's message, for someone who sees no XML: where its mend quotes a tag, the mend is said in words. */
+/** A problem's message, for someone who sees no XML: where its mend quotes some, the mend is said in words. */
 export function wordingOf({ code, message }: Problem): string {
   const key = MENDED_IN_XML.find((each) => each === code);
-  const tag = message.search(/<(?:zeebe|millrace):/);
+  const tag = message.search(/<(?:zeebe|millrace):|isExecutable=/);
   const causeEnd = tag === -1 ? -1 : message.lastIndexOf('. ', tag);
   if (!key || causeEnd === -1) return message;
   return `${message.slice(0, causeEnd).replace('zeebe:script', 'script')}. ${t(key)}`;

@@ -57,7 +57,12 @@ export function followView(modeler: Modeler): () => void {
     canvas.resized();
   };
   resize();
-  const observer = new ResizeObserver(resize);
+  const observer = new ResizeObserver(() => {
+    resize();
+    const { x, y, width, height, inner } = canvas.viewbox();
+    // A window that has shrunk may show nothing but the margin.
+    if (inner.width > 0 && (inner.x > x + width || inner.y > y + height)) fit(canvas, startOf(modeler));
+  });
   observer.observe(container);
   return () => observer.disconnect();
 }
