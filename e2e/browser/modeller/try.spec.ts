@@ -1,6 +1,8 @@
-import { definitions, element, flows, gateway, job, processOf, sequence, start } from '@millrace/engine/diagrams';
+import { catching, definitions, element, flows, gateway, job, on } from '@millrace/engine/diagrams';
+import { processOf, sequence, start } from '@millrace/engine/diagrams';
 import type { Locator, Page } from '@playwright/test';
 import { expect, expectAccessible, expectNoOverflow, MARKUP, test } from '../support/index.ts';
+import { Drawing } from './drawing.ts';
 import { exampleFiles, openFile, openProject } from './support.ts';
 
 const side = (page: Page): Locator => page.getByRole('region', { name: 'Try it' });
@@ -92,13 +94,8 @@ test('an analyst tries a claim, goes back, and keeps the run as a scenario', asy
 const SPIN = definitions(
   processOf(
     'spin',
-    [
-      start('start'),
-      job('wind'),
-      element('task', 'turn'),
-      gateway('exclusive', 'again'),
-      flows('start wind turn again turn'),
-    ].join(''),
+    sequence(start('start', on.message('go')), job('first'), catching('pause', on.timer('PT36H')), job('wind')) +
+      [element('task', 'turn'), gateway('exclusive', 'again'), flows('wind turn again turn')].join(''),
   ),
 );
 const BROKEN = definitions(processOf('broken', sequence(start('start'), element('serviceTask', 'untyped'))));
@@ -117,20 +114,37 @@ test('tokens move into a called process, and a faulty diagram says what is wrong
   await trip;
   await expect(mark(page, '1 token at Issue the invoice')).toBeVisible();
   await expect(story(page)).toContainText('Complete “Price the usage” (Customer: c-3)');
+  await button(page, /^Issue the invoice/).click();
+  await side(page).getByText('Throws an error').click();
+  await expect(side(page)).toContainText('Caught by “No billing address”.');
   await expectAccessible(page);
+  await button(page, 'Throw error').click();
+  await expect(mark(page, 'Unbillable is done')).toBeVisible();
   await page.setViewportSize({ width: 390, height: 844 });
   await expectNoOverflow(page);
   await page.setViewportSize({ width: 1440, height: 900 });
 
   await openFile(page, 'spin.bpmn');
   await button(page, 'Try it').click();
-  await button(side(page), 'Start').click();
+  await button(page, 'Send message').click();
+  await button(page, 'Complete job').click();
+  await expect(side(page)).toContainText('Timer in 1 day 12 hours');
+  await button(page, 'Skip time').click();
+  await page.getByLabel('How long').fill('2');
+  await page.keyboard.press('Enter');
   await button(page, 'Complete job').click();
   await expect(side(page).getByRole('alert')).toContainText('It keeps going round “turn” and “again”.');
+
+  await button(page, 'Edit').click();
+  await (await Drawing.on(page)).remove('first');
+  await button(page, 'Try it').click();
+  await expect(side(page)).toContainText('Your run fits the diagram up to step 1. Next came: Complete “first”.');
+  await expect(mark(page, '1 token at pause')).toBeVisible();
 
   await openFile(page, 'broken.bpmn');
   await button(page, 'Try it').click();
   await expect(page.getByRole('heading', { name: 'Mend this problem first' })).toBeVisible();
+  await expect(mark(page, 'Problem at untyped')).toBeVisible();
   await button(page, 'Show in broken.bpmn').click();
   await expect(page).toHaveURL(/element=untyped/);
 });

@@ -3,6 +3,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { formatList } from '../../../shared/i18n/format.ts';
 import { Empty } from '../../../shared/ui/states.tsx';
 import { DiagramViewer, type Tone } from '../diagram/viewer/diagram-viewer.tsx';
+import { t as tryWords } from '../try/messages.ts';
 import { Badge } from '../try/watch/badge.tsx';
 import { FileTabs } from '../try/watch/file-tabs.tsx';
 import { nameIn } from '../try/words.ts';
@@ -32,7 +33,7 @@ function Painted({ coverage, xml }: { coverage: FileCoverage; xml: string }): Re
       </Badge>
     ),
   }));
-  const missed = elements.unreached.map((id) => nameIn(names, id));
+  const missed = elements.unreached.map((id) => tryWords('quoted', { name: nameIn(names, id) }));
   const listed =
     missed.length > MAX_NAMED
       ? [...missed.slice(0, MAX_NAMED), t('andMore', { count: missed.length - MAX_NAMED })]

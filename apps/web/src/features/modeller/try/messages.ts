@@ -164,6 +164,7 @@ export const t = defineMessages('try', {
 
   'mark.tokens': '{count, plural, one {# token} other {# tokens}} at {name}',
   'mark.parked': 'Incident at {name}',
+  'mark.faulty': 'Problem at {name}',
   'mark.undone': '{name} was undone',
   'mark.interrupted': '{name} was interrupted',
   'mark.passed': '{name} is done',

@@ -128,6 +128,8 @@ export interface Sheet {
   file: string;
   tokens: Map<string, number>;
   parked: Set<string>;
+  /** Those whose errors keep it from running. */
+  faulty: Set<string>;
   /** Elements and flows. */
   passed: Set<string>;
   interrupted: Set<string>;

@@ -136,6 +136,15 @@ describe('a run', () => {
     expect((await trial.complete('second')).instances).toMatchObject([{ status: 'completed' }]);
   });
 
+  it('knows an event without a label by the step that it is on', async () => {
+    const review = element('userTask', 'review', { attributes: { name: 'Review' } });
+    const trial = await Trial.of(diagram(sequence(start('start'), review) + boundary('e1', 'review', on.timer('P1D'))));
+
+    await trial.start();
+
+    expect(trial.offer('timer', 'e1').name).toBe('Review');
+  });
+
   it('starts the steps of an ad-hoc sub-process', async () => {
     const trial = await Trial.of(
       diagram(sequence(start('start'), adHoc('any', '[]', 'done = true', {}, job('x'), job('y')))),

@@ -24,9 +24,19 @@ function countsOf(ids: string[], neverSeen: string[] = []): Record<string, numbe
   return Object.fromEntries(counts);
 }
 
+/** A gateway that is added or taken out changes nothing by itself, so none is counted. */
+const isCounted = ({ nodes }: Process, id: string): boolean => nodes.get(id)?.kind.endsWith('Gateway') !== true;
+
 /** Where the run could have gone next, so that the scenario notices when it goes there as well. */
-const turningsOf = ({ nodes }: Process, completed: string[]): string[] =>
-  [...new Set(completed)].flatMap((id) => nodes.get(id)?.outgoing.map(({ targetId }) => targetId) ?? []);
+function turningsOf(process: Process, completed: string[]): string[] {
+  const reached = new Set(completed);
+  const passed = new Set(completed);
+  for (const id of reached) {
+    if (!passed.has(id) && isCounted(process, id)) continue;
+    for (const { targetId } of process.nodes.get(id)?.outgoing ?? []) reached.add(targetId);
+  }
+  return [...reached].filter((id) => isCounted(process, id));
+}
 
 function standingOf({ state }: Instance): Expectation {
   if (state.status !== 'running') return { status: state.status };
@@ -45,7 +55,10 @@ function outcomeOf(instance: Instance): Expectation {
   return {
     status: state.status,
     ...standingOf(instance),
-    completed: countsOf(completed, turningsOf(process, completed)),
+    completed: countsOf(
+      completed.filter((id) => isCounted(process, id)),
+      turningsOf(process, completed),
+    ),
     ...(terminated.length > 0 && { terminated: countsOf(terminated) }),
     ...(handlers.length > 1 && { order: handlers }),
     ...(Object.keys(variables).length > 0 && { variables }),

@@ -66,6 +66,7 @@ export function sheetsOf({ sources, host, entries, latest, misfit }: Session): S
       file,
       tokens: new Map(),
       parked: new Set(instances.flatMap(({ state }) => openWaits(state, 'incident').map(({ elementId }) => elementId))),
+      faulty: new Set(sources.faults.flatMap((fault) => (fault.file === file && fault.elementId) || [])),
       passed: new Set(),
       interrupted: new Set(),
       undone: new Set(),

@@ -61,7 +61,15 @@ export class Sources {
   }
 
   placeOf(process: Process, elementId: string): Place {
-    const named = elementId === process.root.id ? process : process.nodes.get(elementId);
+    const node = process.nodes.get(elementId);
+    // An event is often drawn without a label, and is then known by what it belongs to.
+    const ownerId =
+      node &&
+      !node.name &&
+      ('attachedToId' in node && node.attachedToId ? node.attachedToId : node.kind === 'startEvent' && node.parentId);
+    const id = ownerId || elementId;
+    const found = id === process.root.id ? process : process.nodes.get(id);
+    const named = found?.name ? found : node;
     return { file: this.homes.get(process.id) ?? '', elementId, name: nameOf(named ?? { id: elementId }) };
   }
 

@@ -1,4 +1,4 @@
-import { Check, Undo2, X } from 'lucide-react';
+import { Check, Undo2, X, type LucideIcon } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { Modeler } from '../../diagram/model/types.ts';
 import { DiagramViewer, type Tone, type ViewerOverlay } from '../../diagram/viewer/diagram-viewer.tsx';
@@ -8,7 +8,7 @@ import { nameIn } from '../words.ts';
 import { Badge } from './badge.tsx';
 import { playTrips } from './trips.ts';
 
-type Mark = 'passed' | 'interrupted' | 'undone' | 'tokens' | 'parked';
+type Mark = 'passed' | 'interrupted' | 'undone' | 'tokens' | 'parked' | 'faulty';
 
 const TONES: Record<Mark, Tone> = {
   passed: 'success',
@@ -16,9 +16,10 @@ const TONES: Record<Mark, Tone> = {
   undone: 'warning',
   tokens: 'accent',
   parked: 'danger',
+  faulty: 'danger',
 };
 
-const ICONS = { passed: Check, interrupted: X, undone: Undo2 };
+const ICONS: Partial<Record<Mark, LucideIcon>> = { passed: Check, interrupted: X, undone: Undo2 };
 
 /** Of an element's marks, the last in `TONES` is shown. */
 const marksOf = (sheet: Sheet | undefined): Map<string, Mark> =>
@@ -29,10 +30,10 @@ const marksOf = (sheet: Sheet | undefined): Map<string, Mark> =>
   );
 
 function badgeOf(mark: Mark, name: string, count: number): ReactNode {
-  const Icon = mark === 'tokens' || mark === 'parked' ? undefined : ICONS[mark];
+  const Icon = ICONS[mark];
   return (
     <Badge tone={TONES[mark]} label={t(`mark.${mark}`, { name, count })}>
-      {Icon ? <Icon size={12} strokeWidth={3} aria-hidden /> : mark === 'parked' ? '!' : count}
+      {Icon ? <Icon size={12} strokeWidth={3} aria-hidden /> : mark === 'tokens' ? count : '!'}
     </Badge>
   );
 }
