@@ -1,4 +1,4 @@
-import { decision, decisionFile, end, flow, gateway, job, sequence, start } from '@millrace/engine/diagrams';
+import { decision, decisionFile, flow, gateway, job, script, sequence, start } from '@millrace/engine/diagrams';
 import { expect, it } from 'vitest';
 import { knowing } from '../variables/projects.fixture.ts';
 import { suggestedInput, suggestedResult } from './suggestions.ts';
@@ -7,8 +7,10 @@ import { diagram } from './trial.fixture.ts';
 const FILES = {
   ...diagram(
     sequence(start('start'), decision('rate', 'rate', 'fee'), job('book'), job('ask'), gateway('exclusive', 'good')) +
-      end('yes') +
-      flow('good', 'yes', 'score > 3'),
+      job('tell') +
+      script('sum', 'total', 'score * 2') +
+      flow('tell', 'sum') +
+      flow('good', 'tell', 'score > 3'),
   ),
   'rate.dmn': decisionFile('rate', 'amount * 2'),
 };
@@ -19,7 +21,7 @@ it('suggests for the start what only it can give, also to a decision', () => {
   expect(suggestedInput(knowing(FILES, { p: { amount: 7 } }), 'p')).toEqual({ amount: 7 });
 });
 
-it('suggests a variable for the last job that could give it, unless it is set', () => {
+it('suggests a variable for the last job before it is first read, unless it is set', () => {
   const knowledge = knowing(FILES, { 'later:p': { score: 5 } });
 
   expect(suggestedResult(knowledge, at('book'), {})).toEqual({});

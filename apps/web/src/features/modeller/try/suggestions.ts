@@ -8,7 +8,7 @@ import type { Place } from './snapshot.ts';
 export const suggestedInput = (knowledge: Knowledge, processId: string): JsonObject =>
   proposeSample(knowledge, processId).start;
 
-/** What the process goes on to read, does not have yet, and gets from no later step than this job or message. */
+/** The variables that are not set yet, and that some step reads with no other job or message in between. */
 export function suggestedResult(knowledge: Knowledge, { file, elementId }: Place, present: JsonObject): JsonObject {
   const { analysis } = knowledge;
   const step = analysis.stepIn(analysis.files.find(({ name }) => name === file)?.id ?? '', elementId);
@@ -18,7 +18,9 @@ export function suggestedResult(knowledge: Knowledge, { file, elementId }: Place
   return Object.fromEntries(
     [...analysis.variables.values()]
       .filter(({ processId, name }) => processId === step.processId && (present[name] ?? null) === null)
-      .filter((variable) => supplyOf(knowledge, variable)?.steps[0] === step)
+      .filter((variable) =>
+        variable.uses.some((use) => supplyOf(knowledge, { ...variable, uses: [use] }, 1)?.steps[0] === step),
+      )
       .map(({ name }) => [name, proposed.get(name) ?? '']),
   );
 }
