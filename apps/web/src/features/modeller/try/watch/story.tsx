@@ -63,7 +63,9 @@ export function Story(): ReactNode {
   const { snapshot, goTo } = useShownRun();
   const { chapters, names, played } = snapshot;
   const list = useRef<HTMLDivElement>(null);
-  useEffect(() => void list.current?.scrollTo({ top: list.current.scrollHeight }), [played]);
+  useEffect(() => {
+    list.current?.scrollTo({ top: list.current.scrollHeight });
+  }, [played]);
   return (
     <section className={classes.watched} aria-label={t('story')}>
       <h2>{t('story')}</h2>
