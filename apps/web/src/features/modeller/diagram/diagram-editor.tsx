@@ -53,7 +53,7 @@ function Surroundings({ editor, file, shown, isReadOnly }: SurroundingsProps): R
       <CommentMarks />
       <CalledProcesses />
       <ToolbarItems>
-        <ExportMenu editor={editor} shown={shown} fileId={file.id} />
+        <ExportMenu editor={editor} fileId={file.id} />
       </ToolbarItems>
     </EditingContext>
   );

@@ -31,7 +31,7 @@ interface Props {
   shown: Shown;
 }
 
-export const ExportMenu = memo(function ExportMenu({ editor, shown, fileId }: Props & { fileId: string }): ReactNode {
+export const ExportMenu = memo(function ExportMenu({ editor, fileId }: { editor: Editor; fileId: string }): ReactNode {
   const { flush } = useWorkspace();
   const save = async (format: Format): Promise<void> => {
     const file = (await flush()).find(({ id }) => id === fileId);
