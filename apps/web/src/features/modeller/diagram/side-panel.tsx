@@ -1,6 +1,6 @@
 import { Tabs } from '@mantine/core';
 import type { Problem } from '@millrace/xml';
-import { lazy, type ReactNode } from 'react';
+import { lazy, memo, type ReactNode } from 'react';
 import { Boundary } from '../../../shared/ui/boundary.tsx';
 import { Loading } from '../../../shared/ui/states.tsx';
 import { CommentsPanel } from '../comments/comments-panel.tsx';
@@ -14,6 +14,9 @@ import { useModeler } from './use-modeler.ts';
 const VariablesPanel = lazy(async () => ({
   default: (await import('../variables/variables-panel.tsx')).VariablesPanel,
 }));
+
+/** It need not render again each time that the file has been written. */
+const Properties = memo(PropertiesPanel);
 
 const TABS = ['properties', 'problems', 'variables', 'comments'] as const;
 const READ_ONLY_TABS = ['problems', 'comments'] as const;
@@ -52,7 +55,7 @@ export function SidePanel({ file, isReadOnly, onProblem, onLeaveTab }: Props): R
       </Tabs.List>
       <Tabs.Panel key={tab} value={tab} className={classes.panel}>
         <Boundary placeholder={<Loading compact />}>
-          {tab === 'properties' && <PropertiesPanel />}
+          {tab === 'properties' && <Properties />}
           {tab === 'problems' && <ProblemsPanel fileId={file.id} onOpen={onProblem} nameOf={nameOf} />}
           {tab === 'variables' && <VariablesPanel />}
           {tab === 'comments' && <CommentsPanel />}
