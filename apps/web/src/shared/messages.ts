@@ -24,6 +24,7 @@ export const t = defineMessages('shared', {
   noAnswer: 'Millrace did not answer. Check your connection, and try again.',
   badAnswer: 'The server answered with status {status}. Try again shortly.',
   unexpected: 'Something went wrong in this page. Reload it to go on.',
+  discardUnsaved: 'This browser has edits that are not saved, and signing out discards them. Sign out anyway?',
   keyThen: 'then',
   keyControl: 'Ctrl',
   keyShift: 'Shift',

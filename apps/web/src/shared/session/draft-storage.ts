@@ -21,10 +21,15 @@ export function writeDraft(key: string, value: unknown): void {
   }
 }
 
-export function forgetDrafts(session: Session): void {
+export function storedKeys(prefix: string): string[] {
   try {
-    for (const key of Object.keys(localStorage)) if (key.startsWith(prefixOf(session))) localStorage.removeItem(key);
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
   } catch {
     // The storage is switched off, so it has none.
+    return [];
   }
+}
+
+export function forgetDrafts(session: Session): void {
+  for (const key of storedKeys(prefixOf(session))) localStorage.removeItem(key);
 }

@@ -6,6 +6,7 @@ import { BASE_PATH, NAMESPACE } from '../namespace.ts';
 import { useStore } from '../store.ts';
 import { forgetDrafts } from './draft-storage.ts';
 import { markSignedOut, sessionState } from './session-state.ts';
+import { saveWork } from './unsaved-work.ts';
 
 const api = defineApi({
   getSession: 'GET /session',
@@ -64,6 +65,7 @@ export async function switchPersona(username: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
+  if (!(await saveWork(currentSession())) && !confirm(t('discardUnsaved'))) return;
   await api('signOut', { signedOutIsFine: true }).catch((error: unknown) => {
     if (!isProblem(error) || error.status !== 401) throw error;
   });

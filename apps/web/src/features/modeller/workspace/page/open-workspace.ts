@@ -1,8 +1,8 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useRouter } from '@tanstack/react-router';
 import { randomId } from '../../../../shared/api/send.ts';
-import { draftKey } from '../../../../shared/session/draft-storage.ts';
 import { currentSession } from '../../../../shared/session/session.ts';
+import { saveBeforeSignOut, unsavedKey } from '../../../../shared/session/unsaved-work.ts';
 import { api } from '../api.ts';
 import { Drafts } from '../drafts.ts';
 import { Workspace, type Surroundings } from '../workspace.ts';
@@ -16,6 +16,7 @@ function guardAgainstLeaving(workspace: Workspace): void {
     flush();
     if (!workspace.standing.get().areDraftsKept) event.preventDefault();
   });
+  saveBeforeSignOut({ save: workspace.save, isSaved: () => workspace.standing.get().isSaved });
 }
 
 /** A workspace lasts as long as the page, so that it goes on saving after one has left the project. */
@@ -32,7 +33,7 @@ export function useOpenWorkspace(id: string): UseQueryResult<Workspace> {
     structuralSharing: false,
     queryFn: async () => {
       const project = await api('getProject', { id });
-      const drafts = new Drafts(() => localStorage, draftKey(currentSession(), `project:${id}`), randomId());
+      const drafts = new Drafts(() => localStorage, unsavedKey(currentSession(), `project:${id}`), randomId());
       const workspace = new Workspace(project, { api, drafts, navigate });
       guardAgainstLeaving(workspace);
       return workspace;
