@@ -26,7 +26,11 @@ function NewVersion(): ReactNode {
   const workspace = useWorkspace();
   const [name, setName, clearName] = useStoredDraft(`version-name:${workspace.id}`, '');
   const { mutate, isPending, error } = useMutation({
-    mutationFn: () => workspace.change((_, id) => api('createProjectVersion', { id, body: { name } })),
+    mutationFn: async () => {
+      // A version that lacked a refused edit would not be what its author sees.
+      await workspace.save();
+      await api('createProjectVersion', { id: workspace.id, body: { name } });
+    },
     onSuccess: () => {
       clearName();
       return refreshVersions(workspace.id);

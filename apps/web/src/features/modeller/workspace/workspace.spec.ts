@@ -245,3 +245,30 @@ it('loses no word under any mix of typing, faults and reloads in two browsers', 
   }
   expect(conflicts).toBeGreaterThan(20);
 });
+
+it('can delete a file to make room while a save is refused, but not while one may still arrive', async () => {
+  const tab = new Tab(new Server());
+  const remove = vi.fn(async () => void (tab.fault = 'none'));
+  tab.type('huge');
+  tab.fault = 'lostRequest';
+  await expect(tab.workspace.change(remove)).rejects.toThrow('did not answer');
+  expect(remove).not.toHaveBeenCalled();
+  tab.fault = 'refused';
+  await tab.workspace.change(remove);
+  await aWhile();
+  expect([tab.server.file?.content, tab.standing.isSaved]).toEqual(['huge', true]);
+});
+
+it('tries a lost save again, although something else was refused', async () => {
+  const tab = new Tab(new Server());
+  vi.spyOn(tab.server, 'save').mockImplementationOnce(() => {
+    tab.fault = 'refused';
+    throw noAnswer();
+  });
+  tab.type('a');
+  tab.workspace.setSample('order', { text: 'huge' });
+  await aWhile(700);
+  tab.fault = 'none';
+  await aWhile();
+  expect(tab.server.file?.content).toBe('a');
+});

@@ -126,13 +126,13 @@ export class Workspace {
 
   /** Makes a change on the server: after what is typed has been saved, and followed by a reading. */
   async change(work: (api: ProjectApi, id: string) => Promise<unknown>): Promise<void> {
-    await this.save();
+    await this.saveWhatFits();
     await this.inTurn(() => work(this.around.api, this.id));
     await this.pull();
   }
 
   async add(files: NamedContent[], replace = false): Promise<WorkspaceFile[]> {
-    if (replace) await this.save();
+    if (replace) await this.saveWhatFits();
     return this.inTurn(async () => {
       const added = await this.around.api('addProjectFiles', { id: this.id, body: { files, replace } });
       for (const file of added.files)
@@ -161,6 +161,13 @@ export class Workspace {
     copy.takeSaved();
     if (!copy.saved) this.copies.delete(id);
     this.changed(copy);
+  }
+
+  /** An edit that is refused stays in the browser, and must not block a change that makes room for it. */
+  private async saveWhatFits(): Promise<void> {
+    await this.save().catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+    });
   }
 
   private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -233,7 +240,8 @@ export class Workspace {
   private async push(): Promise<void> {
     const [files, samples] = [this.files.get(), this.samples.get()];
     let failure: unknown;
-    const note = (error: unknown): void => void (failure = error);
+    // A refusal must not hide a failure that is worth another attempt.
+    const note = (error: unknown): void => void (failure = failure && !isRefusal(failure) ? failure : error);
     // One file that is refused must not keep the others from being saved.
     for (const copy of this.copies.values())
       if (copy.isUnsaved && !copy.isInConflict) await this.send(copy).catch(note);
