@@ -110,6 +110,27 @@ it('replaces or numbers a file whose name is taken, and passes over one that is 
   ]);
 });
 
+it('passes over only the unchanged one of two files with one path', async () => {
+  const { files } = await read({
+    'old.zip': zip({ 'order.bpmn': DIAGRAM }),
+    'new.zip': zip({ 'order.bpmn': `${DIAGRAM} ` }),
+  });
+  for (const replace of [true, false]) {
+    expect(planImport(files, [{ name: 'order.bpmn', content: DIAGRAM }], replace).files).toEqual([
+      { name: 'order-2.bpmn', content: `${DIAGRAM} ` },
+    ]);
+  }
+});
+
+it('keeps the scenarios of two zips with the diagrams that they came with', async () => {
+  const scenario = { 'paid.yaml': 'deploy: [order.bpmn]' };
+  const { files } = await read({
+    'old.zip': zip({ 'order.bpmn': DIAGRAM, ...scenario }),
+    'new.zip': zip({ 'order.bpmn': `${DIAGRAM} `, ...scenario }),
+  });
+  expect(planImport(files, [], false).files.at(-1)).toEqual({ name: 'paid-2.yaml', content: 'deploy: [order-2.bpmn]' });
+});
+
 it('reads back exactly what it exports', async () => {
   const project = [...exampleFiles('expense-approval'), { name: 'Prüfung 語.bpmn', content: DIAGRAM }];
   const { files } = await read({ 'project.zip': zipOf(project) });

@@ -20,11 +20,14 @@ function resolve(from: string, path: string): string {
 }
 
 /** A project has no folders, so the files get names of their own, and scenarios follow them. */
-function flatten(incoming: readonly Incoming[], taken: string[], keepsName: (file: Incoming) => boolean): Incoming[] {
+function flatten(incoming: readonly Incoming[], taken: string[], keepsName: (index: number) => boolean): Incoming[] {
   const names: string[] = [];
-  for (const file of incoming) names.push(freeName(file.name, keepsName(file) ? names : [...taken, ...names]));
+  for (const [index, file] of incoming.entries())
+    names.push(freeName(file.name, keepsName(index) ? names : [...taken, ...names]));
   const nameAt = (scenario: Incoming, path: string): string => {
-    const exact = incoming.findIndex((file) => resolve('', file.path) === resolve(scenario.path, path));
+    const exact = incoming.findIndex(
+      (file) => file.zip === scenario.zip && resolve('', file.path) === resolve(scenario.path, path),
+    );
     const index = exact >= 0 ? exact : incoming.findIndex((file) => baseNameOf(file.path) === baseNameOf(path));
     return names[index] ?? baseNameOf(path);
   };
@@ -42,14 +45,14 @@ export function planImport(
 ): ImportPlan {
   const isSame = ({ name, content }: NamedContent): boolean => fileAtPath(present, name)?.content === content;
   const replacing = flatten(incoming, [], () => true);
-  const unchanged = new Set(replacing.filter(isSame).map(({ path }) => path));
+  const unchanged = replacing.map(isSame);
   const taken = present.map(({ name }) => name);
-  const named = replace ? replacing : flatten(incoming, taken, ({ path }) => unchanged.has(path));
+  const named = replace ? replacing : flatten(incoming, taken, (index) => unchanged[index] === true);
   // An unchanged scenario stays with the files that it had, even if the new ones were numbered.
-  const isNew = (file: Incoming): boolean => !unchanged.has(file.path);
+  const isNew = (_: Incoming, index: number): boolean => !unchanged[index];
   return {
     files: named.filter(isNew).map(({ name, content }) => ({ name, content })),
-    same: [...unchanged],
-    clashes: replacing.filter((file) => isNew(file) && fileAtPath(present, file.name)).map(({ name }) => name),
+    same: replacing.filter(isSame).map(({ path }) => path),
+    clashes: replacing.filter((file) => !isSame(file) && fileAtPath(present, file.name)).map(({ name }) => name),
   };
 }

@@ -14,6 +14,8 @@ export type Source = Pick<File, 'name' | 'size' | 'arrayBuffer'>;
 export interface Incoming extends NamedContent {
   /** Where it was, with the folders of its zip. */
   path: string;
+  /** Which zip it was in, since two may have the same paths. */
+  zip?: symbol;
 }
 
 export interface Reading {
@@ -69,7 +71,8 @@ class Reader implements Reading {
       if (error instanceof Unusable) throw error;
       return this.leave(name, t('damagedZip'));
     }
-    for (const [path, content] of entries) this.take(entryName(path), content);
+    const zip = Symbol(name);
+    for (const [path, content] of entries) this.take(entryName(path), content, zip);
     if (this.files.length + this.leftOut.length === before) this.leave(name, t('emptyZip'));
   }
 
@@ -81,9 +84,9 @@ class Reader implements Reading {
     throw new Unusable(t('tooMuch', { files: LIMITS.files, limit: formatBytes(LIMITS.totalBytes) }));
   }
 
-  private take(path: string, bytes: Uint8Array): void {
+  private take(path: string, bytes: Uint8Array, zip?: symbol): void {
     try {
-      this.files.push({ ...readFile(path, bytes), path });
+      this.files.push({ ...readFile(path, bytes), path, zip });
     } catch (error) {
       if (!(error instanceof Unusable)) throw error;
       this.leave(path, error.message);
