@@ -91,3 +91,13 @@ it('counts a knowledge model among what it replaces, as the server does', async 
   );
   expect(preview).toMatchObject({ replaces: [rate], standings: [{ state: 'changed', version: 3 }] });
 });
+
+it.each([
+  ['has no id but its name', '{"components": []}'],
+  ['begins with a byte order mark', '\uFEFF{"id": "review", "components": []}'],
+])('takes along a form that %s, rather than leave the deployed one in use', async (_, content) => {
+  const project = [diagram('main', shows('review')), file('review.form', content)];
+  const older = server({ name: 'r', content: 'older', definitions: [{ kind: 'form', id: 'review', version: 2 }] });
+  const { files, standings } = await previewOf([project[0]], project, older);
+  expect([files, standings[1]]).toEqual([project, { state: 'changed', version: 2 }]);
+});

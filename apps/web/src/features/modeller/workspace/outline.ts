@@ -1,5 +1,5 @@
-import { parseXml, type XmlElement } from '@millrace/xml';
-import { kindOf, type NamedContent } from './files.ts';
+import { decodeText, parseXml, type XmlElement } from '@millrace/xml';
+import { kindOf, stemOf, type NamedContent } from './files.ts';
 
 export interface Definition {
   kind: 'process' | 'decision' | 'form';
@@ -44,11 +44,11 @@ function read({ name, content }: NamedContent, outline: Outline): void {
   const kind = kindOf(name);
   if (kind === 'scenario') return;
   if (kind === 'form') {
-    const { id } = JSON.parse(content) as { id: unknown };
+    const { id = stemOf(name) } = JSON.parse(decodeText(content)) as { id?: unknown };
     if (typeof id === 'string' && id) outline.definitions.push({ kind, id });
     return;
   }
-  const root = parseXml(content);
+  const root = parseXml(decodeText(content));
   const wanted = kind === 'bpmn' ? 'process' : 'decision';
   for (const child of root.children) {
     const id = DEFINING[wanted].includes(child.name) && child.attribute('id');
