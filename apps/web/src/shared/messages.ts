@@ -9,6 +9,7 @@ export const t = defineMessages('shared', {
   namedValue: '{name}: {value}',
   justNow: 'just now',
   close: 'Close',
+  cancel: 'Cancel',
   copy: 'Copy {what}',
   copied: 'Copied',
   copyFailed: 'The browser refused to copy. Select the text and copy it yourself.',

@@ -1,9 +1,9 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import type { TaskDetail } from '@millrace/api';
 import { useState, type ReactNode } from 'react';
+import { FormDialog } from '../../../shared/ui/dialog.tsx';
 import { api } from '../api.ts';
 import { refreshAll } from '../cache.ts';
-import { FormDialog } from '../form-dialog.tsx';
 import { t } from '../messages.ts';
 import { levelOf, PRIORITIES } from '../words.ts';
 

@@ -1,8 +1,8 @@
 import { Button, Radio, Stack, Text } from '@mantine/core';
 import { useImperativeHandle, useRef, useState, type ReactNode, type Ref } from 'react';
 import { formatList } from '../../../shared/i18n/format.ts';
+import { Dialog, FormDialog } from '../../../shared/ui/dialog.tsx';
 import { toast } from '../../../shared/ui/toast.tsx';
-import { Dialog, FormDialog } from '../workspace/dialog.tsx';
 import type { NamedContent } from '../workspace/files.ts';
 import { DropZone } from './drop-zone.tsx';
 import { t } from './messages.ts';

@@ -1,6 +1,5 @@
 /** What the editors and panels build on: the open project, and the page around them. */
 export { useFile, useFiles, useFlush, usePlace, useSample, useWorkspace, type SetPlace } from './context.ts';
-export { Dialog, FormDialog } from './dialog.tsx';
 export { download } from './download.ts';
 export { fileAtPath, kindOf, stemOf } from './files.ts';
 export type { FileKind, NamedContent, WorkspaceFile } from './files.ts';

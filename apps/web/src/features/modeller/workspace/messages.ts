@@ -1,7 +1,6 @@
 import { defineMessages } from '../../../shared/i18n/catalogue.ts';
 
 export const t = defineMessages('modellerWorkspace', {
-  cancel: 'Cancel',
   name: 'Name',
   untitled: 'Untitled',
   create: 'Create',

@@ -1,6 +1,6 @@
 import { TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { FormDialog } from './dialog.tsx';
+import { FormDialog } from '../../../shared/ui/dialog.tsx';
 import { t } from './messages.ts';
 
 interface NameDialogProps {

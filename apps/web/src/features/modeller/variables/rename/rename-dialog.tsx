@@ -1,7 +1,8 @@
 import { TextInput } from '@mantine/core';
 import { type ReactNode, useDeferredValue, useId, useMemo, useState } from 'react';
+import { FormDialog } from '../../../../shared/ui/dialog.tsx';
 import { useModeler } from '../../diagram/use-modeler.ts';
-import { FormDialog, useWorkspace } from '../../workspace/index.ts';
+import { useWorkspace } from '../../workspace/index.ts';
 import type { Variable } from '../analysis/analysis.ts';
 import type { Knowledge } from '../analysis/knowledge.ts';
 import type { Mention } from '../analysis/mention.ts';

@@ -1,8 +1,8 @@
 import { Button, Group, Modal, Stack, type ModalProps } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useState, type ReactNode } from 'react';
-import { Refusal } from '../../../shared/ui/refusal.tsx';
-import { t } from './messages.ts';
+import { t } from '../messages.ts';
+import { Refusal } from './refusal.tsx';
 
 /** Open for as long as it is rendered. Mantine gives the focus back only to a dialog that closes before it goes. */
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
