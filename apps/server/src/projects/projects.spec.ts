@@ -246,6 +246,8 @@ describe('access', () => {
       id: theirs.id,
       body: { fileId: theirs.main.id, text: 'Why?' },
     });
+    const [{ comments }] = (await theirs.analyst.call('listProjectThreads', { id: theirs.id })).items;
+    await theirs.tenant.deploy(inLine(userTask('work')));
     const before = await theirs.analyst.call('getProject', { id: theirs.id });
     const file = { id: theirs.main.id, name: 'x.bpmn', content: diagram('x') };
     const calls: [RouteName, object][] = [
@@ -256,7 +258,9 @@ describe('access', () => {
       ['deployProject', { body: { files: [file], replaces: [] } }],
       ['getProjectVersion', { query: { id: version.id } }],
       ['restoreProjectVersion', { body: { id: version.id } }],
+      ['deleteProjectVersion', { body: { id: version.id } }],
       ['deleteProjectVersion', { body: { id: 'no number' } }],
+      ['deleteProjectComment', { body: { id: comments[0].id } }],
       ['startProjectThread', { body: { fileId: file.id, text: 'x' } }],
       ['replyToProjectThread', { body: { id: thread.id, text: 'x' } }],
       ['resolveProjectThread', { body: { id: thread.id, resolved: true } }],
@@ -272,6 +276,12 @@ describe('access', () => {
     }
     expect((await mine.analyst.call('listProjects')).items.map(({ id }) => id)).toEqual([mine.id]);
     expect(await theirs.analyst.call('getProject', { id: theirs.id })).toEqual(before);
+    const body = { definitions: [{ kind: 'process', id: 'main' }] };
+    expect((await theirs.analyst.call('readDeployedFiles', { body })).files).toHaveLength(1);
+    expect((await mine.analyst.call('readDeployedFiles', { body })).files).toEqual([]);
+    expect((await mine.analyst.call('getKnownNames')).processes).toEqual([]);
+    const approver = await theirs.tenant.people.add('approver', { roles: ['approver', 'requester'] });
+    expect(await approver.attempt('readDeployedFiles', { body })).toMatchObject({ status: 403 });
   });
 });
 
