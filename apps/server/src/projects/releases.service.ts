@@ -1,5 +1,5 @@
 import type { Deployment } from '@millrace/api';
-import type { ResourceReading } from '@millrace/engine';
+import { definitionsOf, type ResourceReading } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { statement, type Sql } from '../database/sql.ts';
 import { findDefinitions } from '../deployments/deployed-files.ts';
@@ -19,11 +19,7 @@ async function checkPreview(
   files: ResourceReading[],
 ): Promise<void> {
   await sql.run(LOCK_NAMESPACE, namespace.id);
-  const wanted = files.flatMap(({ processes, decisions, forms }) => [
-    ...processes.map(({ id }) => ({ kind: 'process' as const, id })),
-    ...decisions.map(({ id }) => ({ kind: 'decision' as const, id })),
-    ...forms.map(({ id }) => ({ kind: 'form' as const, id })),
-  ]);
+  const wanted = files.flatMap(definitionsOf);
   const seen = new Map(body.replaces.map(({ kind, id, version }) => [`${kind}/${id}`, version]));
   for (const { kind, id, version } of await findDefinitions(sql, namespace.id, wanted)) {
     if (seen.get(`${kind}/${id}`) === version) continue;

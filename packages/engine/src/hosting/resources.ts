@@ -54,6 +54,13 @@ function read(file: Parsed, name: string, allDmn: XmlElement[]): Partial<Resourc
 
 export const hasErrors = (problems: Problem[]): boolean => problems.some(({ severity }) => severity === 'error');
 
+/** What deploying the file would make a version of. */
+export const definitionsOf = (file: ResourceReading): { kind: 'process' | 'decision' | 'form'; id: string }[] => [
+  ...file.processes.map(({ id }) => ({ kind: 'process' as const, id })),
+  ...file.decisions.map(({ id }) => ({ kind: 'decision' as const, id })),
+  ...file.forms.map(({ id }) => ({ kind: 'form' as const, id })),
+];
+
 function checkStartTriggers({ processes, problems }: ResourceReading, now: number): void {
   for (const process of hasErrors(problems) ? [] : processes) {
     try {

@@ -1,5 +1,5 @@
 import type { BodyOf, DeployedFile } from '@millrace/api';
-import { readResources, type ResourceReading } from '@millrace/engine';
+import { definitionsOf, readResources } from '@millrace/engine';
 import type { Problem } from '@millrace/xml';
 import type { NamedContent, WorkspaceFile } from '../workspace/files.ts';
 import { bundleOf, type Bundle } from './bundle.ts';
@@ -18,13 +18,6 @@ export interface Preview {
   replaces: BodyOf<'deployProject'>['replaces'];
   problems: FileProblem[];
 }
-
-/** The server goes by these when it checks what a deployment replaces. */
-const definitionsRead = ({ processes, decisions, forms }: ResourceReading): Wanted[] => [
-  ...processes.map(({ id }) => ({ kind: 'process' as const, id })),
-  ...decisions.map(({ id }) => ({ kind: 'decision' as const, id })),
-  ...forms.map(({ id }) => ({ kind: 'form' as const, id })),
-];
 
 function standingOf(file: WorkspaceFile, deployed: DeployedFile[]): Standing {
   const earlier = deployed.filter((one) => sharesDefinition(one, file));
@@ -61,7 +54,7 @@ export async function previewOf(
   const { files, outside } = bundle;
   const readings = readResources(files, now);
   const [deployed, elsewhere] = await Promise.all([
-    read([...definitionsIn(files), ...readings.flatMap(definitionsRead)]),
+    read([...definitionsIn(files), ...readings.flatMap(definitionsOf)]),
     outside.length > 0 ? read(outside.map(({ kind, id }) => ({ kind, id }))) : [],
   ]);
   const found = files.flatMap(

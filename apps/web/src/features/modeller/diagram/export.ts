@@ -1,5 +1,5 @@
 import Viewer from 'bpmn-js/lib/Viewer';
-import { download, stemOf } from '../workspace/index.ts';
+import { declaredAsUtf8, download, stemOf } from '../workspace/index.ts';
 import { t } from './messages.ts';
 import { moddleExtensions } from './model/moddle.ts';
 import type { Modeler } from './model/types.ts';
@@ -53,11 +53,8 @@ async function pngOf(svg: string): Promise<Blob> {
   return canvas.convertToBlob({ type: 'image/png' });
 }
 
-/** The declaration may name the encoding that the file came in, but it leaves in UTF-8. */
-const asUtf8 = (xml: string): string => xml.replace(/^(\s*<\?xml[^>]*encoding\s*=\s*["'])[^"']*/, '$1UTF-8');
-
 async function blobOf(xml: string, format: Format, place: Place): Promise<Blob> {
-  if (format === 'bpmn') return new Blob([asUtf8(xml)], { type: 'application/xml' });
+  if (format === 'bpmn') return new Blob([declaredAsUtf8(xml)], { type: 'application/xml' });
   const svg = await svgOf(xml, place);
   return format === 'svg' ? new Blob([svg], { type: 'image/svg+xml' }) : pngOf(svg);
 }

@@ -3,7 +3,7 @@ import { Coverage, parseScenario, runScenario, ScenarioError } from '@millrace/t
 import type { ProcessCoverage, Scenario, ScenarioOutcome } from '@millrace/testing';
 import { namesIn } from '../try/engine/sources.ts';
 import type { Names, SourceFile } from '../try/snapshot.ts';
-import { baseName } from './paths.ts';
+import { baseNameOf } from '../workspace/files.ts';
 
 export interface ScenarioCheck extends ScenarioOutcome {
   file: string;
@@ -29,9 +29,9 @@ export interface Checked {
 }
 
 function load(files: SourceFile[], path: string): SourceFile {
-  const file = files.find(({ name }) => name === baseName(path));
+  const file = files.find(({ name }) => name === baseNameOf(path));
   if (file) return file;
-  throw new Error(`The project has no file "${baseName(path)}". Correct the name under "deploy", or add the file.`);
+  throw new Error(`The project has no file "${baseNameOf(path)}". Correct the name under "deploy", or add the file.`);
 }
 
 const sum = (tallies: ProcessCoverage['flows'][]): ProcessCoverage['flows'] => ({
@@ -52,7 +52,7 @@ export async function checkScenarios(files: SourceFile[], scenarioNames: string[
     try {
       const scenario = parseScenario(content);
       const paths = [scenario.deploy, ...scenario.steps].flatMap((each) => ('paths' in each ? each.paths : []));
-      const used = paths.flatMap((path) => diagrams.filter(({ name }) => name === baseName(path)));
+      const used = paths.flatMap((path) => diagrams.filter(({ name }) => name === baseNameOf(path)));
       const started = scenario.steps.find((step) => step.kind === 'start')?.process;
       const diagram = used.find(({ processes }) => processes.some(({ id }) => id === started)) ?? used[0];
       const outcome = await runScenario(scenario, { load: (path) => load(files, path), coverage });

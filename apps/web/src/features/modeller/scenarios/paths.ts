@@ -1,7 +1,5 @@
 import { isMap, isScalar, isSeq, parseDocument, type Scalar } from 'yaml';
-
-/** A project has no folders, so a scenario's path means the file of that name. */
-export const baseName = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;
+import { baseNameOf } from '../workspace/files.ts';
 
 function pathsIn(text: string): Scalar[] {
   const { contents } = parseDocument(text, { uniqueKeys: false });
@@ -23,4 +21,4 @@ export function rewritePaths(text: string, rewrite: (path: string) => string): s
   }, text);
 }
 
-export const flattenPaths = (text: string): string => rewritePaths(text, baseName);
+export const flattenPaths = (text: string): string => rewritePaths(text, baseNameOf);

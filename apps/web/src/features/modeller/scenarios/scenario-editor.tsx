@@ -4,11 +4,11 @@ import { useState, type ReactNode } from 'react';
 import { formatList } from '../../../shared/i18n/format.ts';
 import { Patience } from '../try/notices.tsx';
 import { nameIn } from '../try/words.ts';
+import { baseNameOf } from '../workspace/files.ts';
 import { usePlace, useWorkspace, type WorkspaceFile } from '../workspace/index.ts';
 import type { ScenarioCheck } from './check.ts';
 import { CoverageView } from './coverage-view.tsx';
 import { t } from './messages.ts';
-import { baseName } from './paths.ts';
 import classes from './scenarios.module.css';
 import { TextEditor } from './text-editor.tsx';
 import { useChecks, useReplay } from './use-checks.ts';
@@ -57,7 +57,7 @@ function Reading({ check, showLine }: { check: ScenarioCheck; showLine: (line: n
       <h2>{scenario?.name ?? check.file}</h2>
       <div className={classes.summary}>
         {scenario?.why && <p>{scenario.why}</p>}
-        {scenario && <p>{t('deploys', { files: formatList(scenario.deploy.paths.map(baseName)) })}</p>}
+        {scenario && <p>{t('deploys', { files: formatList(scenario.deploy.paths.map(baseNameOf)) })}</p>}
         {scenario?.rejected && <p>{t('rejected', { name: nameIn(names, scenario.rejected.element) })}</p>}
         <output data-passed={!failure}>{verdict}</output>
         <Failure check={check} />

@@ -4,8 +4,8 @@ import { formatList, formatValue } from '../../../shared/i18n/format.ts';
 import { t as tryWords } from '../try/messages.ts';
 import type { Names } from '../try/snapshot.ts';
 import { detailOf, moveInWords, nameIn, quotedList, valuesInWords, withNames } from '../try/words.ts';
+import { baseNameOf } from '../workspace/files.ts';
 import { t } from './messages.ts';
-import { baseName } from './paths.ts';
 
 const named = (ids: string[], names: Names): string => quotedList(ids.map((id) => nameIn(names, id)));
 
@@ -42,7 +42,7 @@ function expectationInWords(expectation: Expectation, names: Names): string[] {
 
 export function stepInWords(step: Action, names: Names): { title: string; lines: string[] } {
   if (step.kind === 'deploy')
-    return { title: t('move.deploy', { files: formatList(step.paths.map(baseName)) }), lines: [] };
+    return { title: t('move.deploy', { files: formatList(step.paths.map(baseNameOf)) }), lines: [] };
   if (step.kind !== 'expect') return { title: moveInWords(step, names), lines: [detailOf(step)].filter(Boolean) };
   const { process, nth = 1, expectation } = step;
   const title = process === undefined ? t('move.expect') : t('move.expectOf', { name: nameIn(names, process), nth });

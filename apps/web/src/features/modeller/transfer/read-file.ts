@@ -1,5 +1,12 @@
 import { decodeText, parseXml, XmlError } from '@millrace/xml';
-import { baseNameOf, EXTENSIONS, safeStem, type FileKind, type NamedContent } from '../workspace/files.ts';
+import {
+  baseNameOf,
+  declaredAsUtf8,
+  EXTENSIONS,
+  safeStem,
+  type FileKind,
+  type NamedContent,
+} from '../workspace/files.ts';
 import { t } from './messages.ts';
 
 /** Its message is fit to show. */
@@ -27,10 +34,6 @@ function kindOfText(path: string, text: string): FileKind | undefined {
   if (/\.ya?ml$/i.test(path)) return /(?:^|[{,])[ \t]*["']?deploy["']?[ \t]*:/m.test(text) ? 'scenario' : undefined;
   return /^\s*\{/.test(text) ? kindOfJson(text) : undefined;
 }
-
-/** It is stored and exported as UTF-8, and other tools believe the declaration. */
-const declaredAsUtf8 = (text: string): string =>
-  text.replace(/^(\s*<\?xml[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i, '$1UTF-8');
 
 /** A file's text and a name that fits its kind. Throws `Unusable`. */
 export function readFile(path: string, bytes: Uint8Array): NamedContent {

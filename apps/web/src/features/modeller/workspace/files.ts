@@ -49,3 +49,7 @@ export function freeName(wanted: string, taken: readonly string[]): string {
 /** The file that a path in a scenario's `deploy` means. Only its last part counts. */
 export const fileAtPath = <File extends { name: string }>(files: readonly File[], path: string): File | undefined =>
   files.find(({ name }) => foldName(name) === foldName(baseNameOf(path)));
+
+/** A file is stored and exported as UTF-8, and other tools believe the declaration. */
+export const declaredAsUtf8 = (text: string): string =>
+  text.replace(/^(\s*<\?xml[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*/i, '$1UTF-8');

@@ -1,7 +1,7 @@
 /** What the editors and panels build on: the open project, and the page around them. */
 export { useFile, useFiles, useFlush, usePlace, useSample, useWorkspace, type SetPlace } from './context.ts';
 export { download } from './download.ts';
-export { fileAtPath, kindOf, stemOf } from './files.ts';
+export { declaredAsUtf8, fileAtPath, kindOf, stemOf } from './files.ts';
 export type { FileKind, NamedContent, WorkspaceFile } from './files.ts';
 export { KindIcon } from './kind-icon.tsx';
 export { useKnownNames, type KnownName, type KnownNames } from './known-names.ts';

@@ -4,7 +4,7 @@ import { parseScenario } from '@millrace/testing';
 import { findScenarioFiles } from '@millrace/testing/node';
 import { expect, it } from 'vitest';
 import { checkScenarios } from '../../scenarios/check.ts';
-import { baseName } from '../../scenarios/paths.ts';
+import { baseNameOf } from '../../workspace/files.ts';
 import { runOf } from '../../scenarios/replay.ts';
 import { filesOf } from '../trial.fixture.ts';
 import { Player } from './player.ts';
@@ -19,7 +19,7 @@ const scenarios = (await findScenarioFiles([join(ROOT, 'conformance'), join(ROOT
 it.for(scenarios)('replays $path, and saves it as a scenario that passes', async ({ path, text }) => {
   const scenario = parseScenario(text);
   const contents = scenario.deploy.paths.map((file) => [
-    baseName(file),
+    baseNameOf(file),
     readFileSync(join(ROOT, dirname(path), file), 'utf8'),
   ]);
   const files = filesOf({ ...Object.fromEntries(contents), 'given.yaml': text });
