@@ -9,6 +9,7 @@ import {
   tagsIn,
   templatesOf,
 } from '@millrace/forms';
+import { stemOf } from '../../workspace/files.ts';
 import type { SettingName } from '../messages.ts';
 import { JsonFile, type JsonPath } from '../text/json-text.ts';
 import { type Text, wholeText } from '../text/text.ts';
@@ -149,7 +150,7 @@ export function readForm(file: ProjectFile, text: Text = wholeText(file.content)
   }
   const { root } = json;
   if (!isObject(root)) return undefined;
-  const id = typeof root.id === 'string' ? root.id : undefined;
+  const id = typeof root.id === 'string' ? root.id : file.kind === 'form' ? stemOf(file.name) : undefined;
   const reader = new FormReader(file, json);
   reader.readAll(fieldsOf(root), root, [], { rows: 0, isTop: true });
   return { id, mentions: reader.mentions, unreadable: reader.unreadable };

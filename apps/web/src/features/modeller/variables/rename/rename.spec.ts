@@ -44,6 +44,13 @@ const withScript = (expression: string, name = 'total'): Contents => ({
   'p.bpmn': diagram(script('write', '1', name) + script('read', expression)),
 });
 
+it('renames in a form that has no id but its name', () => {
+  expectRenamed((name) => ({
+    'p.bpmn': diagram(task('ask', 'review') + script('read', name)),
+    'review.form': JSON.stringify({ components: [{ type: 'number', key: name }] }),
+  }));
+});
+
 describe('renaming in an expression', () => {
   it.each([
     '§ + §.net * -§',
