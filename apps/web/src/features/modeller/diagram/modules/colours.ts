@@ -32,3 +32,11 @@ export const coloursModule = moduleOf((get) => {
     },
   );
 });
+
+/** Where colour tells a state, an author's green would read as done or added. It takes back what `coloursModule` set. */
+export const noOwnColoursModule = moduleOf((get) => {
+  get('eventBus').on(['render.shape', 'render.connection'], 1900, ({ attrs }: { attrs: Record<string, unknown> }) => {
+    attrs.fill &&= themedRenderer.defaultFillColor;
+    attrs.stroke &&= themedRenderer.defaultStrokeColor;
+  });
+});

@@ -6,6 +6,7 @@ import { Empty } from '../../../../shared/ui/states.tsx';
 import classes from '../diagram.module.css';
 import { t } from '../messages.ts';
 import type { DiagramElement, Modeler } from '../model/types.ts';
+import { noOwnColoursModule } from '../modules/colours.ts';
 import { Overlay, type Corner } from '../overlay.tsx';
 import { reasonOf, Stage } from '../stage.ts';
 import { ToolBar } from '../tool-bar.tsx';
@@ -22,7 +23,7 @@ export interface ViewerOverlay {
 
 export interface DiagramViewerProps {
   xml: string;
-  /** Colours for shapes and flows, by id. Colour must not be the only cue: add an overlay, or a list. */
+  /** Colours by id, in place of the author's. Colour must not be the only cue: add an overlay, or a list. */
   markers?: Record<string, Tone | undefined>;
   overlays?: ViewerOverlay[];
   /** Outlined, and brought into view when it changes. */
@@ -39,10 +40,13 @@ export interface DiagramViewerProps {
 const createStage = (container: HTMLElement): Stage =>
   new Stage(NavigatedViewer, { container, label: t('canvas'), modules: [OutlineModule] });
 
+const createMarkedStage = (container: HTMLElement): Stage =>
+  new Stage(NavigatedViewer, { container, label: t('canvas'), modules: [OutlineModule, noOwnColoursModule] });
+
 /** A diagram to look at. It fills its parent, which must have a height. */
 export function DiagramViewer(props: DiagramViewerProps): ReactNode {
   const { xml, markers, overlays = [], selected, focus, label } = props;
-  const { ref, stage, shown, error } = useStage(createStage);
+  const { ref, stage, shown, error } = useStage(markers ? createMarkedStage : createStage);
   const onSelect = useEffectEvent(({ element }: { element: DiagramElement }) => {
     props.onSelect?.(element.parent ? element.businessObject.id : undefined);
   });
