@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { includeInView } from '../diagram/modules/view.ts';
 import { DiagramViewer, type Tone } from '../diagram/viewer/diagram-viewer.tsx';
 import { ChangeMark } from './change-mark.tsx';
 import type { Change, ChangeKind, FileChanges } from './changes.ts';
@@ -48,6 +49,7 @@ function Side({ side, file, labels, selected, onSelect }: Props & { side: SideNa
           markers={markers}
           overlays={overlays}
           selected={selected?.shownAt[side][0]}
+          onShown={(viewer) => includeInView(viewer, Object.keys(markers))}
           onSelect={(id) => onSelect(byElement.get(id ?? ''))}
         />
       </div>

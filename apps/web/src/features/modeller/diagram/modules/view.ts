@@ -5,6 +5,9 @@ import type { Box, Canvas, DiagramElement, Modeler, Point } from '../model/types
 export const ZOOM_STEP = 1.25;
 const [MIN_SCALE, MAX_SCALE] = [0.05, 4];
 const LEFT_MARGIN = 60;
+const MARK_ROOM = 24;
+/** Down to this, slightly smaller names are better than a diagram with its end cut off. */
+const WHOLE_SCALE = 0.6;
 
 export function zoomBy(canvas: Canvas, factor: number, centre: Point | 'auto' = 'auto'): void {
   canvas.zoom(Math.min(Math.max(canvas.zoom() * factor, MIN_SCALE), MAX_SCALE), centre);
@@ -18,11 +21,47 @@ export function fit(canvas: Canvas, landmark?: Box): void {
   const inset = palette?.offsetWidth ? 2 * palette.offsetLeft + palette.offsetWidth : 0;
   // It has no size while it is hidden.
   if (outer.width <= inset || outer.height === 0) return;
-  const box = frame(inner, { width: outer.width - inset, height: outer.height }, landmark);
+  const screen = { width: outer.width - inset, height: outer.height };
+  const whole = frame(inner, screen);
+  const box = outer.height / whole.height >= WHOLE_SCALE ? whole : frame(inner, screen, landmark);
   const scale = outer.height / box.height;
   // The editor leaves the room on the right, where the diagram will grow.
   const x = inset > 0 ? Math.max(box.x, inner.x - LEFT_MARGIN) : box.x;
   canvas.viewbox({ ...box, x: x - inset / scale, width: outer.width / scale });
+}
+
+function boxAround(elements: DiagramElement[]): Box {
+  const corners = elements.flatMap(
+    ({ waypoints, x, y, width, height }) =>
+      waypoints ?? [
+        { x, y },
+        { x: x + width, y: y + height },
+      ],
+  );
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
+/** Moves and zooms out as far as it must to show those of the elements that are on the open drawing. */
+export function includeInView(modeler: Modeler, ids: string[]): void {
+  const canvas = modeler.get('canvas');
+  const elements = ids
+    .flatMap((id) => modeler.get('elementRegistry').get(id) ?? [])
+    .filter((element) => element.parent && canvas.findRoot(element) === canvas.getRootElement());
+  const { outer, ...view } = canvas.viewbox();
+  if (elements.length === 0 || outer.width === 0 || outer.height === 0) return;
+  const wanted = boxAround(elements);
+  const needed = frame(wanted, outer);
+  const [width, height] = [Math.max(view.width, needed.width), Math.max(view.height, needed.height)];
+  const nearest = (at: number, visible: number, start: number, length: number): number =>
+    Math.min(Math.max(at, start + length + MARK_ROOM - visible), start - MARK_ROOM);
+  canvas.viewbox({
+    x: nearest(view.x, width, wanted.x, wanted.width),
+    y: nearest(view.y, height, wanted.y, wanted.height),
+    width,
+    height,
+  });
 }
 
 /** Where a reader would begin. */
