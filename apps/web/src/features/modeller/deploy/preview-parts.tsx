@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { SeverityIcon, wordingOf } from '../problems/index.ts';
 import { useFiles, useWorkspace } from '../workspace/context.ts';
 import { KindIcon } from '../workspace/kind-icon.tsx';
+import { outlineOf } from '../workspace/outline.ts';
 import classes from './deploy.module.css';
 import { t } from './messages.ts';
 import type { FileProblem, Preview } from './preview.ts';
@@ -74,7 +75,7 @@ export function ProblemList({
             >
               <SeverityIcon severity={severity} />
               <span>
-                {wordingOf(problem)} <small>{problem.file.name}</small>
+                {wordingOf(problem, (id) => outlineOf(problem.file).names.get(id))} <small>{problem.file.name}</small>
               </span>
             </UnstyledButton>
           </li>

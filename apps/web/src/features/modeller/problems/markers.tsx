@@ -36,9 +36,10 @@ interface Props {
 }
 
 /** The list of problems is the way to them by keyboard. */
-const Marker = memo(function Marker({ problems, onOpen }: Omit<Props, 'stage'>): ReactNode {
+const Marker = memo(function Marker({ stage, problems, onOpen }: Props): ReactNode {
   const [first] = problems;
   if (!first) return null;
+  const nameOf = (id: string): string | undefined => stage.modeler.get('elementRegistry').get(id)?.businessObject.name;
   return (
     <button
       type="button"
@@ -46,7 +47,10 @@ const Marker = memo(function Marker({ problems, onOpen }: Omit<Props, 'stage'>):
       className={classes.marker}
       data-severity={first.severity}
       aria-label={countOf(problems)}
-      title={problems.slice(0, MAX_IN_TITLE).map(wordingOf).join('\n\n')}
+      title={problems
+        .slice(0, MAX_IN_TITLE)
+        .map((problem) => wordingOf(problem, nameOf))
+        .join('\n\n')}
       onClick={() => onOpen(first)}
     >
       <SeverityIcon severity={first.severity} size={18} />
@@ -58,7 +62,7 @@ export function ProblemMarkers({ stage, problems, onOpen }: Props): ReactNode {
   const marked = useMemo(() => [...byElement(stage, problems)], [stage, problems]);
   return marked.map(([id, list]) => (
     <Overlay key={id} modeler={stage.modeler} elementId={id}>
-      <Marker problems={list} onOpen={onOpen} />
+      <Marker stage={stage} problems={list} onOpen={onOpen} />
     </Overlay>
   ));
 }

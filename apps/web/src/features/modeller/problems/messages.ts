@@ -11,6 +11,7 @@ export const t = defineMessages('problems', {
   blocks: 'Errors stop a deployment. Warnings do not.',
   thisFile: 'Problems in this file',
   inFile: 'Problems in {name}',
+  quoted: '“{name}”',
   line: 'Line {line}',
   showAll: 'Show all {count}',
   failed: 'The files could not be checked',

@@ -30,7 +30,7 @@ export function ProblemList({ label, problems, onOpen, nameOf }: Props): ReactNo
               <SeverityIcon severity={problem.severity} />
               <span>
                 <VisuallyHidden>{t('severity', { severity: problem.severity })} </VisuallyHidden>
-                <strong>{titleOf(problem)}</strong> {wordingOf(problem)}
+                <strong>{titleOf(problem)}</strong> {wordingOf(problem, nameOf)}
               </span>
             </button>
           </li>

@@ -3,7 +3,7 @@ import type { Problem } from '@millrace/xml';
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Empty, Loading } from '../../../shared/ui/states.tsx';
-import { useFiles, useWorkspace } from '../workspace/index.ts';
+import { outlineOf, useFiles, useWorkspace } from '../workspace/index.ts';
 import { t } from './messages.ts';
 import { ProblemList } from './problem-list.tsx';
 import classes from './problems.module.css';
@@ -49,13 +49,14 @@ export function ProblemsPanel({ fileId, onOpen, nameOf }: Props): ReactNode {
         </p>
       )}
       {here.length > 0 && <ProblemList label={t('thisFile')} problems={here} onOpen={onOpen} nameOf={nameOf} />}
-      {others.map(({ id, name }) => (
-        <section key={id}>
-          <h2>{name}</h2>
+      {others.map((file) => (
+        <section key={file.id}>
+          <h2>{file.name}</h2>
           <ProblemList
-            label={t('inFile', { name })}
-            problems={byFile.get(id) ?? []}
-            onOpen={({ elementId, code }) => void open(id, { element: elementId, field: code })}
+            label={t('inFile', { name: file.name })}
+            problems={byFile.get(file.id) ?? []}
+            nameOf={(id) => outlineOf(file).names.get(id)}
+            onOpen={({ elementId, code }) => void open(file.id, { element: elementId, field: code })}
           />
         </section>
       ))}

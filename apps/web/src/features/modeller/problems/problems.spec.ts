@@ -78,9 +78,16 @@ it('words mends without XML', () => {
     .filter(({ message }) => message.includes('<'));
 
   expect(new Set(problems.map(({ code }) => code)).size).toBe(7);
-  expect(problems.map(wordingOf).filter((words) => /<|zeebe:/.test(words))).toEqual([]);
+  expect(problems.map((each) => wordingOf(each)).filter((words) => /<|zeebe:/.test(words))).toEqual([]);
   expect(wordingOf(problems[0])).toBe(
     'Service task "a" has no job type, so no worker can ask for it. Give it a job type.',
+  );
+});
+
+it('calls elements by their names, and leaves what is only spelt like an id', () => {
+  const message = 'Service task "pay" has the job type "pay", as has send task "unnamed".';
+  expect(wordingOf({ ...problem('warning'), message }, (id) => (id === 'pay' ? 'Pay the\nclaim' : undefined))).toBe(
+    'Service task “Pay the claim” has the job type "pay", as has send task "unnamed".',
   );
 });
 

@@ -13,8 +13,18 @@ const MENDED_IN_XML = [
   'RETRIES_WITHOUT_DEADLINE',
 ] as const;
 
-/** A problem's message, for someone who sees no XML: where its mend quotes some, the mend is said in words. */
-export function wordingOf({ code, message }: Problem): string {
+/** Only after an element's kind: a job type or a variable is often spelt like an id. */
+const ELEMENT_ID = /(?<=\b(?:task|event|gateway|flow|activity|sub-process|transaction) )"([^"]+)"/gi;
+
+/** A problem's message, for someone who sees neither XML nor, where there are names, ids. */
+export const wordingOf = (problem: Problem, nameOf?: (elementId: string) => string | undefined): string =>
+  withoutXml(problem).replaceAll(ELEMENT_ID, (quoted, id: string) => {
+    const name = nameOf?.(id)?.replaceAll(/\s+/g, ' ').trim();
+    return name ? t('quoted', { name }) : quoted;
+  });
+
+/** Where its mend quotes XML, the mend is said in words. */
+function withoutXml({ code, message }: Problem): string {
   const key = MENDED_IN_XML.find((each) => each === code);
   const tag = message.search(/<(?:zeebe|millrace):|isExecutable=/);
   const causeEnd = tag === -1 ? -1 : message.lastIndexOf('. ', tag);

@@ -12,6 +12,8 @@ export interface Outline {
   definitions: Definition[];
   jobTypes: string[];
   groups: string[];
+  /** What a diagram's elements are called, by id. */
+  names: Map<string, string>;
 }
 
 const GROUP_ATTRIBUTES = new Map([
@@ -28,6 +30,8 @@ const outlines = new WeakMap<NamedContent, Outline>();
 const plain = (value = ''): string => (value.startsWith('=') ? '' : value.trim());
 
 function collect(element: XmlElement, outline: Outline): void {
+  const [id, name] = [element.attribute('id'), element.attribute('name')];
+  if (id && name) outline.names.set(id, name);
   const groups = GROUP_ATTRIBUTES.get(element.name);
   if (groups)
     outline.groups.push(
@@ -60,7 +64,7 @@ function read({ name, content }: NamedContent, outline: Outline): void {
 export function outlineOf(file: NamedContent): Outline {
   let outline = outlines.get(file);
   if (outline) return outline;
-  outline = { definitions: [], jobTypes: [], groups: [] };
+  outline = { definitions: [], jobTypes: [], groups: [], names: new Map() };
   outlines.set(file, outline);
   try {
     read(file, outline);
