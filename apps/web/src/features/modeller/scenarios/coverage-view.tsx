@@ -14,18 +14,18 @@ import classes from './scenarios.module.css';
 
 const MAX_NAMED = 6;
 
-function Painted({ coverage, xml }: { coverage: FileCoverage; xml: string }): ReactNode {
+function Painted({ coverage, xml, isPath }: { coverage: FileCoverage; xml: string; isPath: boolean }): ReactNode {
   const { file, elements, flows, reached, names } = coverage;
   const unreached = useMemo(() => [...elements.unreached, ...flows.unreached], [elements, flows]);
   const markers = useMemo(
     () =>
       Object.fromEntries<Tone>([
         ...reached.map((id) => [id, 'success'] as const),
-        ...unreached.map((id) => [id, 'warning'] as const),
+        ...unreached.map((id) => [id, isPath ? 'faded' : 'warning'] as const),
       ]),
-    [reached, unreached],
+    [reached, unreached, isPath],
   );
-  const overlays = unreached.map((elementId) => ({
+  const overlays = (isPath ? [] : unreached).map((elementId) => ({
     elementId,
     content: (
       <Badge tone="warning" label={t('unreached', { name: nameIn(names, elementId) })}>
@@ -33,11 +33,11 @@ function Painted({ coverage, xml }: { coverage: FileCoverage; xml: string }): Re
       </Badge>
     ),
   }));
-  const missed = elements.unreached.map((id) => tryWords('quoted', { name: nameIn(names, id) }));
-  const listed =
-    missed.length > MAX_NAMED
-      ? [...missed.slice(0, MAX_NAMED), t('andMore', { count: missed.length - MAX_NAMED })]
-      : missed;
+  // An id tells the reader nothing: what has no name is counted, and the diagram shows where it is.
+  const named = elements.unreached.filter((id) => nameIn(names, id) !== id).slice(0, MAX_NAMED);
+  const count = elements.unreached.length - named.length;
+  const listed = named.map((id) => tryWords('quoted', { name: nameIn(names, id) }));
+  if (count > 0 && named.length > 0) listed.push(t('andMore', { count }));
   return (
     <>
       <div className={classes.canvas}>
@@ -50,14 +50,21 @@ function Painted({ coverage, xml }: { coverage: FileCoverage; xml: string }): Re
           flows: flows.total - flows.unreached.length,
           allFlows: flows.total,
         })}{' '}
-        {listed.length > 0 && t('unreachedList', { names: formatList(listed) })}
+        {!isPath && listed.length > 0 && t('unreachedList', { names: formatList(listed) })}
       </p>
     </>
   );
 }
 
+interface Props {
+  coverage: FileCoverage[];
+  first?: string;
+  /** It is one scenario's, so what it leaves out is no gap. */
+  isPath?: boolean;
+}
+
 /** What scenarios reach, painted on the diagrams. It opens on `first`. */
-export function CoverageView({ coverage, first }: { coverage: FileCoverage[]; first?: string }): ReactNode {
+export function CoverageView({ coverage, first, isPath = false }: Props): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const shown = coverage.find(({ file }) => file === (chosen ?? first)) ?? coverage[0];
   const file = useFiles().find(({ name }) => name === shown?.file);
@@ -65,7 +72,7 @@ export function CoverageView({ coverage, first }: { coverage: FileCoverage[]; fi
   return (
     <>
       <FileTabs files={coverage.map((each) => each.file)} shown={shown.file} show={setChosen} />
-      <Painted key={file.id} coverage={shown} xml={file.content} />
+      <Painted key={file.id} coverage={shown} xml={file.content} isPath={isPath} />
     </>
   );
 }

@@ -115,7 +115,7 @@ export function ScenarioEditor({ file }: { file: WorkspaceFile }): ReactNode {
         {showsText ? (
           <TextEditor value={file.content} onChange={type} faultLine={check?.failure?.line} visit={visit} />
         ) : (
-          coverage && <CoverageView coverage={coverage} first={check?.diagram} />
+          coverage && <CoverageView coverage={coverage} first={check?.diagram} isPath />
         )}
       </div>
       <section className={classes.side} aria-label={t('scenario')} aria-busy={checks.isBusy}>
