@@ -22,8 +22,11 @@ export function Examples(): ReactNode {
   const create = useCreateProject();
   const { mutate, isPending, variables } = useMutation({
     mutationFn: async (example: (typeof EXAMPLES)[number]) => {
-      const { exampleFiles } = await import('./example-files.ts');
-      await create(t(example), exampleFiles(example));
+      const [{ exampleFiles }, { EXAMPLE_SAMPLES }] = await Promise.all([
+        import('./example-files.ts'),
+        import('./example-samples.ts'),
+      ]);
+      await create(t(example), exampleFiles(example), EXAMPLE_SAMPLES[example]);
     },
     onError: toast.failed,
   });

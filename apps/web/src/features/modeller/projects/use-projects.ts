@@ -1,4 +1,4 @@
-import type { ProjectSummary } from '@millrace/api';
+import type { ProjectSummary, Variables } from '@millrace/api';
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useNavigate } from '@tanstack/react-router';
 import { refresh } from '../../../shared/api/query-client.ts';
@@ -18,10 +18,16 @@ export function useProjects(): UseQueryResult<ProjectSummary[]> {
 }
 
 /** Makes a project, and opens it. */
-export function useCreateProject(): (name: string, files: NamedContent[]) => Promise<void> {
+export function useCreateProject(): (
+  name: string,
+  files: NamedContent[],
+  samples?: Record<string, Variables>,
+) => Promise<void> {
   const navigate = useNavigate();
-  return async (name, files) => {
+  return async (name, files, samples = {}) => {
     const { id } = await api('createProject', { body: { name, files } });
+    for (const [processId, variables] of Object.entries(samples))
+      await api('saveProjectSample', { id, body: { processId, variables } });
     await navigate({ to: '/modeller/$project', params: { project: id } });
   };
 }
