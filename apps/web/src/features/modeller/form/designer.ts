@@ -6,7 +6,7 @@ import { Store } from '../../../shared/store.ts';
 import type { Undoable } from '../editing/editor-bar.tsx';
 import { HeldBack } from '../editing/held-back.ts';
 import type { Editor } from '../editing/session.ts';
-import type { FormJsEditor } from './libraries.ts';
+import type { FormJsEditor, SettingsGroup } from './libraries.ts';
 import { t } from './messages.ts';
 import { addField, moveField, removeField } from './shortcuts.ts';
 
@@ -31,6 +31,11 @@ function giveRows(container: Json, newRow: () => string): void {
   }
 }
 
+/** form-js folds every group, which hides the label and the key that each new field needs. */
+const unfoldGeneral = (groups: SettingsGroup[]): SettingsGroup[] =>
+  groups.map((group) => (group.id === 'general' ? { ...group, shouldOpen: true } : group));
+const AFTER_OWN_GROUPS = 500;
+
 /** form-js's editor, with what it lacks for a keyboard and a click. */
 export class Designer implements Editor, Undoable {
   readonly history: Undoable['history'] = new Store<ReturnType<Undoable['history']['get']>>(undefined);
@@ -48,6 +53,7 @@ export class Designer implements Editor, Undoable {
       propertiesPanel: { feelPopupContainer: container },
       additionalModules: [{ debounce: ['value', this.held.debounce] }],
     }) as unknown as FormJsEditor;
+    this.form.get('propertiesPanel').registerProvider({ getGroups: () => unfoldGeneral }, AFTER_OWN_GROUPS);
     this.onChange(() => this.history.set({ stack: this.form.get('commandStack') }));
     const { signal } = this.listening;
     container.addEventListener('click', (event) => this.onClick(event), { signal });

@@ -16,7 +16,15 @@ interface Row {
   id: string;
 }
 
+export interface SettingsGroup {
+  id: string;
+  shouldOpen?: boolean;
+}
+
 export interface Services {
+  propertiesPanel: {
+    registerProvider(provider: { getGroups(): (groups: SettingsGroup[]) => SettingsGroup[] }, priority: number): void;
+  };
   commandStack: CommandStack;
   formFieldRegistry: { get(id: string | undefined): Field | undefined; getAll(): Field[] };
   formLayouter: { nextRowId(): string; getRowForField(field: Field): Row | undefined };
