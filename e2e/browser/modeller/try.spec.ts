@@ -75,7 +75,8 @@ test('an analyst tries a claim, goes back, and keeps the run as a scenario', asy
     await button(page, 'paid at last').click();
     const reading = page.getByRole('region', { name: 'Scenario' });
     await expect(reading).toContainText('Complete “Review the claim” as');
-    await expect(mark(page, 'Not reached: Claim refused')).toBeVisible();
+    await expect(page.locator('.djs-element[data-element-id="claim-refused"]')).toHaveClass(/tone-faded/);
+    await expect(page.getByText(/Not reached: .*“Claim refused”/)).toBeVisible();
     await page.getByText('Text', { exact: true }).click();
     await page.getByRole('textbox', { name: 'The scenario as text' }).press('ControlOrMeta+End');
     await page.keyboard.insertText('  - expect: { actve: [pay-claim] }');

@@ -50,7 +50,7 @@ function Painted({ coverage, xml, isPath }: { coverage: FileCoverage; xml: strin
           flows: flows.total - flows.unreached.length,
           allFlows: flows.total,
         })}{' '}
-        {!isPath && listed.length > 0 && t('unreachedList', { names: formatList(listed) })}
+        {listed.length > 0 && t('unreachedList', { names: formatList(listed) })}
       </p>
     </>
   );
