@@ -1,3 +1,4 @@
+import { definitions, processOf, start } from '@millrace/engine/diagrams';
 import { expect, it, onTestFinished } from 'vitest';
 import { PATIENTLY } from '../sdk/support.ts';
 import { Caller } from '../support/people.ts';
@@ -42,4 +43,16 @@ it("gives each of the demo's people something to do, and its parked refund can b
   await expect
     .poll(results, PATIENTLY)
     .toEqual(['Not paid. Please order these through IT.', 'Paid', 'Refunded by transfer', 'Refunded to the card']);
+});
+
+it('keeps what was deployed over its examples through a restart', async () => {
+  const server = await startServer({ demo: true });
+  onTestFinished(() => server.dispose());
+  const ids = ['expense-approval', 'order-fulfilment'];
+  const files = ids.map((id) => ({ name: `${id}.bpmn`, content: definitions(processOf(id, start('start'))) }));
+  const { processes } = await server.client().deploy(files);
+
+  await server.restart('SIGTERM');
+
+  expect((await server.client().deploy(files)).processes).toEqual(processes);
 });

@@ -17,8 +17,12 @@ export const DEMO_FILES: URL[] = [
 
 /** What `serve --demo` runs. It gives the workers, which the caller must stop. */
 export async function runDemo(millrace: Millrace, personas: Personas): Promise<Worker[]> {
-  await millrace.deploy(DEMO_FILES);
-  await seedInboxes(millrace, personas);
+  // Only once: what people have done or deployed since is left as it is.
+  const { count } = await millrace.count({ filter: "workflowType = 'customer-refund'" });
+  if (count === 0) {
+    await millrace.deploy(DEMO_FILES);
+    await seedInboxes(millrace, personas);
+  }
   return [
     await runOrders(millrace),
     millrace.work(demoExpenseHandlers, { name: 'demo-expenses' }),

@@ -37,10 +37,7 @@ async function play(millrace: Millrace, personas: Personas, demoCase: DemoCase):
   }
 }
 
-/** Fills the inboxes, once: what people have done since is left as it is. */
 export async function seedInboxes(millrace: Millrace, personas: Personas): Promise<void> {
-  const { count } = await millrace.count({ filter: "workflowType = 'customer-refund'" });
-  if (count > 0) return;
   for (const demoCase of CASES) await play(millrace, personas, demoCase);
   await personas.end();
 }

@@ -23,7 +23,9 @@ async function dispatch(millrace: Millrace, orderId: string): Promise<void> {
 
 /** Deploys the process, places the orders that are not there yet, and returns the worker that serves them. */
 export async function runDemo(millrace: Millrace): Promise<Worker> {
-  await millrace.deploy([new URL('./order-fulfilment.bpmn', import.meta.url)]);
+  // Only once, so that a restart does not undo what an analyst has deployed since.
+  const { count } = await millrace.count({ filter: "workflowType = 'order-fulfilment'" });
+  if (count === 0) await millrace.deploy([new URL('./order-fulfilment.bpmn', import.meta.url)]);
   for (const { order, isDispatched } of ORDERS) {
     const { orderId: workflowId } = order;
     await millrace.start({ workflowType: 'order-fulfilment', workflowId, input: order }).catch(ignoreDuplicate);

@@ -6,5 +6,5 @@ steps:
   - complete: { element: issue-credit-note }
   - throw: { element: refund-payment, code: CardClosed }
   - complete: { element: ask-for-account, variables: { accountHolder: c-4, iban: DE89370400440532013000 } }
-  - complete: { element: approve-account, variables: { accountApproved: false } }
+  - complete: { element: approve-account, by: approver, groups: [finance], variables: { accountApproved: false } }
   - expect: { status: completed, completed: { credit-kept: 1, send-transfer: 0 } }

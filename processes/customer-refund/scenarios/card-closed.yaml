@@ -6,7 +6,7 @@ steps:
   - complete: { element: issue-credit-note }
   - throw: { element: refund-payment, code: CardClosed }
   - complete: { element: ask-for-account, variables: { accountHolder: c-4, iban: DE89370400440532013000 } }
-  - complete: { element: approve-account, variables: { accountApproved: true } }
+  - complete: { element: approve-account, by: approver, groups: [finance], variables: { accountApproved: true } }
   - expect: { sees: { element: send-transfer, variables: { amount: 40, iban: DE89370400440532013000 } } }
   - complete: { element: send-transfer }
   - expect: { status: completed, completed: { transfer-sent: 1 } }
