@@ -15,8 +15,8 @@ const OPEN_GOAL_MS = 2000;
 const KEY_GOAL_MS = 100;
 const WORDS = ' then send the signed copy to each of the parties who asked for it'.match(/ \w+/g);
 const KEY_PAUSE_MS = 80;
-/** On either side of the pause after which the editor writes the file, so that keys fall on the writing and the check. */
-const WORD_PAUSES_MS = [160, 180, 200, 230, 270];
+/** Around the pauses after which the editor redraws and writes, so that keys fall on both of these and on the check. */
+const WORD_PAUSES_MS = [80, 340, 360, 390, 430];
 
 /** Runs in the page, before its own scripts. */
 function watchPage(shapes) {
@@ -29,11 +29,15 @@ function watchPage(shapes) {
   };
   requestAnimationFrame(watchOpening);
   // An event's time is that of the key, so any wait for the page to be free is included.
-  addEventListener('keydown', ({ timeStamp }) => afterPaint((now) => seen.keys.push(now - timeStamp)), true);
+  addEventListener(
+    'keydown',
+    ({ timeStamp }) => afterPaint((now) => seen.keys.push({ from: timeStamp, to: now })),
+    true,
+  );
   globalThis.Worker = class extends Worker {
     postMessage(...message) {
       const from = performance.now();
-      this.addEventListener('message', () => seen.checks.push(performance.now() - from), { once: true });
+      this.addEventListener('message', () => seen.checks.push({ from, to: performance.now() }), { once: true });
       super.postMessage(...message);
     }
   };
@@ -103,13 +107,25 @@ export async function modeller({ postgres, settings }) {
   const { found, version, otherCores } = await postgres.withDatabase((database) =>
     withServer(database, (server) => measureAll(server, database, settings.runs)),
   );
-  const [opens, keys, checks] = ['openMs', 'keys', 'checks'].map((name) => found.flatMap((seen) => seen[name]));
+  const lengthOf = ({ from, to }) => to - from;
+  const keysPressed = (isDuringCheck) =>
+    found.flatMap((seen) =>
+      seen.keys
+        .filter((key) => seen.checks.some(({ from, to }) => from <= key.from && key.from <= to) === isDuringCheck)
+        .map(lengthOf),
+    );
+  const [opens, keys] = [found.map(({ openMs }) => openMs), keysPressed(true)];
+  if (keys.length < found.length) throw new Error('Too few keys fell on a check. Change WORD_PAUSES_MS.');
   const row = (name, times) => [name, String(times.length), figure(median(times)), figure(Math.max(...times))];
   const text = table([
     [`${SIZE} steps and ${SIZE - 1} flows`, 'times', 'median ms', 'slowest ms'],
     row('opening, with an empty cache', opens),
-    row('a key, until it is painted', keys),
-    row('a check, beside the typing', checks),
+    row('a key during a check, until painted', keys),
+    row('any other key, until painted', keysPressed(false)),
+    row(
+      'a check, beside the typing',
+      found.flatMap(({ checks }) => checks.map(lengthOf)),
+    ),
   ]);
   const goal = (what, times, limitMs) => ({
     goal: `${what} in under ${figure(limitMs)} ms`,

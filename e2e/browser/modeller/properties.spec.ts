@@ -1,6 +1,7 @@
 import { readBpmn, type FlowNode } from '@millrace/bpmn';
 import { parseXml } from '@millrace/xml';
 import type { Locator, Page } from '@playwright/test';
+import { diagramOf } from '../../bench/modeller/diagram.mjs';
 import { expect, expectAccessible, MARKUP, test } from '../support/index.ts';
 import { Drawing } from './drawing.ts';
 import { openFile, openProject, saveNow, type OpenProject } from './support.ts';
@@ -227,4 +228,25 @@ test("an analyst completes another tool's diagram from its pool and its gateway"
   });
   expect(await saved('order.bpmn')).not.toContain('left-over');
   expect(JSON.parse((await saved('check.form')) ?? '')).toMatchObject({ id: 'check', components: [{ key: 'agreed' }] });
+});
+
+test('in a large diagram, what is typed is held back, and still undone, saved and kept through a reload', async ({
+  site,
+}) => {
+  const { page, saved } = await openProject(site, { 'large.bpmn': diagramOf(160) }, { search: '?element=step-1' });
+  const name = page.getByRole('textbox', { name: 'Name', exact: true });
+
+  await name.fill('Undone');
+  await page.keyboard.press('ControlOrMeta+z');
+  await expect(name).toHaveValue('Step number 1 of the process');
+
+  await name.fill('Sign ');
+  await expect(page.locator('.djs-element[data-element-id="step-1"]')).toContainText('Sign');
+  await name.pressSequentially('the contract');
+  await saveNow(page);
+  expect(await saved('large.bpmn')).toContain('name="Sign the contract"');
+
+  await name.fill('Typed last');
+  await page.reload();
+  await expect(name).toHaveValue('Typed last');
 });

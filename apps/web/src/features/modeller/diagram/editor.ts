@@ -58,6 +58,7 @@ export class Editor extends Stage {
     if (epoch !== this.epoch && xml !== this.text) {
       // Loading someone else's change would wipe a name that is being typed. Handed on first, it makes a conflict.
       this.completeName();
+      this.modeler.get('eventBus').fire('editor.flush');
       if (this.timer !== undefined) return this.write();
     }
     this.epoch = epoch;

@@ -13,8 +13,8 @@ interface Visit {
 }
 
 /**
- * Puts the panel's changes on the command stack. Each keystroke goes there at once, so nothing is ever held back. It
- * replaces the keystroke before it: a visit to a field is one step of undo, and what was typed on the way to a value,
+ * Puts the panel's changes on the command stack. Each text that is typed
+ * replaces the one before it: a visit to a field is one step of undo, and what was typed on the way to a value,
  * such as another message's name, leaves no trace.
  */
 export class Edits {

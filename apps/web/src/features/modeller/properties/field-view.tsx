@@ -12,6 +12,7 @@ import { Fault, ProblemNotes } from './problem-notes.tsx';
 import classes from './properties.module.css';
 import type { Field } from './settings/items.ts';
 import { previewOf } from './time/previews.ts';
+import { useHeldBack } from './use-held-back.ts';
 
 interface Typed {
   text: string;
@@ -39,11 +40,12 @@ export function FieldView({ field, elementId }: { field: Field; elementId?: stri
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const [typed, setTyped] = useTyped(field.value);
-  const text = typed ?? field.value;
+  const [held, offer, release] = useHeldBack();
+  const text = held ?? typed ?? field.value;
   const startsAsFormula = field.fallback === '=';
   const hasFormula =
     control.kind === 'formula' ||
-    (orFormula === true && (isFormula(text) || (startsAsFormula && typed === undefined && text === '')));
+    (orFormula === true && (isFormula(text) || (startsAsFormula && (held ?? typed) === undefined && text === '')));
 
   // One input takes the place of another, and the focus must go with it.
   const hasFocus = useRef(false);
@@ -53,15 +55,17 @@ export function FieldView({ field, elementId }: { field: Field; elementId?: stri
 
   const leave = (): void => {
     hasFocus.current = false;
+    release();
     edits.leave();
   };
 
-  const change = (next: string): void => {
-    if (control.kind === 'buttons') return edits.run(shown, (editor) => field.write(editor, next));
+  const commit = (next: string): void => {
     const isFormulaNext = control.kind === 'formula' || (orFormula === true && isFormula(next));
     setTyped(next);
     edits.type(box, shown, field, (isFormulaNext ? sourceOf(next) : next).trim() === '' ? '' : next);
   };
+  const change = (next: string): void =>
+    control.kind === 'buttons' ? edits.run(shown, (editor) => field.write(editor, next)) : offer(next, commit);
 
   const [label, help, refusal] = [labelOf(key), helpOf(key), field.refusal?.(text)];
   const own = problems.get(field) ?? [];

@@ -61,14 +61,19 @@ function useSettledFiles(): readonly WorkspaceFile[] {
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let count = files.get().length;
-    const unsubscribe = files.subscribe(() => {
+    const settleLater = (): void => {
       clearTimeout(timer);
-      if (files.get().length === count) timer = setTimeout(() => setSettled(files.get()), SETTLE_MS);
+      timer = setTimeout(() => setSettled(files.get()), SETTLE_MS);
+    };
+    const unsubscribe = files.subscribe(() => {
+      if (files.get().length === count) settleLater();
       else setSettled(files.get());
       count = files.get().length;
     });
+    addEventListener('keydown', settleLater, true);
     return () => {
       clearTimeout(timer);
+      removeEventListener('keydown', settleLater, true);
       unsubscribe();
     };
   }, [files]);

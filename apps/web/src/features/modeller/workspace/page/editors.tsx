@@ -1,6 +1,7 @@
 import { lazy, type ComponentType, type ReactNode } from 'react';
 import { Boundary } from '../../../../shared/ui/boundary.tsx';
 import { Loading } from '../../../../shared/ui/states.tsx';
+import { DiagramEditor } from '../../diagram/diagram-editor.tsx';
 import type { FileKind, WorkspaceFile } from '../files.ts';
 import type { Place } from '../place.ts';
 
@@ -10,7 +11,8 @@ const view = <Name extends string>(load: () => Promise<Record<NoInfer<Name>, Vie
   lazy<View>(async () => ({ default: (await load())[name] }));
 
 const EDITORS: Record<FileKind, View> = {
-  bpmn: view(() => import('../../diagram/diagram-editor.tsx'), 'DiagramEditor'),
+  // Most projects open on a diagram. Loading its editor only once the project has come would add a third of a second.
+  bpmn: DiagramEditor,
   dmn: view(() => import('../../decision/decision-editor.tsx'), 'DecisionEditor'),
   form: view(() => import('../../form/form-editor.tsx'), 'FormEditor'),
   scenario: view(() => import('../../scenarios/scenario-editor.tsx'), 'ScenarioEditor'),
