@@ -4,6 +4,7 @@ import '@mantine/notifications/styles.css';
 import './shared/ui/global.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/app.tsx';
+import { preloadPage } from './app/router.tsx';
 import { chooseLanguage, language, type Translation } from './shared/i18n/language.ts';
 
 const files = import.meta.glob<Translation>('./translations/*.json', { import: 'default' });
@@ -14,5 +15,6 @@ void chooseLanguage(navigator.languages, Object.fromEntries(translations))
   .catch(() => undefined)
   .then(() => {
     document.documentElement.lang = language.locale;
+    preloadPage();
     createRoot(document.querySelector('#root') as HTMLElement).render(<App />);
   });

@@ -22,6 +22,13 @@ export const router = createRouter({
   defaultNotFoundComponent: NotFound,
 });
 
+/** The router starts only once the session is known, but a page's code can be on its way before that. */
+export function preloadPage(): void {
+  const [routes] = router.getMatchedRoutes(router.latestLocation.pathname);
+  // A failure shows when the router asks for the same code.
+  for (const route of routes) router.loadRouteChunk(route)?.catch(() => undefined);
+}
+
 declare module '@tanstack/react-router' {
   interface Register {
     router: typeof router;

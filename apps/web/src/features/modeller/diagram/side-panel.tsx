@@ -1,6 +1,6 @@
 import { Tabs } from '@mantine/core';
 import type { Problem } from '@millrace/xml';
-import { lazy, memo, type ReactNode } from 'react';
+import { lazy, memo, useDeferredValue, type ReactNode } from 'react';
 import { Boundary } from '../../../shared/ui/boundary.tsx';
 import { Loading } from '../../../shared/ui/states.tsx';
 import { CommentsPanel } from '../comments/comments-panel.tsx';
@@ -34,6 +34,8 @@ export function SidePanel({ file, isReadOnly, onProblem, onLeaveTab }: Props): R
   const problems = useFileProblems(file.id);
   const tabs = isReadOnly ? READ_ONLY_TABS : TABS;
   const tab = tabs.find((each) => each === panel) ?? tabs[0];
+  // The diagram is painted first.
+  const isCanvasShown = useDeferredValue(true, false);
 
   const change = (next: string | null): void => {
     modeler.get('eventBus').fire('editor.flush');
@@ -55,7 +57,7 @@ export function SidePanel({ file, isReadOnly, onProblem, onLeaveTab }: Props): R
       </Tabs.List>
       <Tabs.Panel key={tab} value={tab} className={classes.panel}>
         <Boundary placeholder={<Loading compact />}>
-          {tab === 'properties' && <Properties />}
+          {tab === 'properties' && isCanvasShown && <Properties />}
           {tab === 'problems' && <ProblemsPanel fileId={file.id} onOpen={onProblem} nameOf={nameOf} />}
           {tab === 'variables' && <VariablesPanel />}
           {tab === 'comments' && <CommentsPanel />}
