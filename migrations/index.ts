@@ -3,6 +3,7 @@ import { Accounts } from './1798156800001-accounts.ts';
 import { Inbox } from './1798156800002-inbox.ts';
 import { Mail } from './1798156800003-mail.ts';
 import { Projects } from './1798156800004-projects.ts';
+import { Audit } from './1798156800005-audit.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects];
+export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit];

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAdministration } from './commands/administration.ts';
+import { addAudit } from './commands/audit.ts';
 import { addChecks } from './commands/checks.ts';
 import { addControl } from './commands/control.ts';
 import { addDefinitions } from './commands/definitions.ts';
@@ -41,5 +42,6 @@ export function createProgram(): Command {
   for (const add of [addWaits, addLedger]) add(program);
   addQueues(program.commandsGroup('Queues and workers:'));
   addAdministration(program.commandsGroup('Administration:'));
+  addAudit(program);
   return program.commandsGroup('Help:').helpCommand('help [command]', 'show the usage of a command');
 }

@@ -5,6 +5,7 @@ import { AccessConfig } from './access/config.ts';
 import { Gate } from './access/gate.ts';
 import { Namespaces } from './access/namespaces.service.ts';
 import { accounts } from './accounts/index.ts';
+import { audit } from './audit/index.ts';
 import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
 import { DecisionsService } from './decisions/decisions.service.ts';
@@ -64,7 +65,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, inbox, mail, projects, requests, tasks, web];
+const FEATURES = [accounts, audit, inbox, mail, projects, requests, tasks, web];
 
 @Module({
   controllers: [

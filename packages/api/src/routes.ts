@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { accountRoutes } from './accounts.ts';
 import { administrationRoutes } from './administration.ts';
+import { auditRoutes } from './audit.ts';
 import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
@@ -32,6 +33,7 @@ const programRoutes = {
   ...incidentRoutes,
   ...ledgerRoutes,
   ...decisionRoutes,
+  ...auditRoutes,
   ...administrationRoutes,
 } as const;
 

@@ -238,6 +238,16 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('evaluateDecision', { ...options, id: decisionId, body });
   }
 
+  /** What operators and administrators have done, newest first. */
+  searchAudit(body?: Api.BodyOf<'searchAudit'>, options?: CallOptions): Promise<Api.Page<Api.AuditEntry>> {
+    return this.#caller.call('searchAudit', { ...options, body });
+  }
+
+  /** The bytes of a CSV file. */
+  exportAudit(query: Api.AuditSelection = {}, options?: CallOptions): Promise<AsyncIterable<Uint8Array>> {
+    return this.#caller.download('exportAudit', { ...options, query });
+  }
+
   createNamespace(body: Api.BodyOf<'createNamespace'>, options?: MutationOptions): Promise<{ name: string }> {
     return this.#caller.call('createNamespace', { ...options, body });
   }

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 
 /** RFC 8187 allows fewer characters than a URL does. */
@@ -5,7 +6,7 @@ const encoded = (name: string): string =>
   encodeURIComponent(name).replaceAll(/['()*]/g, (mark) => `%${mark.codePointAt(0)?.toString(16)}`);
 
 /** A user's file is always saved, never shown: a page or picture among them must not run as ours. */
-export function sendFile(reply: FastifyReply, name: string, content: Buffer): FastifyReply {
+export function sendFile(reply: FastifyReply, name: string, content: Buffer | Readable): FastifyReply {
   const plainName = name.replaceAll(/[^\w .-]/g, '_');
   return reply
     .headers({
@@ -16,4 +17,15 @@ export function sendFile(reply: FastifyReply, name: string, content: Buffer): Fa
       'cache-control': 'no-store',
     })
     .send(content);
+}
+
+/**
+ * The first chunk is made before the headers go, so a bad request gets its error. A later failure breaks the connection,
+ * so that part of a file never passes for the whole.
+ */
+export async function sendStream(reply: FastifyReply, name: string, chunks: AsyncGenerator<string>): Promise<void> {
+  const first = await chunks.next();
+  const stream = Readable.from(chunks, { objectMode: false });
+  if (!first.done) stream.push(first.value);
+  await sendFile(reply, name, stream);
 }

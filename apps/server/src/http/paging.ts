@@ -1,7 +1,7 @@
 import type { Page } from '@millrace/api';
 import { isKey } from '../storage/keys.ts';
 import { toRfc3339 } from '../time/clock.ts';
-import { invalid, type ApiError } from './api-error.ts';
+import { ApiError, invalid } from './api-error.ts';
 
 export const DEFAULT_PAGE_SIZE = 100;
 /** A page, or a poll's answer, ends early once it holds about this much. */
@@ -33,4 +33,26 @@ export function pageOf<Row, Item>(
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit).map(itemOf), next: last ? cursorAt(placeOf(last)) : null };
+}
+
+const EXPORT_PAGE_SIZE = 1000;
+
+/** For an export. It holds no connection between pages, and fails once the caller would no longer be let in. */
+export async function* allPages<Item>(
+  { recheck }: { recheck(this: void): Promise<unknown> },
+  read: (paging: { limit: number; cursor: string | undefined }) => Promise<Page<Item>>,
+): AsyncGenerator<Item[]> {
+  let cursor: string | undefined;
+  do {
+    if (cursor !== undefined && !(await recheck())) {
+      throw new ApiError(
+        401,
+        'UNAUTHENTICATED',
+        'The credential was revoked during the export. Sign in, and start again.',
+      );
+    }
+    const { items, next } = await read({ limit: EXPORT_PAGE_SIZE, cursor });
+    yield items;
+    cursor = next ?? undefined;
+  } while (cursor !== undefined);
 }

@@ -5,7 +5,8 @@ import { OpenEndpoint } from '../http/endpoint.ts';
 import { readAsset, readPage, type BuiltFile } from './built-files.ts';
 import { SECURITY_HEADERS } from './headers.ts';
 
-const APP_PATH = /^(?:\/n\/[^/?]+)?(?:\/(?:sign-in|inbox|modeller|requests|admin|profile)(?:[/?]|$)|\/?(?:\?|$))/;
+const APP_PATH =
+  /^(?:\/n\/[^/?]+)?(?:\/(?:sign-in|inbox|modeller|cockpit|requests|admin|profile)(?:[/?]|$)|\/?(?:\?|$))/;
 const API_PATH = /^\/v\d+(?:[/?]|$)/;
 
 function send(reply: FastifyReply, status: number, { content, headers }: BuiltFile): void {

@@ -1,5 +1,6 @@
 import { decide, type Command, type Decided, type Start } from '@millrace/engine';
 import type { Json } from '@millrace/feel';
+import type { Audited } from '../audit/record.ts';
 import type { Sql } from '../database/sql.ts';
 import type { Catalog } from '../deployments/catalog.ts';
 import { fromRejection } from '../http/api-error.ts';
@@ -11,7 +12,7 @@ import { InstanceChange } from './instance-change.ts';
 import { LookUpNeeded, lookUpsIn } from './look-ups.ts';
 import type { WorkingSet } from './working-set.ts';
 
-type Sender = Omit<Cause, 'type'>;
+type Sender = Omit<Cause, 'type'> & { audit?: Audited };
 
 export interface Applied {
   change: InstanceChange;
@@ -46,7 +47,12 @@ export class Decider {
   }
 
   /** A rejection is thrown as an `ApiError`, and has changed nothing. */
-  async apply(copy: InstanceCopy, command: Command, { by, reason }: Sender, answerId?: string): Promise<Applied> {
+  async apply(
+    copy: InstanceCopy,
+    command: Command,
+    { by, reason, audit }: Sender,
+    answerId?: string,
+  ): Promise<Applied> {
     const decided = await this.decide(copy, command);
     if ('rejection' in decided) throw fromRejection(decided.rejection);
     const change = this.changes.get(copy.key) ?? new InstanceChange(copy);
@@ -56,6 +62,7 @@ export class Decider {
     const row = copy.record({ type: command.type, by, reason }, decided);
     this.bytes += row.body.length;
     change.add(decided, { ...row, answer_id: answerId ?? null });
+    if (audit) change.addAudit(decided.at, audit, reason);
     if (decided.successor) await this.start(copy.namespaceId, decided.successor, { by, reason: 'Continued as new' });
     return { change, reply: decided.reply };
   }

@@ -1,4 +1,5 @@
 import type { Accepted, Event, FollowUp, Wait } from '@millrace/engine';
+import { auditRow, type Audited, type AuditRow } from '../audit/record.ts';
 import type { HistoryRow } from '../instances/history.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
@@ -22,6 +23,7 @@ export class InstanceChange {
   readonly commands: Pick<Accepted, 'at' | 'events'>[] = [];
   readonly logged = new LoggedRows();
   readonly followUps: FollowUp[] = [];
+  readonly audit: AuditRow[] = [];
   /** The serials of the waits whose rows must be written or deleted. An event is named after the kind of its wait. */
   readonly touched = new Map<number, Wait['kind']>();
   /** The jobs whose attempts have ended, and whether that was by a time-out rather than an answer. */
@@ -30,6 +32,11 @@ export class InstanceChange {
 
   constructor(readonly copy: InstanceCopy) {
     this.before = { version: copy.version, historyBytes: copy.historyBytes };
+  }
+
+  addAudit(at: number, audited: Audited, reason: string | undefined): void {
+    const { namespaceId, workflowId: id, key: executionId } = this.copy;
+    this.audit.push(auditRow(namespaceId, at, { ...audited, subject: { kind: 'workflow', id, executionId }, reason }));
   }
 
   add({ at, events, followUps, state }: Accepted, row: NewHistoryRow): void {

@@ -1,6 +1,7 @@
 import type { StartRequest } from '@millrace/api';
 import type { Command, CommandAction, CommandOf, Identity, InstanceCommand, StartAction } from '@millrace/engine';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
+import type { Audited } from '../audit/record.ts';
 import type { Sql } from '../database/sql.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { Receipt } from '../receipts/receipt.ts';
@@ -46,6 +47,7 @@ export interface Request<Kind extends Order = Order> {
   by: string;
   reason?: string;
   receipt?: Receipt;
+  audit?: Audited;
   order: Kind;
 }
 

@@ -1,5 +1,6 @@
 import type { InstanceState } from '@millrace/engine';
 import { workflowName } from '../access/namespace.ts';
+import { APPEND_AUDIT, type AuditRow } from '../audit/record.ts';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '../database/table.ts';
@@ -83,6 +84,7 @@ export class Writes {
   private readonly updated: RowOf<typeof STORED_INSTANCE>[] = [];
   private readonly history: RowOf<typeof HISTORY>[] = [];
   private readonly parts: RowOf<typeof PART>[] = [];
+  private readonly audit: AuditRow[] = [];
   private readonly removedParts = new Map<string, string[]>();
   private readonly waits = WAIT_WRITES.map((writes) => ({
     ...writes,
@@ -105,6 +107,7 @@ export class Writes {
     this.addInstance(copy, state);
     this.addWaits(change, state);
     this.mail?.add(change, state);
+    this.audit.push(...change.audit);
     for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
     for (const { table, row } of change.logged.rows.values())
       this.logged.find((one) => one.table === table)?.rows.push(row);
@@ -126,6 +129,7 @@ export class Writes {
       UPDATE_INSTANCES.run(sql, partition, this.updated),
       CREATE_INSTANCES.run(sql, partition, this.created),
       APPEND_HISTORY.run(sql, partition, this.history),
+      APPEND_AUDIT.run(sql, partition, this.audit),
       PUT_PARTS.run(sql, partition, this.parts),
       ...[...this.removedParts].map(([key, names]) => sql.run(DELETE_PARTS, partition, key, names)),
       ...this.waits.flatMap(({ put, remove, rows, gone }) => [

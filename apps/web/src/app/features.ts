@@ -1,5 +1,6 @@
 import type { Session } from '@millrace/api';
 import * as admin from '../features/admin/index.ts';
+import * as cockpit from '../features/cockpit/index.ts';
 import * as inbox from '../features/inbox/index.ts';
 import * as modeller from '../features/modeller/index.ts';
 import * as profile from '../features/profile/index.ts';
@@ -10,12 +11,13 @@ import { hasRole } from '../shared/session/session.ts';
 export const featureRoutes = [
   ...inbox.routes,
   ...modeller.routes,
+  ...cockpit.routes,
   ...requests.routes,
   ...admin.routes,
   ...profile.routes,
 ] as const;
 
-const NAV: NavEntry[] = [...inbox.nav, ...modeller.nav, ...requests.nav, ...admin.nav, ...profile.nav];
+const NAV: NavEntry[] = [...inbox.nav, ...modeller.nav, ...cockpit.nav, ...requests.nav, ...admin.nav, ...profile.nav];
 
 export const navFor = (session: Session): NavEntry[] => NAV.filter(({ roles }) => !roles || hasRole(session, ...roles));
 

@@ -31,3 +31,7 @@ export interface NavEntry {
   /** Shown after the label: a count, say. */
   Badge?: ComponentType;
 }
+
+/** A value of the address's query. The router reads `q=42` as a number. */
+export const searchText = (value: unknown): string | undefined =>
+  (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : undefined;

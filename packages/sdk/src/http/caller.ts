@@ -60,8 +60,23 @@ export class Caller {
     this.namespacePrefix = `${this.globalPrefix}/namespaces/${segment('namespace', settings.namespace)}`;
   }
 
-  async call<Name extends ProgramRouteName>(name: Name, call: Call<Name>): Promise<ResponseOf<Name>> {
+  call<Name extends ProgramRouteName>(name: Name, call: Call<Name>): Promise<ResponseOf<Name>> {
+    return this.exchange(name, call, ({ text }) => parseObject(text) as ResponseOf<Name> | undefined);
+  }
+
+  /** The file's bytes as they arrive. Reading them throws if the connection breaks before the end. */
+  download<Name extends ProgramRouteName>(name: Name, call: Call<Name>): Promise<AsyncIterable<Uint8Array>> {
+    return this.exchange(name, call, ({ file }) => file, true);
+  }
+
+  private async exchange<Name extends ProgramRouteName, Answer>(
+    name: Name,
+    call: Call<Name>,
+    answerIn: (reply: HttpReply) => Answer | undefined,
+    wantsFile = false,
+  ): Promise<Answer> {
     const request = this.prepare(name, call);
+    request.wantsFile = wantsFile;
     const { origin } = this.settings.url;
     const stop = call.signal ?? call.withdraw;
     let deadline: number | undefined;
@@ -72,8 +87,8 @@ export class Caller {
       let error: MillraceError;
       try {
         reply = await this.connection.send(request);
-        const answer = reply.status < 300 ? parseObject(reply.text) : undefined;
-        if (answer) return answer as ResponseOf<Name>;
+        const answer = reply.status < 300 ? answerIn(reply) : undefined;
+        if (answer) return answer;
         error = refusal(reply, origin);
       } catch (cause) {
         stop?.throwIfAborted();

@@ -9,6 +9,8 @@ export interface HttpRequest {
   headers: Record<string, string>;
   body?: string;
   timeoutMs: number;
+  /** An answer that is a file is handed over as it arrives. */
+  wantsFile?: boolean;
   /** Drops the request, and any answer that is on its way. */
   signal?: AbortSignal;
   /** Tells the server that we no longer wait, but still reads an answer that it has already sent. */
@@ -19,6 +21,7 @@ export interface HttpReply {
   status: number;
   retryAfter: string | undefined;
   text: string;
+  file?: AsyncIterable<Uint8Array>;
 }
 
 /** How long the server has to close its side after we have closed ours. */
@@ -55,7 +58,7 @@ export class Connection {
   }
 
   /** One try. It rejects with the system's error if no whole answer arrives. */
-  send({ method, path, headers, body, timeoutMs, signal, withdraw }: HttpRequest): Promise<HttpReply> {
+  send({ method, path, headers, body, timeoutMs, wantsFile, signal, withdraw }: HttpRequest): Promise<HttpReply> {
     return new Promise((resolve, reject) => {
       const { hostname, port, agent } = this.target;
       const request = this.transport.request({ hostname, port, agent, method, path, headers, timeout: timeoutMs });
@@ -66,6 +69,10 @@ export class Connection {
       request.on('response', (response) => {
         const chunks: Buffer[] = [];
         response.on('error', reject);
+        if (wantsFile && response.statusCode === 200 && response.headers['content-disposition']) {
+          resolve({ status: 200, retryAfter: undefined, text: '', file: response });
+          return;
+        }
         response.on('data', (chunk: Buffer) => chunks.push(chunk));
         response.on('end', () => {
           const text = Buffer.concat(chunks).toString();

@@ -54,6 +54,8 @@ export const endpoints: Endpoints = {
   searchEffects: { method: 'POST', path: '/effects:search', repeat: 'harmless' },
   searchNotices: { method: 'POST', path: '/notices:search', repeat: 'harmless' },
   evaluateDecision: { method: 'POST', path: '/decisions/{id}/evaluate', repeat: 'harmless' },
+  searchAudit: { method: 'POST', path: '/audit:search', repeat: 'harmless' },
+  exportAudit: { method: 'GET', path: '/audit:export', repeat: 'harmless' },
   createNamespace: { method: 'POST', path: '/namespaces', global: true, repeat: 'key' },
   // The server stores no answer that holds a secret, so a repeat would make a second key.
   createApiKey: { method: 'POST', path: '/api-keys', repeat: 'never' },

@@ -4,7 +4,7 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCommands } from '../../shared/keyboard/registry.ts';
 import { Page } from '../../shared/ui/page.tsx';
-import classes from './admin.module.css';
+import { TabLinks } from '../../shared/ui/tabs.tsx';
 import { t } from './messages.ts';
 
 const TABS = ['users', 'groups', 'roles', 'keys'] as const;
@@ -24,13 +24,13 @@ export function AdminFrame({ tab, add, children }: AdminFrameProps): ReactNode {
   );
   return (
     <Page title={t(tab)} actions={button} width="full">
-      <nav className={classes.tabs} aria-label={t('title')}>
+      <TabLinks label={t('title')}>
         {TABS.map((name) => (
           <Link key={name} to={`/admin/${name}`} activeOptions={{ includeSearch: false }}>
             {t(name)}
           </Link>
         ))}
-      </nav>
+      </TabLinks>
       {children}
     </Page>
   );

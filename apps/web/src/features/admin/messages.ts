@@ -9,9 +9,6 @@ export const t = defineMessages('admin', {
   cancel: 'Cancel',
   save: 'Save',
   done: 'Done',
-  actions: 'Actions',
-  nextRow: 'Next row',
-  previousRow: 'Previous row',
 
   role: 'Role',
   'person.requester': 'Makes the requests that are open to their groups, and follows their own.',

@@ -1,11 +1,10 @@
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { roleName } from '../../shared/session/session.ts';
+import { Table, tableClasses as classes } from '../../shared/ui/table.tsx';
 import { AdminFrame } from './admin-frame.tsx';
-import classes from './admin.module.css';
 import { t } from './messages.ts';
 import { ALL_ROLES } from './roles.ts';
-import { Table } from './table.tsx';
 
 export function RolesPage(): ReactNode {
   const columns = [

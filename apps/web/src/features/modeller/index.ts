@@ -1,8 +1,8 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router';
 import { Workflow } from 'lucide-react';
-import { rootRoute, type NavEntry } from '../../shared/routing.ts';
+import { rootRoute, searchText, type NavEntry } from '../../shared/routing.ts';
 import { t } from './messages.ts';
-import { readPlace, searchText } from './workspace/place.ts';
+import { readPlace } from './workspace/place.ts';
 
 const roles = ['analyst'] as const;
 

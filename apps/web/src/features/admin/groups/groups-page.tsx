@@ -4,12 +4,11 @@ import type { Group } from '@millrace/api';
 import { Link } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { Loaded } from '../../../shared/ui/states.tsx';
+import { Table, tableClasses as classes } from '../../../shared/ui/table.tsx';
 import { AdminFrame } from '../admin-frame.tsx';
-import classes from '../admin.module.css';
 import { api, useGroups } from '../api.ts';
 import { ConfirmButton } from '../confirm-button.tsx';
 import { t } from '../messages.ts';
-import { Table } from '../table.tsx';
 import { GroupForm } from './group-form.tsx';
 
 const BUILT_IN = 'operators';

@@ -6,12 +6,11 @@ import type { ReactNode } from 'react';
 import { roleName } from '../../../shared/session/session.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Empty, Loaded } from '../../../shared/ui/states.tsx';
+import { Table, tableClasses as classes } from '../../../shared/ui/table.tsx';
 import { AdminFrame } from '../admin-frame.tsx';
-import classes from '../admin.module.css';
 import { ADMIN, api } from '../api.ts';
 import { ConfirmButton } from '../confirm-button.tsx';
 import { t } from '../messages.ts';
-import { Table } from '../table.tsx';
 import { NewKeyDialog } from './new-key-dialog.tsx';
 
 function KeyRow({ apiKey: { id, name, role, createdAt } }: { apiKey: ApiKey }): ReactNode {

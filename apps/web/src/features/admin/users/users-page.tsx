@@ -11,13 +11,12 @@ import { Initials } from '../../../shared/ui/initials.tsx';
 import { Refusal } from '../../../shared/ui/refusal.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Empty, Loaded } from '../../../shared/ui/states.tsx';
+import { Table, tableClasses as classes } from '../../../shared/ui/table.tsx';
 import { AdminFrame } from '../admin-frame.tsx';
-import classes from '../admin.module.css';
 import { ADMIN, api, useGroups } from '../api.ts';
 import type { UserFilter } from '../index.ts';
 import { t } from '../messages.ts';
 import { ALL_ROLES } from '../roles.ts';
-import { Table } from '../table.tsx';
 import { Badges } from './badges.tsx';
 
 function Filters({ filter }: { filter: UserFilter }): ReactNode {

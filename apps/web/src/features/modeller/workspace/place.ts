@@ -1,3 +1,5 @@
+import { searchText } from '../../../shared/routing.ts';
+
 const MODES = ['try', 'scenarios', 'compare', 'follow'] as const;
 const DIALOGS = ['deploy', 'start', 'versions'] as const;
 
@@ -22,10 +24,6 @@ export interface Place {
   /** The workflow id that is followed. */
   instance?: string;
 }
-
-/** The router reads `element=7` as a number. */
-export const searchText = (value: unknown): string | undefined =>
-  (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : undefined;
 
 export const readPlace = (search: Record<string, unknown>): Place => ({
   mode: MODES.find((mode) => mode === search.mode),

@@ -1,8 +1,10 @@
 import { VisuallyHidden } from '@mantine/core';
 import { useRef, type ReactNode } from 'react';
-import { useShortcuts } from '../../shared/keyboard/registry.ts';
-import classes from './admin.module.css';
-import { t } from './messages.ts';
+import { useShortcuts } from '../keyboard/registry.ts';
+import { t } from '../messages.ts';
+import classes from './table.module.css';
+
+export const tableClasses = classes;
 
 interface TableProps {
   label: string;
@@ -20,8 +22,8 @@ export function Table({ label, columns, children }: TableProps): ReactNode {
     rows[Math.max(0, at + by)]?.querySelector<HTMLElement>('a, button')?.focus();
   };
   useShortcuts([
-    { keys: 'j', label: t('nextRow'), group: t('title'), run: () => move(1) },
-    { keys: 'k', label: t('previousRow'), group: t('title'), run: () => move(-1) },
+    { keys: 'j', label: t('nextRow'), group: t('lists'), run: () => move(1) },
+    { keys: 'k', label: t('previousRow'), group: t('lists'), run: () => move(-1) },
   ]);
   return (
     <table className={classes.table} aria-label={label}>
