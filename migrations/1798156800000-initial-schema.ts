@@ -56,6 +56,8 @@ const DEFINITIONS = `
     version integer NOT NULL,
     version_tag text,
     name text,
+    -- The millrace:target of a process.
+    target_ms bigint,
     -- A process with millrace:request.
     is_requestable boolean NOT NULL DEFAULT false,
     resource_key bigint NOT NULL REFERENCES resource,
@@ -105,6 +107,8 @@ const INSTANCES = `
     parked boolean NOT NULL,
     started_at timestamptz NOT NULL,
     closed_at timestamptz,
+    -- When millrace:target runs out. Null if it has none, or if another run has taken over.
+    target_at timestamptz,
     -- The person who started it, unless it was called.
     started_by text,
     -- Its title, columns and result, and the words of these by which it is found.
@@ -122,6 +126,8 @@ const INSTANCES = `
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key);
   CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
   CREATE INDEX instance_running ON instance (namespace_id, started_at, key) WHERE status = 'running';
+  CREATE INDEX instance_open ON instance (workflow_type, namespace_id, started_at, key) WHERE status = 'running';
+  CREATE INDEX instance_target ON instance (namespace_id, target_at, key) WHERE status = 'running' AND target_at IS NOT NULL;
   CREATE INDEX instance_starter ON instance (started_by, namespace_id, started_at, key) WHERE started_by IS NOT NULL;
 
   CREATE TABLE instance_part (

@@ -84,6 +84,10 @@ export type InboxFilter = z.infer<typeof filter>;
 const change = z.object({ keys: z.array(key).meta({ description: 'Of items and requests. Empty for "look again"' }) });
 export type InboxChange = z.infer<typeof change>;
 
+const named = z.array(z.string()).optional().meta({ description: 'Absent if any may have changed' });
+const cockpitChange = z.object({ processes: named, instances: named });
+export type CockpitChange = z.infer<typeof cockpitChange>;
+
 export const forPeople = { roles: INBOX_ROLES, caller: 'person' } as const;
 
 export const inboxRoutes = {
@@ -107,8 +111,15 @@ export const inboxRoutes = {
     path: '/inbox:events',
     summary: 'Server-sent events named `changed`, about what I may see. The first has no keys',
     ...forPeople,
+    roles: [...INBOX_ROLES, 'viewer'],
     stream: 'events',
-    response: change,
+    query: z.strictObject({
+      cockpit: z
+        .literal('true')
+        .optional()
+        .meta({ description: 'Adds events named `cockpit`, for those who may use it' }),
+    }),
+    response: z.union([change, cockpitChange]),
   },
   listInboxFilters: {
     method: 'GET',

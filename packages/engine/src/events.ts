@@ -75,7 +75,7 @@ export interface Notice {
 }
 
 export type InstanceEvent =
-  | { type: 'InstanceStarted'; identity: Identity; variables: JsonObject }
+  | { type: 'InstanceStarted'; identity: Identity; variables: JsonObject; targetMs?: number }
   | {
       type: 'InstanceEnded';
       status: Exclude<Status, 'running'>;

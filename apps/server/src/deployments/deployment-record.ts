@@ -88,13 +88,17 @@ export class DeploymentRecord {
     return stored.flatMap(({ file, key }) => {
       const importKeys = file.imports ? dmnKeys.filter((other) => other !== key) : [];
       const source = { namespaceId: this.namespaceId, resourceKey: key, resourceName: file.name, importKeys };
-      const draft = (kind: DefinitionKind, all: Pick<Process, 'id' | 'name' | 'versionTag' | 'request'>[]): Draft[] =>
-        all.map(({ id, name = null, versionTag = null, request }) => ({
+      const draft = (
+        kind: DefinitionKind,
+        all: Pick<Process, 'id' | 'name' | 'versionTag' | 'request' | 'targetMs'>[],
+      ): Draft[] =>
+        all.map(({ id, name = null, versionTag = null, request, targetMs }) => ({
           ...source,
           kind,
           id,
           name,
           versionTag,
+          targetMs: targetMs?.toString() ?? null,
           isRequestable: request !== undefined,
         }));
       return [...draft('process', file.processes), ...draft('decision', file.decisions), ...draft('form', file.forms)];

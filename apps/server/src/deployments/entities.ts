@@ -27,6 +27,7 @@ export class DefinitionEntity {
   @Column('integer') version!: number;
   @Column('text', { name: 'version_tag', nullable: true }) versionTag!: string | null;
   @Column('text', { nullable: true }) name!: string | null;
+  @Column('bigint', { name: 'target_ms', nullable: true }) targetMs!: string | null;
   @Column('boolean', { name: 'is_requestable' }) isRequestable!: boolean;
   @Column('bigint', { name: 'resource_key' }) resourceKey!: string;
   @Column('text', { name: 'resource_name' }) resourceName!: string;

@@ -10,12 +10,14 @@ import { InboxController } from './inbox.controller.ts';
 import { InboxLists } from './lists/inbox-lists.ts';
 import { InboxItems } from './lists/items.ts';
 import { SavedFilters } from './lists/saved-filters.ts';
+import { CockpitDigest } from './live/cockpit-news.ts';
 import { Watchers } from './live/watchers.ts';
 
 export const inbox: Feature = {
   controllers: [CasesController, InboxController],
   providers: [
     Attachments,
+    CockpitDigest,
     Comments,
     Contributions,
     Diagrams,

@@ -1,5 +1,6 @@
 import { isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from '@millrace/engine';
 import type { Columns, RowOf } from '../database/table.ts';
+import { targetTimeOf } from '../figures/target.ts';
 import { groupTag } from '../inbox/audience.ts';
 import { caseColumns } from '../inbox/case-label.ts';
 import { TASK_COLUMNS, taskRow } from '../inbox/task-rows.ts';
@@ -29,6 +30,7 @@ export const INSTANCE_COLUMNS = {
   parked: 'boolean',
   started_at: 'timestamptz',
   closed_at: 'timestamptz',
+  target_at: 'timestamptz',
   started_by: 'text',
   label: 'bytea',
   words: 'text',
@@ -51,6 +53,7 @@ export function instanceRow({ key, namespaceId }: InstanceRef, state: InstanceSt
     parked: isParked(state),
     started_at: state.startedAt,
     closed_at: state.status === 'running' ? null : state.clock,
+    target_at: targetTimeOf(state),
     ...caseColumns(state),
     version: state.events,
   };

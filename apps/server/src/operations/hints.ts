@@ -3,6 +3,7 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import pg from 'pg';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
+import type { CockpitNews } from '../inbox/live/cockpit-news.ts';
 import { mergeNews, type News } from '../inbox/live/news.ts';
 import { Watchers } from '../inbox/live/watchers.ts';
 import { Polls } from '../jobs/polls.ts';
@@ -18,6 +19,7 @@ interface Hint {
   /** By `workflowName`. */
   closed: string[];
   inbox?: News[];
+  cockpit?: CockpitNews[];
 }
 
 const CHANNEL = 'millrace';
@@ -59,8 +61,8 @@ const fitting = (news: News): News[] =>
   bytesOf(news) <= MAX_LIST_BYTES ? [news] : news.to.map((tag) => ({ ...news, keys: [], to: [tag], barred: [] }));
 
 /**
- * Tells the other nodes of new jobs, closed workflows and changed inboxes. It is sent after the commit, because inside one, NOTIFY takes
- * a lock on the whole server. A hint that is lost costs only time.
+ * Tells the other nodes of new jobs, closed workflows, and changed inboxes and cockpits. It is sent after the commit,
+ * because inside one, NOTIFY takes a lock on the whole server. A hint that is lost costs only time.
  */
 @Injectable()
 export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
@@ -68,6 +70,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
   private readonly jobs = new Set<number>();
   private closed: string[] = [];
   private inbox: News[] = [];
+  private cockpit: CockpitNews[] = [];
   private listener: pg.Client | undefined;
 
   constructor(
@@ -94,6 +97,10 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
       this.inbox.push(...news);
       sending.runWithin(GATHER_MS);
     });
+    this.commits.on('cockpitDigest', (news) => {
+      this.cockpit.push(...news);
+      sending.runWithin(GATHER_MS);
+    });
     new Routine('Listening for hints', RECONNECT_MS, this.shutdown, () => this.listen()).runWithin(0);
   }
 
@@ -103,17 +110,19 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 
   private async send(): Promise<void> {
-    if (this.jobs.size + this.closed.length + this.inbox.length === 0) return;
+    if (this.jobs.size + this.closed.length + this.inbox.length + this.cockpit.length === 0) return;
     const blank = { from: this.node, jobs: [], closed: [] };
     const [closed = [], ...moreClosed] = inPortions(this.closed);
     const hints: Hint[] = [
       { ...blank, jobs: [...this.jobs], closed },
       ...moreClosed.map((names) => ({ ...blank, closed: names })),
       ...inPortions(mergeNews(this.inbox).flatMap(fitting)).map((inbox) => ({ ...blank, inbox })),
+      ...inPortions(this.cockpit).map((cockpit) => ({ ...blank, cockpit })),
     ];
     this.jobs.clear();
     this.closed = [];
     this.inbox = [];
+    this.cockpit = [];
     const payloads = hints.map((one) => JSON.stringify(one));
     await this.database.transaction((sql) => sql.run(NOTIFY, payloads));
   }
@@ -143,5 +152,6 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
     for (const partition of hint.jobs) this.polls.lookAgain(partition);
     this.closings.wake(hint.closed);
     this.watchers.tell(hint.inbox ?? []);
+    this.watchers.tellCockpits(hint.cockpit ?? []);
   }
 }

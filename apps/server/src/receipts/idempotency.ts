@@ -5,6 +5,7 @@ import { Database } from '../database/database.ts';
 import { lockAll, type Sql } from '../database/sql.ts';
 import { shortHashOf } from '../storage/hashes.ts';
 import { Clock } from '../time/clock.ts';
+import { Commits } from '../write-path/commits.ts';
 import { ReceiptBook } from './receipt-book.ts';
 import { outcomeOf, valueOf, type Outcome, type Receipt } from './receipt.ts';
 
@@ -14,6 +15,7 @@ export class Idempotency {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly commits: Commits,
   ) {}
 
   /** Runs `work` in a transaction, unless the request is a repeat. If `work` refuses, it must not have written. */
@@ -30,6 +32,8 @@ export class Idempotency {
       await book.store(sql, partition, this.clock.now(), [{ receipt, outcome: answer }]);
       return answer as Outcome<Value>;
     });
-    return valueOf(outcome);
+    const value = valueOf(outcome);
+    this.commits.emit('cockpit', { namespaceId: namespace.id });
+    return value;
   }
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
+import type { CockpitNews } from '../inbox/live/cockpit-news.ts';
 import type { News as InboxNews } from '../inbox/live/news.ts';
 
 /** A kind of job that a poll can ask for. */
@@ -24,6 +25,10 @@ interface News {
   mail: [];
   /** Tasks, incidents or requests have changed. */
   inbox: [news: InboxNews[]];
+  /** Something that the cockpit shows has changed. */
+  cockpit: [news: CockpitNews];
+  /** The same, gathered. */
+  cockpitDigest: [news: CockpitNews[]];
 }
 
 /** Tells this node's background work what has just been committed. It only saves time: sweeps find the same. */

@@ -146,6 +146,7 @@ export class Writer {
     if (closed.length > 0) this.commits.emit('closed', closed);
     if (writes.some(({ mail }) => mail?.isEmpty === false)) this.commits.emit('mail');
     if (news.length > 0) this.commits.emit('inbox', mergeNews(news));
+    for (const some of writes.flatMap(({ cockpit }) => cockpit.news)) this.commits.emit('cockpit', some);
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
     this.metrics.closedInstances.inc(closed.length);

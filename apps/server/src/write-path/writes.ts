@@ -5,6 +5,7 @@ import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '../database/table.ts';
 import type { Outbox } from '../follow-ups/outbox.ts';
+import { BatchCockpitNews } from '../inbox/live/cockpit-news.ts';
 import { BatchNews } from '../inbox/live/news.ts';
 import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived-rows.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
@@ -37,7 +38,7 @@ const UPDATE_INSTANCES = new Insert(
   STORED_INSTANCE,
   `ON CONFLICT (key, partition) DO UPDATE SET
     ${assignExcluded(['status', 'outcome', 'parked', 'closed_at', 'version', 'history_bytes', 'state_version'])},
-    ${assignExcluded(['label', 'words'])},
+    ${assignExcluded(['target_at', 'label', 'words'])},
     state = CASE WHEN excluded.state_version = instance.state_version THEN instance.state ELSE excluded.state END`,
 );
 const APPEND_HISTORY = new Insert('history', HISTORY);
@@ -78,6 +79,7 @@ export class Writes {
   /** The namespaces in which a lease may have ended. */
   readonly endedLeasesIn = new Set<number>();
   readonly inbox = new BatchNews();
+  readonly cockpit = new BatchCockpitNews();
   firstDueAt = Infinity;
 
   private readonly created: RowOf<typeof STORED_INSTANCE>[] = [];
@@ -104,6 +106,7 @@ export class Writes {
   add(change: InstanceChange, state: InstanceState): void {
     const { copy } = change;
     this.inbox.add(change, state);
+    this.cockpit.add(copy, state);
     this.addInstance(copy, state);
     this.addWaits(change, state);
     this.mail?.add(change, state);

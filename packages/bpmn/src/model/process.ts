@@ -19,6 +19,8 @@ export interface Process {
   versionTag?: string;
   /** Present if requesters may start it. */
   request?: RequestDefinition;
+  /** The time within which an instance should end. */
+  targetMs?: number;
   root: ProcessNode;
   /** Every node at any depth, the root included. */
   nodes: ReadonlyMap<string, FlowNode>;

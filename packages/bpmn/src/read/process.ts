@@ -8,6 +8,7 @@ import { readNode, type Scope } from './elements/node.ts';
 import { readLabel } from './extensions/label.ts';
 import { readPriority } from './extensions/priority.ts';
 import { readRequest } from './extensions/request.ts';
+import { readTarget } from './extensions/target.ts';
 import { BPMN, ZEEBE } from './namespaces.ts';
 import { textOf } from './values.ts';
 
@@ -55,6 +56,7 @@ export function readProcess(draft: Draft, element: XmlElement): UnwiredProcess {
     versionTag: textOf(source.extension(ZEEBE, 'versionTag'), 'value'),
     documentation: root.documentation,
     request: readRequest(source, root),
+    targetMs: readTarget(source),
     root,
     nodes: new Map([root, ...nodes].map((node) => [node.id, node])),
     flowElements,

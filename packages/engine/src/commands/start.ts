@@ -59,7 +59,8 @@ export function firstEvent(process: Process, command: Start): EventOf<'InstanceS
     throw noWayToStart(process);
   }
   const variables = event && event.outputs.length > 0 ? {} : command.variables;
-  return { type: 'InstanceStarted', identity: command.identity, variables };
+  const { targetMs } = process;
+  return { type: 'InstanceStarted', identity: command.identity, variables, ...(targetMs && { targetMs }) };
 }
 
 export function start(run: Run, command: Start): void {

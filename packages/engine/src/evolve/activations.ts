@@ -26,7 +26,8 @@ function countVisit(scope: Activation, elementId: string): number {
 export function open(state: InstanceState, { activation: id, elementId, ...event }: Opening, role: Role): Activation {
   const scope = activationOf(state, event.scope);
   const visit = role === 'compensation' || role === 'snapshot' ? 0 : countVisit(scope, elementId);
-  const activation: Activation = { id, elementId, role, parent: scope.id, children: [], waits: [], visit };
+  const since = state.clock;
+  const activation: Activation = { id, elementId, role, parent: scope.id, children: [], waits: [], visit, since };
   if (event.askedAgain) activation.askedAgain = event.askedAgain;
   if (event.grants) {
     activation.grants = event.grants;

@@ -25,12 +25,13 @@ const ENDS_A_WAIT = new Set<Event['type']>([
   'IncidentResolved',
 ]);
 
-function begin({ identity, variables }: EventOf<'InstanceStarted'>, at: number): InstanceState {
+function begin({ identity, variables, targetMs }: EventOf<'InstanceStarted'>, at: number): InstanceState {
   const elementId = identity.definition.processId;
   const state: InstanceState = {
     identity,
     status: 'running',
     startedAt: at,
+    ...(targetMs && { targetMs }),
     clock: at,
     events: 1,
     serials: 0,

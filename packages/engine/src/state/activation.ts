@@ -83,6 +83,8 @@ export interface Activation extends VariableStore {
   waits: number[];
   /** Which visit to its element within its scope this is, or which iteration of its loop, from 1. */
   visit: number;
+  /** When it was opened. Absent for the root, and for the watch on an interrupted job. */
+  since?: number;
   /** What it would wait for has already happened. */
   triggered?: true;
   /** The entry of the ledger for its job. */

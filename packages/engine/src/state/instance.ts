@@ -55,6 +55,8 @@ export interface InstanceState {
   identity: Identity;
   status: Status;
   startedAt: number;
+  /** The `millrace:target` of the version that it started on. A migration does not move it. */
+  targetMs?: number;
   /** The time of the last event. It never runs backwards. */
   clock: number;
   /** The number of the last event, which is also the state's version. */

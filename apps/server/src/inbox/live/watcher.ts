@@ -1,10 +1,11 @@
 import type { ServerResponse } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
-import type { InboxChange } from '@millrace/api';
+import type { CockpitChange, InboxChange } from '@millrace/api';
 import type { Actor } from '@millrace/engine';
 import { hasRole, type Principal } from '../../access/principal.ts';
 import { actorOf } from '../actors.ts';
 import { isFor, MODELLERS } from '../audience.ts';
+import { mergeChanges } from './cockpit-news.ts';
 import { mergeNews, type News } from './news.ts';
 
 /** Each event makes a page ask again, so a busy namespace must not send more than a few a second. */
@@ -16,6 +17,7 @@ const HEARTBEAT_MS = 5000;
 export class Watcher {
   private actor: Actor;
   private pending: News[] = [];
+  private cockpit: CockpitChange | undefined;
   private gathering: NodeJS.Timeout | undefined;
   private readonly heartbeat = setInterval(() => void this.flush(), HEARTBEAT_MS);
 
@@ -23,9 +25,10 @@ export class Watcher {
     private readonly response: ServerResponse,
     private principal: Principal,
     private readonly recheck: () => Promise<Principal | undefined>,
+    private readonly wantsCockpit: boolean,
   ) {
     this.actor = actorOf(principal);
-    this.send([]);
+    this.lookAgain();
   }
 
   hear(news: News[]): void {
@@ -36,9 +39,16 @@ export class Watcher {
     this.gathering ??= setTimeout(() => void this.flush(), GATHER_MS);
   }
 
+  hearOfCockpit(change: CockpitChange): void {
+    if (!this.wantsCockpit) return;
+    this.cockpit = mergeChanges(this.cockpit, change);
+    this.gathering ??= setTimeout(() => void this.flush(), GATHER_MS);
+  }
+
   /** For when news may have been missed. */
   lookAgain(): void {
     this.send([]);
+    this.sendToCockpit({});
   }
 
   end(): void {
@@ -57,6 +67,13 @@ export class Watcher {
     if (!isDeepStrictEqual(before, this.actor) || news.some(({ keys }) => keys.length === 0)) this.send([]);
     else if (news.length > 0) this.send([...new Set(news.flatMap(({ keys }) => keys))]);
     else this.write(':\n\n');
+    if (this.cockpit) this.sendToCockpit(this.cockpit);
+    this.cockpit = undefined;
+  }
+
+  private sendToCockpit(change: CockpitChange): void {
+    if (!this.wantsCockpit || !hasRole(this.principal, ['operator', 'analyst', 'viewer'])) return;
+    this.write(`event: cockpit\ndata: ${JSON.stringify(change)}\n\n`);
   }
 
   private send(keys: string[]): void {

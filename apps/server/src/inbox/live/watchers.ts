@@ -6,6 +6,7 @@ import type { Call } from '../../http/endpoint.ts';
 import { groupBy } from '../../support/collections.ts';
 import { Shutdown } from '../../support/shutdown.ts';
 import { Commits } from '../../write-path/commits.ts';
+import type { CockpitNews } from './cockpit-news.ts';
 import type { News } from './news.ts';
 import { Watcher } from './watcher.ts';
 
@@ -13,7 +14,7 @@ const MAX_STREAMS_PER_PERSON = 50;
 
 const HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-store', 'x-accel-buffering': 'no' };
 
-/** The inboxes that are open on this node. */
+/** The inboxes and cockpits that are open on this node. */
 @Injectable()
 export class Watchers {
   /** By namespace, each with its person's username. */
@@ -21,6 +22,7 @@ export class Watchers {
 
   constructor(commits: Commits, shutdown: Shutdown) {
     commits.on('inbox', (news) => this.tell(news));
+    commits.on('cockpitDigest', (news) => this.tellCockpits(news));
     shutdown.signal.addEventListener('abort', () => this.forEach((watcher) => watcher.end()));
   }
 
@@ -34,7 +36,7 @@ export class Watchers {
     const { raw } = reply.hijack();
     if (raw.destroyed) return;
     raw.writeHead(200, { ...(reply.getHeaders() as OutgoingHttpHeaders), ...HEADERS });
-    const watcher = new Watcher(raw, principal, call.recheck);
+    const watcher = new Watcher(raw, principal, call.recheck, call.query.cockpit !== undefined);
     this.open.set(namespace.id, watchers.set(watcher, principal.id));
     raw.once('close', () => {
       watcher.end();
@@ -46,6 +48,11 @@ export class Watchers {
     for (const [namespaceId, some] of groupBy(news, (one) => one.namespaceId)) {
       for (const watcher of this.open.get(namespaceId)?.keys() ?? []) watcher.hear(some);
     }
+  }
+
+  tellCockpits(news: CockpitNews[]): void {
+    for (const one of news)
+      for (const watcher of this.open.get(one.namespaceId)?.keys() ?? []) watcher.hearOfCockpit(one);
   }
 
   lookAgain(): void {
