@@ -14,6 +14,7 @@ import { DeployedFiles } from './deployments/deployed-files.ts';
 import { DeploymentsController } from './deployments/deployments.controller.ts';
 import { DeploymentsService } from './deployments/deployments.service.ts';
 import { Models } from './deployments/models.ts';
+import { ProcessDiagrams } from './deployments/process-diagrams.ts';
 import { Errands } from './follow-ups/errands.ts';
 import { Lanes } from './follow-ups/lanes.ts';
 import { Relay } from './follow-ups/relay.ts';
@@ -84,7 +85,7 @@ const FEATURES = [accounts, audit, inbox, mail, projects, requests, tasks, web];
   ],
   providers: [
     [ApiKeys, Gate, Namespaces],
-    [Catalogs, DecisionsService, DeployedFiles, DeploymentsService, Models],
+    [Catalogs, DecisionsService, DeployedFiles, DeploymentsService, Models, ProcessDiagrams],
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
     [IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],

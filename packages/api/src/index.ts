@@ -9,6 +9,7 @@ export type { Attachment, CaseDiagram, Comment, Timeline, TimelineEntry } from '
 export type { Json, Page, Problem, ProblemDocument, Variables } from './common.ts';
 export type { DecisionResult, EvaluateRequest } from './decisions.ts';
 export type { DeployedFile, Deployment, DeployRequest } from './deployments.ts';
+export type { DiagramElement, ProcessDiagram } from './diagrams.ts';
 export type {
   CockpitChange,
   Column,

@@ -6,6 +6,7 @@ import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
 import { deployedFileRoutes, deploymentRoutes } from './deployments.ts';
+import { diagramRoutes } from './diagrams.ts';
 import { inboxRoutes } from './inbox.ts';
 import { incidentRoutes } from './incidents.ts';
 import { jobRoutes } from './jobs.ts';
@@ -24,6 +25,7 @@ import { workflowRoutes } from './workflows.ts';
 /** What programs call. The SDK has each of these. */
 const programRoutes = {
   ...deploymentRoutes,
+  ...diagramRoutes,
   ...workflowRoutes,
   ...controlRoutes,
   ...messageRoutes,

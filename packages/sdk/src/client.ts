@@ -25,6 +25,11 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('deploy', { ...options, body: { resources: await encodeResources(resources) } });
   }
 
+  /** What is drawn of a process, and the names of its elements. */
+  diagram(id: string, query?: Api.QueryOf<'getProcessDiagram'>, options?: CallOptions): Promise<Api.ProcessDiagram> {
+    return this.#caller.call('getProcessDiagram', { ...options, id, query });
+  }
+
   start(
     body: Naming<Api.StartRequest, 'workflowType', Names['processId']>,
     options?: MutationOptions,

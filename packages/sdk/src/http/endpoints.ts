@@ -17,6 +17,7 @@ type Endpoints = {
 
 export const endpoints: Endpoints = {
   deploy: { method: 'POST', path: '/deployments', repeat: 'key' },
+  getProcessDiagram: { method: 'GET', path: '/processes/{processId}/diagram', repeat: 'harmless' },
   startWorkflow: { method: 'POST', path: '/workflows', repeat: 'key' },
   getWorkflow: { method: 'GET', path: '/workflows/{workflowId}', repeat: 'harmless' },
   getHistory: { method: 'GET', path: '/workflows/{workflowId}/history', repeat: 'harmless' },

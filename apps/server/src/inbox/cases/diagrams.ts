@@ -1,35 +1,25 @@
 import type { CaseDiagram } from '@millrace/api';
 import { activeElements, openWaits } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import { Database } from '../../database/database.ts';
-import { Models } from '../../deployments/models.ts';
+import { ProcessDiagrams } from '../../deployments/process-diagrams.ts';
 import type { Call } from '../../http/endpoint.ts';
 import { recentHistory } from '../../instances/history.ts';
 import { distinct } from '../../support/collections.ts';
-import { drawingOf } from './drawing.ts';
 import { Places } from './places.ts';
 
 @Injectable()
 export class Diagrams {
-  /** By the key of the definition. */
-  private readonly drawings = new LRUCache<string, string>({
-    maxSize: 16 * 1024 * 1024,
-    sizeCalculation: (xml) => xml.length,
-  });
-
   constructor(
     private readonly database: Database,
     private readonly places: Places,
-    private readonly models: Models,
+    private readonly processes: ProcessDiagrams,
   ) {}
 
   get(call: Call<'getDiagram'>): Promise<CaseDiagram> {
     return this.database.snapshot(async (sql) => {
       const { copy, identity, elementId } = await this.places.any(sql, call);
-      const { key } = identity.definition;
-      const xml = this.drawings.get(key) ?? drawingOf(await this.models.source(sql, key));
-      this.drawings.set(key, xml);
+      const xml = await this.processes.drawing(sql, identity.definition.key);
       const done = (await recentHistory(sql, copy)).flatMap(({ event }) =>
         event.type === 'ElementCompleted' || event.type === 'FlowTaken' ? event.elementId : [],
       );

@@ -5,20 +5,20 @@ import { frame, type Box } from './framing.ts';
 import { MARKS, type Mark } from './marks.ts';
 import { layoutShowing, removeColours, stepNames, type Model, type ModelElement } from './model.ts';
 
-interface Shape extends Box {
+export interface Shape extends Box {
   id: string;
   collapsed?: boolean;
-  waypoints?: unknown;
+  waypoints?: { x: number; y: number }[];
   businessObject: ModelElement & { $parent?: Shape['businessObject'] };
 }
 
 /** The services of bpmn-js that are used here. */
 interface Services {
   moddle: { fromXML(xml: string): Promise<Model> };
-  elementRegistry: { get(id: string): Shape | undefined };
+  elementRegistry: { get(id: string): Shape | undefined; getGraphics(shape: Shape): SVGElement };
   overlays: {
-    add(shape: Shape, type: string, overlay: { html: HTMLElement; position: object }): void;
-    remove(filter: { type: string }): void;
+    add(shape: Shape, type: string, overlay: { html: HTMLElement; position: object; scale?: object }): string;
+    remove(filter: string | { type: string }): void;
   };
   canvas: {
     addMarker(shape: Shape, marker: string): void;
@@ -28,7 +28,7 @@ interface Services {
     setRootElement(root: Shape): void;
     resized(): void;
     scroll(by: { dx: number; dy: number }): void;
-    viewbox(box?: Box): { inner: Box; outer: Box; scale: number };
+    viewbox(box?: Box): Box & { inner: Box; outer: Box; scale: number };
     zoom(scale: number, centre?: { x: number; y: number } | 'auto'): void;
   };
 }
@@ -40,7 +40,7 @@ const translate = (text: string, values: Record<string, string>): string =>
 
 /** A process as bpmn-js draws it, with a case's marks on it. */
 export class Drawing {
-  private readonly viewer: Viewer<Services>;
+  protected readonly viewer: Viewer<Services>;
   private readonly resizes = new ResizeObserver(() => this.onResize());
   private marked: [Shape, Mark][] = [];
   private landmarks: string[] = [];
@@ -84,7 +84,7 @@ export class Drawing {
     return { names: stepNames(model), isDrawn: this.isOpen };
   }
 
-  mark(marks: Map<string, Mark>, landmarks: string[]): void {
+  mark(marks: ReadonlyMap<string, Mark>, landmarks: string[]): void {
     const [canvas, overlays] = [this.viewer.get('canvas'), this.viewer.get('overlays')];
     for (const [shape, mark] of this.marked) canvas.removeMarker(shape, `mark-${mark}`);
     overlays.remove({ type: 'mark' });
@@ -129,13 +129,13 @@ export class Drawing {
     this.viewer.destroy();
   }
 
-  private shapes(ids: string[]): Shape[] {
+  protected shapes(ids: string[]): Shape[] {
     const registry = this.viewer.get('elementRegistry');
     return ids.flatMap((id) => registry.get(id) ?? []).filter((shape) => shape.width > 0);
   }
 
   /** A collapsed sub-process also takes the most pressing mark of what is going on in it. */
-  private shapesFor(marks: Map<string, Mark>): Map<Shape, Mark> {
+  private shapesFor(marks: ReadonlyMap<string, Mark>): Map<Shape, Mark> {
     const registry = this.viewer.get('elementRegistry');
     const shapes = new Map<Shape, Mark>();
     const put = (shape: Shape, mark: Mark): void => {

@@ -1,13 +1,13 @@
 import 'bpmn-js/dist/assets/bpmn-js.css';
-import { ActionIcon, Text, VisuallyHidden } from '@mantine/core';
+import { Text, VisuallyHidden } from '@mantine/core';
 import type { CaseDiagram } from '@millrace/api';
-import { Maximize, Minus, Plus } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
 import { t } from '../messages.ts';
 import classes from './diagram.module.css';
 import { Drawing } from './drawing.ts';
-import { followGestures, ZOOM_STEP } from './gestures.ts';
-import { landmarksOf, MARKS, marksOf, type Mark } from './marks.ts';
+import { followGestures } from './gestures.ts';
+import { landmarksOf, marksOf, type Mark } from './marks.ts';
+import { Badge, Toolbar } from './toolbar.tsx';
 
 /** `drawing` is absent if the file has none that can be shown. */
 interface Opened {
@@ -15,8 +15,6 @@ interface Opened {
   names: Map<string, string>;
   drawing?: Drawing;
 }
-
-const Badge = ({ mark }: { mark: Mark }): ReactNode => <span className={classes.badge} data-mark={mark} />;
 
 /** The marks in words: for screen readers, and for everyone where there is no drawing. */
 function Steps({ steps }: { steps: { id: string; name: string; mark: Mark }[] }): ReactNode {
@@ -31,31 +29,6 @@ function Steps({ steps }: { steps: { id: string; name: string; mark: Mark }[] })
         </li>
       ))}
     </ul>
-  );
-}
-
-function Toolbar({ drawing, marks }: { drawing?: Drawing; marks: Mark[] }): ReactNode {
-  const buttons = [
-    { label: t('zoomOut'), Icon: Minus, run: () => drawing?.zoom(1 / ZOOM_STEP) },
-    { label: t('zoomIn'), Icon: Plus, run: () => drawing?.zoom(ZOOM_STEP) },
-    { label: t('fit'), Icon: Maximize, run: () => drawing?.showAll() },
-  ];
-  return (
-    <div className={classes.toolbar}>
-      <div className={classes.legend} aria-hidden>
-        {marks.map((mark) => (
-          <span key={mark}>
-            <Badge mark={mark} />
-            {t('mark', { mark })}
-          </span>
-        ))}
-      </div>
-      {buttons.map(({ label, Icon, run }) => (
-        <ActionIcon key={label} variant="subtle" color="gray" aria-label={label} title={label} onClick={run}>
-          <Icon size={14} aria-hidden />
-        </ActionIcon>
-      ))}
-    </div>
   );
 }
 
@@ -94,7 +67,7 @@ export default function Figure({ diagram, height }: { diagram: CaseDiagram; heig
     <figure className={classes.figure} aria-label={t('diagram')}>
       <div className={classes.frame} style={{ height }} hidden={isUndrawn}>
         <div ref={surface} className={classes.surface} />
-        <Toolbar drawing={opened?.drawing} marks={MARKS.filter((mark) => [...marks.values()].includes(mark))} />
+        <Toolbar drawing={opened?.drawing} marks={marks} />
       </div>
       {isUndrawn ? (
         <>
