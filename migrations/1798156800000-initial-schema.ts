@@ -244,7 +244,17 @@ const WAITS = `
   CREATE INDEX task_candidates ON task USING gin (candidates) WHERE assignee IS NULL;
   CREATE INDEX task_created ON task (namespace_id, created_at, key);
 
-  ${waitTable('incident', 'code text NOT NULL, owner text NOT NULL, owner_tag text NOT NULL, message bytea NOT NULL')}
+  ${waitTable(
+    'incident',
+    `process_id text NOT NULL,
+    code text NOT NULL,
+    -- A hash of the step, and of the message without its ids, numbers and times.
+    cause text COLLATE "C" NOT NULL,
+    owner text NOT NULL,
+    owner_tag text NOT NULL,
+    message bytea NOT NULL`,
+  )}
+  CREATE INDEX incident_cause ON incident (namespace_id, cause, created_at, key);
   CREATE INDEX incident_created ON incident (namespace_id, created_at, key);
 
   ${waitTable('timer', 'due_at timestamptz NOT NULL')}

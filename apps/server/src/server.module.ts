@@ -19,6 +19,7 @@ import { Errands } from './follow-ups/errands.ts';
 import { Lanes } from './follow-ups/lanes.ts';
 import { Relay } from './follow-ups/relay.ts';
 import { inbox } from './inbox/index.ts';
+import { IncidentGroups } from './incidents/incident-groups.ts';
 import { IncidentsController } from './incidents/incidents.controller.ts';
 import { IncidentsService } from './incidents/incidents.service.ts';
 import { ParkedReader } from './incidents/parked-reader.ts';
@@ -88,7 +89,7 @@ const FEATURES = [accounts, audit, inbox, mail, projects, requests, tasks, web];
     [Catalogs, DecisionsService, DeployedFiles, DeploymentsService, Models, ProcessDiagrams],
     [Commits, Idempotency, InstanceStore, KeySource, Writer],
     [Errands, Lanes, Relay],
-    [IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],
+    [IncidentGroups, IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],
     [Hindrances, QueueLists, Roster, RulesService],
     [MessagesService, PostOffice, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],

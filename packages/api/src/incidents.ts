@@ -3,6 +3,10 @@ import { empty, key, name, page, paging, reason, time, variables } from './commo
 import { effectSummary } from './ledger.ts';
 import { READERS, type Route } from './route.ts';
 
+export const incidentCause = z
+  .string()
+  .regex(/^[\da-f]{16}$/, 'A cause is 16 hexadecimal digits, as the list of incident groups gives it');
+
 const incident = z.object({
   key,
   workflowId: z.string(),
@@ -10,6 +14,7 @@ const incident = z.object({
   executionId: key,
   elementId: z.string(),
   code: z.string(),
+  cause: incidentCause.meta({ description: 'Names its group' }),
   message: z.string(),
   owner: z.string(),
   createdAt: time,
@@ -27,9 +32,27 @@ const incidentSearch = z.strictObject({
   workflowId: name.optional(),
   elementId: name.optional(),
   owner: name.optional(),
+  cause: incidentCause.optional(),
   ...paging,
 });
 export type IncidentSearch = z.infer<typeof incidentSearch>;
+
+const incidentGroup = z.object({
+  cause: incidentCause,
+  filter: z.string().meta({ description: 'Finds its instances' }),
+  workflowType: z.string(),
+  processName: z.string(),
+  elementId: z.string(),
+  elementName: z.string(),
+  code: z.string(),
+  message: z.string().meta({ description: "The latest incident's. The others differ only in ids, numbers and times" }),
+  owner: z.string().meta({ description: "The latest incident's" }),
+  incidents: z.int(),
+  instances: z.int(),
+  firstAt: time,
+  lastAt: time,
+});
+export type IncidentGroup = z.infer<typeof incidentGroup>;
 
 const resolveRequest = z
   .strictObject({
@@ -56,6 +79,14 @@ export const incidentRoutes = {
     roles: READERS,
     body: incidentSearch,
     response: page(incident),
+  },
+  searchIncidentGroups: {
+    method: 'POST',
+    path: '/incident-groups:search',
+    summary: 'Count open incidents by cause, the largest group first',
+    roles: READERS,
+    body: z.strictObject({ workflowType: name.optional(), ...paging }),
+    response: page(incidentGroup),
   },
   resolveIncident: {
     method: 'POST',

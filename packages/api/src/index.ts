@@ -22,7 +22,7 @@ export type {
   InboxSort,
   InboxView,
 } from './inbox.ts';
-export type { Incident, IncidentSearch, ResolveRequest } from './incidents.ts';
+export type { Incident, IncidentGroup, IncidentSearch, ResolveRequest } from './incidents.ts';
 export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
 export type { Effect, EffectSummary, Notice } from './ledger.ts';
 export type * from './mail.ts';

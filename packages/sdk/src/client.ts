@@ -222,6 +222,14 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('searchIncidents', { ...options, body });
   }
 
+  /** Open incidents by cause, the largest group first. */
+  searchIncidentGroups(
+    body?: Api.BodyOf<'searchIncidentGroups'>,
+    options?: CallOptions,
+  ): Promise<Api.Page<Api.IncidentGroup>> {
+    return this.#caller.call('searchIncidentGroups', { ...options, body });
+  }
+
   async resolveIncident(
     key: string,
     body: Naming<Api.ResolveRequest, 'code', Names['errorCode']>,

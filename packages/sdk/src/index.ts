@@ -39,6 +39,7 @@ export type {
   Hindrance,
   HistoryEvent,
   Incident,
+  IncidentGroup,
   JobType,
   Json,
   LeasedJob,

@@ -80,10 +80,10 @@ function describeContext({
   return [...factLines(facts), ...effectsSection(effects), ...variablesSection(variables), ''];
 }
 
-async function incidents(options: SearchOptions & { owner?: string; brief?: boolean }): Promise<void> {
+async function incidents(options: SearchOptions & { owner?: string; cause?: string; brief?: boolean }): Promise<void> {
   const millrace = connect();
   await printList(
-    (paging) => millrace.searchIncidents({ ...where(options), owner: options.owner, ...paging }),
+    (paging) => millrace.searchIncidents({ ...where(options), owner: options.owner, cause: options.cause, ...paging }),
     options,
     {
       none: 'No open incident was found.',
@@ -148,6 +148,7 @@ export function addWaits(program: Command): void {
 
   addSearch(program, 'incidents', 'list open incidents, oldest first, each with what is needed to decide')
     .option('--owner <group>', 'only those of this owner', notEmpty)
+    .option('--cause <cause>', 'only those of this cause, as `millrace causes` lists it', notEmpty)
     .option('--brief', 'print one line for each')
     .action(incidents);
 

@@ -3,6 +3,7 @@ import { effectOf, visibleVariables, type IncidentWait, type InstanceState } fro
 import { waitView } from '../instances/wait-view.ts';
 import { effectSummary, latestEffects } from '../ledger/effect-view.ts';
 import { waitKey } from '../storage/keys.ts';
+import { causeOf } from './cause.ts';
 
 function jobBehind(executionId: string, state: InstanceState, { activation, retry }: IncidentWait): Incident['job'] {
   const waits = retry.stage === 'job' ? (state.activations[activation]?.waits ?? []) : [];
@@ -18,6 +19,7 @@ export function incidentView(executionId: string, state: InstanceState, incident
   return {
     ...waitView(executionId, state, incident),
     code,
+    cause: causeOf(state.identity.definition.processId, state.identity.workflowId, incident),
     message,
     owner,
     errorType,

@@ -4,6 +4,7 @@ import { targetTimeOf } from '../figures/target.ts';
 import { groupTag } from '../inbox/audience.ts';
 import { caseColumns } from '../inbox/case-label.ts';
 import { TASK_COLUMNS, taskRow } from '../inbox/task-rows.ts';
+import { causeOf } from '../incidents/cause.ts';
 import { mailboxOf } from '../messages/mailbox-id.ts';
 import { encode } from '../storage/codec.ts';
 import { waitKey } from '../storage/keys.ts';
@@ -113,8 +114,15 @@ export const WAIT_TABLES: WaitTable[] = [
   waitTable('task', TASK_COLUMNS, taskRow),
   waitTable(
     'incident',
-    { code: 'text', owner: 'text', owner_tag: 'text', message: 'bytea' },
-    ({ code, owner, message }) => ({ code, owner, owner_tag: groupTag(owner), message: encode('value', message) }),
+    { process_id: 'text', code: 'text', cause: 'text', owner: 'text', owner_tag: 'text', message: 'bytea' },
+    (incident, { identity: { definition, workflowId } }) => ({
+      process_id: definition.processId,
+      code: incident.code,
+      cause: causeOf(definition.processId, workflowId, incident),
+      owner: incident.owner,
+      owner_tag: groupTag(incident.owner),
+      message: encode('value', incident.message),
+    }),
   ),
   waitTable('timer', { due_at: 'timestamptz' }, ({ dueAt }) => ({ due_at: dueAt })),
   waitTable(

@@ -23,6 +23,8 @@ export interface WaitQuery {
   type?: string;
   /** For incidents only. */
   owner?: string;
+  /** For incidents only. */
+  cause?: string;
   /** A further condition on the table. */
   where?: (bind: Bind) => string;
   limit?: number;
@@ -94,7 +96,7 @@ export class WaitSearch {
     query: WaitQuery,
     limit: number,
   ): Promise<Row[]> {
-    const { workflowId, elementId, type, owner, cursor } = query;
+    const { workflowId, elementId, type, owner, cause, cursor } = query;
     if (query.key !== undefined && !isKey(query.key)) return [];
     const place = cursor == null ? undefined : readCursor(cursor);
     const [run] =
@@ -108,6 +110,7 @@ export class WaitSearch {
       if (elementId !== undefined) conditions.push(`element_id = ${bind(elementId)}`);
       if (type !== undefined) conditions.push(`type = ${bind(type)}`);
       if (owner !== undefined) conditions.push(`owner = ${bind(owner)}`);
+      if (cause !== undefined) conditions.push(`cause = ${bind(cause)}`);
       if (place) conditions.push(`(created_at, key) > (${bind(place.time)}, ${bind(place.key)})`);
       if (run) conditions.push(`key BETWEEN ${bind(run.key)} AND ${bind(lastKeyOf(run.key))}`);
       if (query.where) conditions.push(`(${query.where(bind)})`);

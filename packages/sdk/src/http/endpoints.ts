@@ -51,6 +51,7 @@ export const endpoints: Endpoints = {
   searchTasks: { method: 'POST', path: '/tasks:search', repeat: 'harmless' },
   completeTask: { method: 'POST', path: '/tasks/{key}/complete', repeat: 'key' },
   searchIncidents: { method: 'POST', path: '/incidents:search', repeat: 'harmless' },
+  searchIncidentGroups: { method: 'POST', path: '/incident-groups:search', repeat: 'harmless' },
   resolveIncident: { method: 'POST', path: '/incidents/{key}/resolve', repeat: 'key' },
   searchEffects: { method: 'POST', path: '/effects:search', repeat: 'harmless' },
   searchNotices: { method: 'POST', path: '/notices:search', repeat: 'harmless' },

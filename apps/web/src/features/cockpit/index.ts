@@ -41,6 +41,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/incidents',
+    validateSearch: texts('process'),
     component: lazyRouteComponent(() => import('./incidents/incidents-page.tsx'), 'IncidentsPage'),
   }),
   createRoute({
