@@ -60,6 +60,8 @@ const DEFINITIONS = `
     target_ms bigint,
     -- A process with millrace:request.
     is_requestable boolean NOT NULL DEFAULT false,
+    -- The names that a process declares with millrace:searchAttribute.
+    search_attributes text[] NOT NULL DEFAULT '{}',
     resource_key bigint NOT NULL REFERENCES resource,
     resource_name text NOT NULL,
     -- The other DMN files that a decision with imports was deployed with.
@@ -96,7 +98,8 @@ const INSTANCES = `
     key bigint,
     partition smallint,
     namespace_id integer NOT NULL,
-    workflow_id text NOT NULL,
+    -- In the order of its bytes, so that STARTS_WITH can use its index.
+    workflow_id text COLLATE "C" NOT NULL,
     run integer NOT NULL,
     workflow_type text NOT NULL,
     process_version integer NOT NULL,
@@ -122,10 +125,14 @@ const INSTANCES = `
     state bytea NOT NULL,
     PRIMARY KEY (key, partition),
     UNIQUE (workflow_id, namespace_id, run, partition)
-  ) WITH (fillfactor = 80);
-  CREATE INDEX instance_started ON instance (namespace_id, started_at, key);
+  ) WITH (fillfactor = 80, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
+  -- It holds all that a filter can ask of the row, so a search reads no states, except on pages changed since the last
+  -- vacuum. These columns change only when an instance ends or is migrated, so other updates stay HOT.
+  CREATE INDEX instance_started ON instance (namespace_id, started_at, key)
+    INCLUDE (closed_at, target_at, process_version, partition, status, outcome, workflow_type, task_queue, workflow_id);
   CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
-  CREATE INDEX instance_running ON instance (namespace_id, started_at, key) WHERE status = 'running';
+  CREATE INDEX instance_running ON instance (namespace_id, started_at, key)
+    INCLUDE (process_version, partition, workflow_type) WHERE status = 'running';
   CREATE INDEX instance_open ON instance (workflow_type, namespace_id, started_at, key) WHERE status = 'running';
   CREATE INDEX instance_target ON instance (namespace_id, target_at, key) WHERE status = 'running' AND target_at IS NOT NULL;
   CREATE INDEX instance_starter ON instance (started_by, namespace_id, started_at, key) WHERE started_by IS NOT NULL;
@@ -185,14 +192,15 @@ const LEDGER = `
 /** Rows come and go quickly in these tables, so they are vacuumed by count, however large they have grown. */
 const SHORT_LIVED = 'WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 10000)';
 
-const waitTable = (name: string, columns: string): string => `
+const waitTable = (name: string, ...columns: string[]): string => `
   CREATE TABLE ${name} (
     key bigint,
     partition smallint,
     namespace_id integer NOT NULL,
     element_id text NOT NULL,
-    created_at timestamptz NOT NULL,
-    ${columns},
+    -- The element that is listed as active because of it.
+    active_element text,
+    ${['created_at timestamptz NOT NULL', ...columns].join(', ')},
     PRIMARY KEY (key, partition)
   ) ${SHORT_LIVED};`;
 
@@ -273,7 +281,11 @@ const WAITS = `
     loose_key text COLLATE "C" NOT NULL`,
   )}
   CREATE INDEX subscription_mailbox ON subscription (mailbox, created_at, key);
-  CREATE INDEX subscription_loose ON subscription (namespace_id, loose_name, loose_key) WHERE channel = 'message';`;
+  CREATE INDEX subscription_loose ON subscription (namespace_id, loose_name, loose_key) WHERE channel = 'message';
+
+  ${waitTable('child')}
+  ${waitTable('condition')}
+  ${waitTable('question')}`;
 
 /** These hold for a namespace as a whole, so they have no partition. */
 const QUEUES = `

@@ -4,6 +4,7 @@ import { Inbox } from './1798156800002-inbox.ts';
 import { Mail } from './1798156800003-mail.ts';
 import { Projects } from './1798156800004-projects.ts';
 import { Audit } from './1798156800005-audit.ts';
+import { Search } from './1798156800006-search.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit];
+export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search];

@@ -1,6 +1,7 @@
 import { MillraceError } from '@millrace/sdk';
 import { CommanderError } from 'commander';
 import { printJson, warn } from './output.ts';
+import { pointAt } from './point-at.ts';
 import { describeProblem } from './problems.ts';
 
 export const FAILED = 1;
@@ -32,11 +33,13 @@ export async function ifReadable<Value>(what: string, reading: Promise<Value>): 
 /** With these, the SDK refuses a call before anything is sent. */
 const NOT_SENT = new Set(['INVALID_ARGUMENT', 'INVALID_VALUE', 'MISSING_API_KEY']);
 
-function reportRefusal({ status, code, detail, problems }: MillraceError, wantsJson: boolean): number {
+function reportRefusal(error: MillraceError, wantsJson: boolean): number {
+  const { status, code, detail, problems, filter, column, length } = error;
   for (const problem of problems) warn(describeProblem(problem.resource, problem));
   warn(`error: ${detail} [${code}]`);
+  if (filter !== undefined && column !== undefined) warn(...pointAt(filter, column, length));
   if (status === 0) return NOT_SENT.has(code) ? WRONG_USAGE : FAILED;
-  if (wantsJson) printJson({ status, code, detail, problems });
+  if (wantsJson) printJson({ status, code, detail, problems, column, length });
   return FAILED;
 }
 

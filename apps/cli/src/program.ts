@@ -5,6 +5,7 @@ import { addAudit } from './commands/audit.ts';
 import { addChecks } from './commands/checks.ts';
 import { addControl } from './commands/control.ts';
 import { addDefinitions } from './commands/definitions.ts';
+import { addFields } from './commands/fields.ts';
 import { addHistory } from './commands/history.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addList } from './commands/list.ts';
@@ -12,6 +13,7 @@ import { addMessages } from './commands/messages.ts';
 import { addQueues } from './commands/queues.ts';
 import { addServer } from './commands/server.ts';
 import { addUnmatched } from './commands/unmatched.ts';
+import { addViews } from './commands/views.ts';
 import { addWaits } from './commands/waits.ts';
 import { addWorkflows } from './commands/workflows.ts';
 import { warn } from './output.ts';
@@ -37,7 +39,8 @@ export function createProgram(): Command {
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
   program.commandsGroup('Workflows:');
-  for (const add of [addWorkflows, addControl, addHistory, addList, addMessages, addUnmatched]) add(program);
+  for (const add of [addWorkflows, addControl, addHistory, addList, addFields, addViews, addMessages, addUnmatched])
+    add(program);
   program.commandsGroup('Tasks, jobs, incidents and effects:');
   for (const add of [addWaits, addLedger]) add(program);
   addQueues(program.commandsGroup('Queues and workers:'));

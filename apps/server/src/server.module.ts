@@ -49,6 +49,7 @@ import { Roster } from './queues/roster.ts';
 import { RulesService } from './queues/rules.service.ts';
 import { Idempotency } from './receipts/idempotency.ts';
 import { requests } from './requests/index.ts';
+import { search } from './search/index.ts';
 import { KeySource } from './storage/key-source.ts';
 import { Shutdown } from './support/shutdown.ts';
 import { tasks } from './tasks/index.ts';
@@ -61,13 +62,12 @@ import { web } from './web/index.ts';
 import { Closings } from './workflows/closings.ts';
 import { HistoryReader } from './workflows/history-reader.ts';
 import { WorkflowReader } from './workflows/workflow-reader.ts';
-import { WorkflowSearch } from './workflows/workflow-search.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
 import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, audit, inbox, mail, projects, requests, tasks, web];
+const FEATURES = [accounts, audit, inbox, mail, projects, requests, search, tasks, web];
 
 @Module({
   controllers: [
@@ -93,7 +93,7 @@ const FEATURES = [accounts, audit, inbox, mail, projects, requests, tasks, web];
     [Hindrances, QueueLists, Roster, RulesService],
     [MessagesService, PostOffice, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
-    [Closings, HistoryReader, WorkflowReader, WorkflowSearch, WorkflowsService],
+    [Closings, HistoryReader, WorkflowReader, WorkflowsService],
     [Hints, Housekeeping, Metrics, Shutdown],
     ...FEATURES.map(({ providers }) => providers),
   ].flat(),

@@ -65,5 +65,8 @@ export const problemDocument = z.object({
     .array(z.object({ path: z.string(), message: z.string() }))
     .optional()
     .meta({ description: 'What a form refused, field by field' }),
+  filter: z.string().optional().meta({ description: 'The filter that has a mistake' }),
+  column: z.int().optional().meta({ description: 'Where that mistake begins, in characters from 1' }),
+  length: z.int().optional().meta({ description: 'How many characters it covers' }),
 });
 export type ProblemDocument = z.infer<typeof problemDocument>;

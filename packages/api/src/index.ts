@@ -24,6 +24,7 @@ export type {
 } from './inbox.ts';
 export type { Incident, IncidentGroup, IncidentSearch, ResolveRequest } from './incidents.ts';
 export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
+export { EFFECT_STATES } from './ledger.ts';
 export type { Effect, EffectSummary, Notice } from './ledger.ts';
 export type * from './mail.ts';
 export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, UnmatchedMessage } from './messages.ts';
@@ -35,6 +36,8 @@ export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './
 export type { OwnRequest, RequestDetail, RequestType } from './requests.ts';
 export { fullPath, INBOX_ROLES, ROLES, rolesOfPeople, type Role, type Route } from './route.ts';
 export { routes, type BodyOf, type ProgramRouteName, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';
+export { filterText, quoteText } from './search.ts';
+export type * from './search.ts';
 export type { Session } from './session.ts';
 export type { Draft, EvidenceChange, TaskDetail, TaskResult } from './task-work.ts';
 export type { CompleteTaskRequest, Task, TaskSearch } from './tasks.ts';
@@ -46,6 +49,5 @@ export type {
   StartRequest,
   Status,
   Workflow,
-  WorkflowSearch,
   WorkflowSummary,
 } from './workflows.ts';

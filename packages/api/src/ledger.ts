@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { json, key, name, page, paging, time } from './common.ts';
 import { READERS, type Route } from './route.ts';
 
-const state = z.enum(['intended', 'submitted', 'applied', 'partial', 'absent', 'unknown', 'compensated']);
+export const EFFECT_STATES = [
+  'intended',
+  'submitted',
+  'applied',
+  'partial',
+  'absent',
+  'unknown',
+  'compensated',
+] as const;
+const state = z.enum(EFFECT_STATES);
 const role = z.enum(['compensable', 'pivot', 'retryable']);
 
 export const effectSummary = z.object({ elementId: z.string(), operationKey: z.string(), role, state });

@@ -17,6 +17,7 @@ import { parkedRoutes } from './parked.ts';
 import { projectRoutes } from './projects.ts';
 import { queueRoutes } from './queues.ts';
 import { requestRoutes } from './requests.ts';
+import { searchRoutes } from './search.ts';
 import { sessionRoutes } from './session.ts';
 import { taskWorkRoutes } from './task-work.ts';
 import { taskRoutes } from './tasks.ts';
@@ -27,6 +28,7 @@ const programRoutes = {
   ...deploymentRoutes,
   ...diagramRoutes,
   ...workflowRoutes,
+  ...searchRoutes,
   ...controlRoutes,
   ...messageRoutes,
   ...jobRoutes,

@@ -30,7 +30,7 @@ export type StartRequest = z.infer<typeof startRequest>;
 const started = z.object({ workflowId: z.string(), executionId: key, status });
 export type Started = z.infer<typeof started>;
 
-const workflowSummary = started.extend({
+export const workflowSummary = started.extend({
   workflowType: z.string(),
   version: z.int(),
   taskQueue: z.string(),
@@ -62,22 +62,6 @@ const historyEvent = z.looseObject({
   command: z.object({ type: z.string(), by: z.string(), reason: z.string().optional() }),
 });
 export type HistoryEvent = z.infer<typeof historyEvent>;
-
-const selection = {
-  filter: z
-    .string()
-    .max(4000)
-    .optional()
-    .meta({ examples: ["workflowType = 'order' AND status = 'running'"] }),
-  startedAfter: time.max(64).optional(),
-};
-
-const searchRequest = z.strictObject({
-  ...selection,
-  ...paging,
-  order: z.enum(['newest', 'oldest']).optional().meta({ description: 'Which come first. Defaults to newest' }),
-});
-export type WorkflowSearch = z.infer<typeof searchRequest>;
 
 const modifyRequest = z.strictObject({
   variables: variables.optional(),
@@ -136,21 +120,5 @@ export const workflowRoutes = {
     idempotent: true,
     body: modifyRequest,
     response: empty,
-  },
-  searchWorkflows: {
-    method: 'POST',
-    path: '/workflows:search',
-    summary: 'List instances',
-    roles: READERS,
-    body: searchRequest,
-    response: page(workflowSummary),
-  },
-  countWorkflows: {
-    method: 'POST',
-    path: '/workflows:count',
-    summary: 'Count instances. It takes the body of a search, and ignores the paging',
-    roles: READERS,
-    body: searchRequest,
-    response: z.object({ count: z.int() }),
   },
 } as const satisfies Record<string, Route>;

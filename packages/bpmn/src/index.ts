@@ -18,6 +18,7 @@ export type * from './model/process.ts';
 export type * from './model/values.ts';
 export { type ProblemCode, SEVERITIES } from './problem-codes.ts';
 export { type BpmnReading, buildProcesses, isBpmn, readBpmn } from './read-bpmn.ts';
+export { RESERVED_ATTRIBUTE_NAMES } from './read/extensions/search-attributes.ts';
 export { addDuration } from './time/duration.ts';
 export { formatDuration } from './time/format.ts';
 export { parseInstant } from './time/instant.ts';

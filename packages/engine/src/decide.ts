@@ -17,6 +17,7 @@ import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
 import { drain } from './run/agenda.ts';
 import type { Context } from './run/context.ts';
 import { Run } from './run/run.ts';
+import { reviewAttributes } from './search/attributes.ts';
 import type { InstanceState } from './state/instance.ts';
 import { must } from './state/records.ts';
 import { reviewTasks } from './tasks/review.ts';
@@ -110,6 +111,7 @@ export function decide(
     handle(run, aimed);
     drain(run);
     reviewTasks(run);
+    reviewAttributes(run);
     const { events, now: at } = run;
     const followUps = followUpsOf(context.instanceKey, run.state, events);
     return { at, events, state: run.state, followUps, successor: successorOf(run.state, events), reply: run.reply?.() };

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '@millrace/feel';
 import type { CompensationPlan, Inside, IterationPlan } from './state/activation.ts';
 import type { Effect } from './state/effects.ts';
 import type { Anchor, AskedAgain, JoinedToken, Use, Watch } from './state/grants.ts';
-import type { DefinitionRef, Identity, Status } from './state/instance.ts';
+import type { AttributeValue, DefinitionRef, Identity, Status } from './state/instance.ts';
 import type { CaseLabel, Label, Person, Who } from './state/people.ts';
 import type { Step } from './state/position.ts';
 import type * as Waits from './state/waits.ts';
@@ -89,6 +89,8 @@ export type InstanceEvent =
   | { type: 'Resumed' }
   /** It has the whole label, not only what changed. */
   | ({ type: 'CaseLabeled' } & CaseLabel)
+  /** It has only those that changed. Null takes a value away. */
+  | { type: 'SearchAttributesSet'; attributes: Record<string, AttributeValue | null> }
   | ({ type: 'VariablesSet'; variables: JsonObject } & At);
 
 export type FlowEvent =

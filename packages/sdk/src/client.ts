@@ -97,12 +97,40 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     await this.#caller.call('modifyWorkflow', { ...options, id: workflowId, body });
   }
 
-  search(body?: Api.WorkflowSearch, options?: CallOptions): Promise<Api.Page<Api.WorkflowSummary>> {
+  search(body?: Api.WorkflowSearch, options?: CallOptions): Promise<Api.Page<Api.FoundWorkflow>> {
     return this.#caller.call('searchWorkflows', { ...options, body });
   }
 
   count(body?: Api.WorkflowSearch, options?: CallOptions): Promise<{ count: number }> {
     return this.#caller.call('countWorkflows', { ...options, body });
+  }
+
+  /** The bytes of a CSV file. */
+  exportWorkflows(
+    query: Api.QueryOf<'exportWorkflows'> = {},
+    options?: CallOptions,
+  ): Promise<AsyncIterable<Uint8Array>> {
+    return this.#caller.download('exportWorkflows', { ...options, query });
+  }
+
+  listSearchFields(options?: CallOptions): Promise<Api.Page<Api.SearchField>> {
+    return this.#caller.call('listSearchFields', { ...options });
+  }
+
+  checkFilter(filter: string, options?: CallOptions): Promise<Api.FilterOutline> {
+    return this.#caller.call('checkFilter', { ...options, body: { filter } });
+  }
+
+  listViews(options?: CallOptions): Promise<Api.Page<Api.SavedView>> {
+    return this.#caller.call('listViews', { ...options });
+  }
+
+  saveView(body: Api.BodyOf<'saveView'>, options?: MutationOptions): Promise<Api.SavedView> {
+    return this.#caller.call('saveView', { ...options, body });
+  }
+
+  async removeView(name: string, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('removeView', { ...options, body: { name } });
   }
 
   /** Publishes a message. It reaches at most one instance of each process. */

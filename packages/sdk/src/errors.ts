@@ -5,6 +5,9 @@ export interface ErrorFacts {
   code: string;
   detail: string;
   problems?: Problem[];
+  filter?: string;
+  column?: number;
+  length?: number;
   cause?: unknown;
 }
 
@@ -19,13 +22,20 @@ export class MillraceError extends Error {
   readonly detail: string;
   /** What is wrong in the files of a refused deployment. */
   readonly problems: Problem[];
+  /** For `INVALID_FILTER`: the filter, where its mistake begins, in characters from 1, and how many it covers. */
+  readonly filter?: string;
+  readonly column?: number;
+  readonly length?: number;
 
-  constructor({ status = 0, code, detail, problems = [], cause }: ErrorFacts) {
+  constructor({ status = 0, code, detail, problems = [], filter, column, length, cause }: ErrorFacts) {
     super(detail, cause === undefined ? undefined : { cause });
     this.status = status;
     this.code = code;
     this.detail = detail;
     this.problems = problems;
+    this.filter = filter;
+    this.column = column;
+    this.length = length;
   }
 }
 

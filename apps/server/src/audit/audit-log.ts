@@ -5,8 +5,8 @@ import { Database } from '../database/database.ts';
 import { runQuery, type Bind } from '../database/query.ts';
 import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
 import { decode } from '../storage/codec.ts';
+import { timeForSql } from '../time/clock.ts';
 import { readTime } from '../time/durations.ts';
-import { timeForSql } from '../workflows/filter-fields.ts';
 
 interface Row {
   key: string;

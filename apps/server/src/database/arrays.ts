@@ -4,6 +4,7 @@ export interface ColumnValues {
   boolean: boolean;
   integer: number;
   bigint: string | number;
+  float8: number;
   /** Milliseconds since 1970. */
   timestamptz: number;
   text: string;
@@ -28,6 +29,7 @@ const ENCODERS: { [Type in ColumnType]: Encoder<ColumnValues[Type]> } = {
   boolean: { oid: 16, size: () => 1, write: (into, at, value) => into.writeUInt8(Number(value), at) },
   integer: { oid: 23, size: () => 4, write: (into, at, value) => into.writeInt32BE(value, at) },
   bigint: { oid: 20, size: () => 8, write: (into, at, value) => into.writeBigInt64BE(BigInt(value), at) },
+  float8: { oid: 701, size: () => 8, write: (into, at, value) => into.writeDoubleBE(value, at) },
   timestamptz: {
     oid: 1184,
     size: () => 8,

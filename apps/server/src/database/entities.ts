@@ -7,7 +7,6 @@ import {
   StartTriggerEntity,
 } from '../deployments/entities.ts';
 import { EffectEntity, NoticeEntity } from '../ledger/entities.ts';
-import { InstanceEntity } from '../workflows/instance.entity.ts';
 
 export const entities = [
   ApiKeyEntity,
@@ -15,7 +14,6 @@ export const entities = [
   DeploymentEntity,
   DeploymentMemberEntity,
   EffectEntity,
-  InstanceEntity,
   NamespaceEntity,
   NoticeEntity,
   ResourceEntity,

@@ -90,9 +90,9 @@ export class DeploymentRecord {
       const source = { namespaceId: this.namespaceId, resourceKey: key, resourceName: file.name, importKeys };
       const draft = (
         kind: DefinitionKind,
-        all: Pick<Process, 'id' | 'name' | 'versionTag' | 'request' | 'targetMs'>[],
+        all: Pick<Process, 'id' | 'name' | 'versionTag' | 'request' | 'searchAttributes' | 'targetMs'>[],
       ): Draft[] =>
-        all.map(({ id, name = null, versionTag = null, request, targetMs }) => ({
+        all.map(({ id, name = null, versionTag = null, searchAttributes = [], request, targetMs }) => ({
           ...source,
           kind,
           id,
@@ -100,6 +100,7 @@ export class DeploymentRecord {
           versionTag,
           targetMs: targetMs?.toString() ?? null,
           isRequestable: request !== undefined,
+          searchAttributes: searchAttributes.map((attribute) => attribute.name),
         }));
       return [...draft('process', file.processes), ...draft('decision', file.decisions), ...draft('form', file.forms)];
     });

@@ -29,6 +29,7 @@ export class DefinitionEntity {
   @Column('text', { nullable: true }) name!: string | null;
   @Column('bigint', { name: 'target_ms', nullable: true }) targetMs!: string | null;
   @Column('boolean', { name: 'is_requestable' }) isRequestable!: boolean;
+  @Column('text', { name: 'search_attributes', array: true }) searchAttributes!: string[];
   @Column('bigint', { name: 'resource_key' }) resourceKey!: string;
   @Column('text', { name: 'resource_name' }) resourceName!: string;
   @Column('bigint', { name: 'import_keys', array: true }) importKeys!: string[];

@@ -1,4 +1,4 @@
-import { isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from '@millrace/engine';
+import { activeElementOf, isParked, outcomeOf, type InstanceState, type Wait, type WaitOf } from '@millrace/engine';
 import type { Columns, RowOf } from '../database/table.ts';
 import { targetTimeOf } from '../figures/target.ts';
 import { groupTag } from '../inbox/audience.ts';
@@ -75,13 +75,21 @@ function waitTable<Kind extends Wait['kind'], Own extends Columns>(
 ): WaitTable {
   return {
     kind,
-    columns: { key: 'bigint', namespace_id: 'integer', element_id: 'text', created_at: 'timestamptz', ...columns },
+    columns: {
+      key: 'bigint',
+      namespace_id: 'integer',
+      element_id: 'text',
+      active_element: 'text',
+      created_at: 'timestamptz',
+      ...columns,
+    },
     rowOf(instance, state, wait) {
       if (wait.kind !== kind) return undefined;
       return {
         key: waitKey(instance.key, wait.serial),
         namespace_id: instance.namespaceId,
         element_id: wait.elementId,
+        active_element: activeElementOf(state, wait) ?? null,
         created_at: wait.since,
         ...ownValues(wait as WaitOf<Kind>, state, instance),
       };
@@ -148,4 +156,6 @@ export const WAIT_TABLES: WaitTable[] = [
       loose_key: looseKey(subscription.correlationKey),
     }),
   ),
+  // Only a search by `activeElement` reads these.
+  ...(['child', 'condition', 'question'] as const).map((kind) => waitTable(kind, {}, () => ({}))),
 ];

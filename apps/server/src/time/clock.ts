@@ -81,3 +81,6 @@ export class TestClock extends Clock {
 }
 
 export const toRfc3339 = (time: number): string => new Date(time).toISOString();
+
+/** PostgreSQL knows no year 0, and nothing here is older than 1970. */
+export const timeForSql = (time: number): string => toRfc3339(Math.max(time, -1));

@@ -4,6 +4,7 @@ import { statement, type Sql } from '../database/sql.ts';
 import { instanceRow, WAIT_TABLES, type InstanceRef } from '../instances/derived-rows.ts';
 import { decodeEntry, historyRows } from '../instances/history.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
+import { attributeRows } from '../search/attribute-rows.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 
@@ -63,6 +64,7 @@ function expectedRows(instance: InstanceRef, state: InstanceState, logged: Logge
     const row = WAIT_TABLES.find(({ kind }) => kind === wait.kind)?.rowOf(instance, state, wait);
     if (row) rows.set(`${wait.kind} ${String(row.key)}`, row);
   }
+  for (const row of attributeRows(instance, state)) rows.set(`search attribute ${row.name} of ${row.key}`, row);
   return rows;
 }
 

@@ -25,9 +25,12 @@ const INSTANCES = statement<StoredInstance>(`
   SELECT i.*, n.name AS namespace FROM instance i LEFT JOIN namespace n ON n.id = i.namespace_id
   WHERE key > $1 ORDER BY key LIMIT ${PAGE}`);
 
-const DERIVED_ROWS = [...WAIT_TABLES.map(({ kind }) => kind), ...LOGGED_TABLES.map(({ name }) => name)].map((kind) =>
-  statement<StoredRow>(`SELECT '${kind}' AS kind, * FROM ${kind} WHERE key > $1 AND key <= $2`),
-);
+const DERIVED_ROWS = [
+  ...[...WAIT_TABLES.map(({ kind }) => kind), ...LOGGED_TABLES.map(({ name }) => name)].map(
+    (kind) => `SELECT '${kind}' AS kind, * FROM ${kind}`,
+  ),
+  `SELECT 'search attribute ' || name || ' of' AS kind, * FROM search_attribute`,
+].map((select) => statement<StoredRow>(`${select} WHERE key > $1 AND key <= $2`));
 
 const OWNERS = statement<{ key: string }>(`
   SELECT instance_key AS key FROM history WHERE instance_key > $1 AND instance_key <= $2

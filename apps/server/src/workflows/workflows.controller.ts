@@ -2,7 +2,6 @@ import type { ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
 import { HistoryReader } from './history-reader.ts';
-import { WorkflowSearch } from './workflow-search.ts';
 import { WorkflowsService } from './workflows.service.ts';
 
 @Controller()
@@ -10,7 +9,6 @@ export class WorkflowsController {
   constructor(
     private readonly workflows: WorkflowsService,
     private readonly histories: HistoryReader,
-    private readonly searches: WorkflowSearch,
   ) {}
 
   @Endpoint('startWorkflow')
@@ -56,15 +54,5 @@ export class WorkflowsController {
   @Endpoint('modifyWorkflow')
   modify(@Input() call: Call<'modifyWorkflow'>): Promise<ResponseOf<'modifyWorkflow'>> {
     return this.workflows.modify(call);
-  }
-
-  @Endpoint('searchWorkflows')
-  search(@Input() { namespace, body }: Call<'searchWorkflows'>): Promise<ResponseOf<'searchWorkflows'>> {
-    return this.searches.search(namespace, body);
-  }
-
-  @Endpoint('countWorkflows')
-  count(@Input() { namespace, body }: Call<'countWorkflows'>): Promise<ResponseOf<'countWorkflows'>> {
-    return this.searches.count(namespace, body);
   }
 }

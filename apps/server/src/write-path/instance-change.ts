@@ -4,6 +4,7 @@ import type { HistoryRow } from '../instances/history.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
 import { waitKey } from '../storage/keys.ts';
+import { must } from '../support/collections.ts';
 
 type NewHistoryRow = HistoryRow & { answer_id: string | null };
 
@@ -13,6 +14,9 @@ const KIND_BY_PREFIX: [RegExp, Wait['kind']][] = [
   [/^Timer/, 'timer'],
   [/^Incident/, 'incident'],
   [/^(?:Subscription|Message|Signal)/, 'subscription'],
+  [/^Child/, 'child'],
+  [/^Condition/, 'condition'],
+  [/^(?:Callers|Question)/, 'question'],
 ];
 
 const kindOf = ({ type }: Event): Wait['kind'] | undefined => KIND_BY_PREFIX.find(([prefix]) => prefix.test(type))?.[1];
@@ -28,6 +32,8 @@ export class InstanceChange {
   readonly touched = new Map<number, Wait['kind']>();
   /** The jobs whose attempts have ended, and whether that was by a time-out rather than an answer. */
   readonly endedLeases = new Map<string, boolean>();
+  /** The names of the search attributes whose rows must be written or deleted. */
+  readonly attributes = new Set<string>();
   readonly before: { version: number; historyBytes: number };
 
   constructor(readonly copy: InstanceCopy) {
@@ -45,10 +51,19 @@ export class InstanceChange {
     this.logged.add(this.copy, state.identity, events, at);
     for (const followUp of followUps) this.followUps.push(followUp);
     for (const event of events) {
+      if (event.type === 'SearchAttributesSet')
+        for (const name of Object.keys(event.attributes)) this.attributes.add(name);
       if (!('serial' in event) || event.serial === undefined) continue;
       const kind = kindOf(event);
       if (kind) this.touched.set(event.serial, kind);
+      // The job takes its timers and incidents along, out of the active step.
+      if (event.type === 'JobInterrupted') this.touchAll(state, event.activation);
       if (event.type === 'JobFailed' && event.timeout) this.endedLeases.set(waitKey(this.copy.key, event.serial), true);
     }
+  }
+
+  private touchAll({ activations, waits }: Accepted['state'], activation: number): void {
+    for (const serial of activations[activation]?.waits ?? [])
+      this.touched.set(serial, must(waits[serial], 'wait').kind);
   }
 }

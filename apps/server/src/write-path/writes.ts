@@ -12,6 +12,7 @@ import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { END_LEASES } from '../jobs/leases.ts';
 import type { MailOutbox } from '../mail/outbox.ts';
+import { AttributeWrites } from '../search/attribute-rows.ts';
 import { splitKey, waitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import type { JobKind } from './commits.ts';
@@ -94,6 +95,7 @@ export class Writes {
     gone: [] as string[],
   }));
   private readonly logged = LOGGED_WRITES.map((writes) => ({ ...writes, rows: [] as RowOf<Columns>[] }));
+  private readonly attributes = new AttributeWrites();
   private readonly leases = { ranOut: [] as string[], answered: [] as string[] };
 
   constructor(
@@ -107,6 +109,7 @@ export class Writes {
     const { copy } = change;
     this.inbox.add(change, state);
     this.cockpit.add(copy, state);
+    this.attributes.add(copy, state, change.attributes, copy.storedVersion === 0);
     this.addInstance(copy, state);
     this.addWaits(change, state);
     this.mail?.add(change, state);
@@ -143,6 +146,7 @@ export class Writes {
       ...this.logged.map(({ put, rows }) => put.run(sql, partition, rows)),
       sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
       sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
+      this.attributes.store(sql, partition),
       this.outbox.store(sql),
       this.mail?.store(sql),
     ]);

@@ -76,7 +76,7 @@ export const MILLRACE_ELEMENTS = table({
 
 /** The `millrace:` elements that the reader uses. */
 export const MILLRACE_USED = wordSet(
-  'retry owner concurrency timeouts effect target child update continueAsNew approval case column request',
+  'retry owner concurrency timeouts effect target child update continueAsNew approval case column request searchAttribute',
 );
 
 export const OTHER_ENGINES = wordSet(

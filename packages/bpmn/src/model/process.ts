@@ -1,5 +1,6 @@
 import type { FlowNode, ProcessNode, SequenceFlow } from './nodes.ts';
 import type { RequestDefinition } from './people.ts';
+import type { SearchAttribute } from './values.ts';
 
 /** A pool, lane, annotation, group, data object or data store: part of the drawing, with no effect on the run. */
 export interface Artifact {
@@ -21,6 +22,8 @@ export interface Process {
   request?: RequestDefinition;
   /** The time within which an instance should end. */
   targetMs?: number;
+  /** Absent if it declares none. */
+  searchAttributes?: SearchAttribute[];
   root: ProcessNode;
   /** Every node at any depth, the root included. */
   nodes: ReadonlyMap<string, FlowNode>;

@@ -67,3 +67,9 @@ export interface Gathering {
   /** The variable that `element` reads, if it is only a name or a path. Each iteration gets its own. */
   localName?: string;
 }
+
+/** `millrace:searchAttribute`. */
+export interface SearchAttribute {
+  name: string;
+  value: Expression;
+}

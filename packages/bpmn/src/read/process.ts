@@ -8,6 +8,7 @@ import { readNode, type Scope } from './elements/node.ts';
 import { readLabel } from './extensions/label.ts';
 import { readPriority } from './extensions/priority.ts';
 import { readRequest } from './extensions/request.ts';
+import { readSearchAttributes } from './extensions/search-attributes.ts';
 import { readTarget } from './extensions/target.ts';
 import { BPMN, ZEEBE } from './namespaces.ts';
 import { textOf } from './values.ts';
@@ -57,6 +58,7 @@ export function readProcess(draft: Draft, element: XmlElement): UnwiredProcess {
     documentation: root.documentation,
     request: readRequest(source, root),
     targetMs: readTarget(source),
+    searchAttributes: readSearchAttributes(source),
     root,
     nodes: new Map([root, ...nodes].map((node) => [node.id, node])),
     flowElements,

@@ -3,6 +3,7 @@ import { activationOf, findWait, ROOT, type InstanceState } from '../state/insta
 import { partNames } from '../state/parts.ts';
 import { must } from '../state/records.ts';
 import { close, open } from './activations.ts';
+import { setAttributes } from './attributes.ts';
 import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
 import { changeEffect, closeDoubt, resumeEffect } from './effects.ts';
 import { dropGrant, evolveGrants, isApprovalEvent } from './grants.ts';
@@ -84,6 +85,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
     case 'CaseLabeled':
       state.case = factsOf(event);
       return;
+    case 'SearchAttributesSet':
+      return setAttributes(state, event);
     case 'VariablesSet':
       if (state.unchanged && event.activation === ROOT) {
         state.unchanged = state.unchanged.filter((name) => !Object.hasOwn(event.variables, name));

@@ -2,6 +2,7 @@ import { isActivity } from '@millrace/bpmn';
 import { closeDoubt } from '../effects/ledger.ts';
 import type { EventOf } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
+import { reviewAttributes } from '../search/attributes.ts';
 import { allEffects, isDoubtful, type Effect } from '../state/effects.ts';
 import { ROOT, waitsOf, type InstanceState } from '../state/instance.ts';
 import { isEmpty } from '../state/records.ts';
@@ -91,5 +92,6 @@ export function endInstance(run: Run, ending: Ending): void {
   disarmDeadline(run);
   reportEffects(run, ending);
   labelCase(run, ending.status === 'completed' ? resultOfRequest(run) : undefined);
+  reviewAttributes(run);
   run.emit({ type: 'InstanceEnded', ...ending });
 }

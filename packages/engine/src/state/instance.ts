@@ -51,6 +51,8 @@ export interface Identity {
 
 export type Status = 'running' | 'completed' | 'terminated' | 'canceled' | 'timedOut' | 'continued';
 
+export type AttributeValue = string | number | boolean;
+
 export interface InstanceState {
   identity: Identity;
   status: Status;
@@ -73,6 +75,8 @@ export interface InstanceState {
   /** Something that it waited for has happened. */
   waited?: true;
   case?: CaseLabel;
+  /** Absent while none has a value. */
+  searchAttributes?: Record<string, AttributeValue>;
   /** Absent while there is none. */
   grants?: Record<number, Grant>;
   ledger?: Ledger;

@@ -13,7 +13,7 @@ import { isSameLabel, labelCase, labelOfTask, sourcesOf } from './labels.ts';
 
 // Variables change only through events, so looking at a command's events covers every path by which they can.
 
-function namesChangedBy(events: Event[]): Set<string> {
+export function namesChangedBy(events: Event[]): Set<string> {
   return new Set(
     events.flatMap((event) => {
       if (event.type === 'TaskCompleted' || event.type === 'IncidentResolved') return [FACTS_NAME];

@@ -29,6 +29,12 @@ export const endpoints: Endpoints = {
   cancelWorkflow: { method: 'POST', path: '/workflows/{workflowId}/cancel', repeat: 'key' },
   searchWorkflows: { method: 'POST', path: '/workflows:search', repeat: 'harmless' },
   countWorkflows: { method: 'POST', path: '/workflows:count', repeat: 'harmless' },
+  exportWorkflows: { method: 'GET', path: '/workflows:export', repeat: 'harmless' },
+  listSearchFields: { method: 'GET', path: '/search-fields', repeat: 'harmless' },
+  checkFilter: { method: 'POST', path: '/filters:check', repeat: 'harmless' },
+  listViews: { method: 'GET', path: '/views', repeat: 'harmless' },
+  saveView: { method: 'POST', path: '/views', repeat: 'key' },
+  removeView: { method: 'POST', path: '/views:remove', repeat: 'key' },
   publishMessage: { method: 'POST', path: '/messages', repeat: 'key' },
   broadcastSignal: { method: 'POST', path: '/signals', repeat: 'key' },
   // The jobs in a lost answer come back when their leases run out, whether or not the poll is repeated.

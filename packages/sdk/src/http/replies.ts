@@ -20,7 +20,8 @@ const isProblem = (body: Partial<ProblemDocument> | undefined): body is ProblemD
 export function refusal({ status, text }: HttpReply, origin: string): MillraceError {
   const body = parseObject(text);
   if (isProblem(body)) {
-    return new MillraceError({ status, code: body.code, detail: body.detail, problems: body.problems });
+    const { code, detail, problems, filter, column, length } = body;
+    return new MillraceError({ status, code, detail, problems, filter, column, length });
   }
   const excerpt = JSON.stringify(text.slice(0, 120));
   const detail =

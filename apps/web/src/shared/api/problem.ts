@@ -7,15 +7,20 @@ export class ApiProblem extends Error {
   readonly code: string;
   /** What a form refused, field by field. */
   readonly fields: NonNullable<ProblemDocument['fields']>;
+  /** Where the mistake in a filter begins, in characters from 1, and how many it covers. */
+  readonly column?: number;
+  readonly length?: number;
 
   constructor(
-    { status, code, detail, fields = [] }: Omit<ProblemDocument, 'title'>,
+    { status, code, detail, fields = [], column, length }: Omit<ProblemDocument, 'title'>,
     readonly retryAfterSeconds?: number,
   ) {
     super(detail);
     this.status = status;
     this.code = code;
     this.fields = fields;
+    this.column = column;
+    this.length = length;
   }
 
   /** Whether the same call may well succeed later. It may also have taken effect already. */
@@ -30,8 +35,8 @@ export async function problemIn(response: Response): Promise<ApiProblem> {
   const { status, headers } = response;
   const document: Partial<ProblemDocument> | null = await response.json().catch(() => null);
   // A proxy's error page is no problem document.
-  const { code = 'BAD_ANSWER', detail = t('badAnswer', { status }), fields } = document ?? {};
-  return new ApiProblem({ status, code, detail, fields }, Number(headers.get('retry-after')) || undefined);
+  const { code = 'BAD_ANSWER', detail = t('badAnswer', { status }), ...rest } = document ?? {};
+  return new ApiProblem({ ...rest, status, code, detail }, Number(headers.get('retry-after')) || undefined);
 }
 
 /** Whether it is a problem, and if codes are given, one of those. */
