@@ -23,6 +23,7 @@ import { IncidentGroups } from './incidents/incident-groups.ts';
 import { IncidentsController } from './incidents/incidents.controller.ts';
 import { IncidentsService } from './incidents/incidents.service.ts';
 import { ParkedReader } from './incidents/parked-reader.ts';
+import { inspection } from './inspection/index.ts';
 import { InstanceStore } from './instances/instance-store.ts';
 import { WaitSearch } from './instances/wait-search.ts';
 import { JobsController } from './jobs/jobs.controller.ts';
@@ -67,7 +68,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, audit, inbox, mail, projects, requests, search, tasks, web];
+const FEATURES = [accounts, audit, inbox, inspection, mail, projects, requests, search, tasks, web];
 
 @Module({
   controllers: [

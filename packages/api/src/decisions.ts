@@ -5,7 +5,7 @@ import type { Route } from './route.ts';
 const evaluateRequest = z.strictObject({ variables: variables.optional(), version: z.int32().min(1).optional() });
 export type EvaluateRequest = z.infer<typeof evaluateRequest>;
 
-const evaluatedDecision = z.object({
+export const evaluatedDecision = z.object({
   decisionId: z.string(),
   name: z.string(),
   inputs: z.array(z.object({ id: z.string().optional(), label: z.string(), value: json })),

@@ -23,6 +23,8 @@ export type {
   InboxView,
 } from './inbox.ts';
 export type { Incident, IncidentGroup, IncidentSearch, ResolveRequest } from './incidents.ts';
+export type * from './instance-parts.ts';
+export type * from './instances.ts';
 export type { ActivateRequest, FailRequest, JobSearch, LeasedJob, OpenJob } from './jobs.ts';
 export { EFFECT_STATES } from './ledger.ts';
 export type { Effect, EffectSummary, Notice } from './ledger.ts';

@@ -9,6 +9,7 @@ import { deployedFileRoutes, deploymentRoutes } from './deployments.ts';
 import { diagramRoutes } from './diagrams.ts';
 import { inboxRoutes } from './inbox.ts';
 import { incidentRoutes } from './incidents.ts';
+import { instanceRoutes } from './instances.ts';
 import { jobRoutes } from './jobs.ts';
 import { ledgerRoutes } from './ledger.ts';
 import { mailRoutes } from './mail.ts';
@@ -29,6 +30,7 @@ const programRoutes = {
   ...diagramRoutes,
   ...workflowRoutes,
   ...searchRoutes,
+  ...instanceRoutes,
   ...controlRoutes,
   ...messageRoutes,
   ...jobRoutes,

@@ -41,7 +41,7 @@ export const workflowSummary = started.extend({
 });
 export type WorkflowSummary = z.infer<typeof workflowSummary>;
 
-const workflow = workflowSummary.extend({
+export const workflow = workflowSummary.extend({
   variables,
   active: z.array(z.string()),
   incidents: z.array(
@@ -54,7 +54,7 @@ const workflow = workflowSummary.extend({
 });
 export type Workflow = z.infer<typeof workflow>;
 
-const historyEvent = z.looseObject({
+export const historyEvent = z.looseObject({
   number: z.int(),
   type: z.string(),
   at: time,
@@ -98,6 +98,7 @@ export const workflowRoutes = {
     roles: READERS,
     query: z.strictObject({
       executionId,
+      from: z.coerce.number().pipe(z.int32().min(1)).optional().meta({ description: 'The event to begin with' }),
       ...paging,
       limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).optional(),
     }),

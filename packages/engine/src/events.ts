@@ -91,7 +91,8 @@ export type InstanceEvent =
   | ({ type: 'CaseLabeled' } & CaseLabel)
   /** It has only those that changed. Null takes a value away. */
   | { type: 'SearchAttributesSet'; attributes: Record<string, AttributeValue | null> }
-  | ({ type: 'VariablesSet'; variables: JsonObject } & At);
+  /** `setBy` is the element that gave them, if it is not the scope's own. */
+  | ({ type: 'VariablesSet'; variables: JsonObject; setBy?: string } & At);
 
 export type FlowEvent =
   | ({ type: 'ElementEntered'; role?: 'scope'; triggered?: true } & Opening)
@@ -263,7 +264,14 @@ export type CancellationType =
 /** These explain a run, or tell other instances something. They leave the state as it is. */
 export type Note =
   | ({ type: 'ConditionsTested'; conditions: TestedCondition[] } & At)
-  | ({ type: 'DecisionEvaluated'; decisionId: string; version: number; trace: EvaluatedDecision[] } & At)
+  /** `read` names the variables that it asked for. */
+  | ({
+      type: 'DecisionEvaluated';
+      decisionId: string;
+      version: number;
+      trace: EvaluatedDecision[];
+      read?: string[];
+    } & At)
   | ({ type: 'SignalThrown'; name: string; variables: JsonObject; lastSerial: number } & At)
   | ({ type: 'ThrowCaught'; thrown: Waits.Thrown; caughtBy: string } & At)
   | ({ type: 'ThrowPassedOn'; thrown: Waits.Thrown; variables: JsonObject; origin: Origin } & At)

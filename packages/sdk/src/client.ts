@@ -56,6 +56,61 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('getHistory', { ...options, id: workflowId, query });
   }
 
+  /** This and the next six take an `executionId`. */
+  instance(id: string, options?: CallOptions): Promise<Api.InstanceDetail> {
+    return this.#caller.call('getInstance', { ...options, id });
+  }
+
+  /** The path, waits, variables and effects as they were after an event. */
+  stateAt(
+    id: string,
+    query?: Api.QueryOf<'getInstanceState'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'getInstanceState'>> {
+    return this.#caller.call('getInstanceState', { ...options, id, query });
+  }
+
+  /** The events that tell its story. */
+  timeline(
+    id: string,
+    query?: Api.QueryOf<'getInstanceTimeline'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'getInstanceTimeline'>> {
+    return this.#caller.call('getInstanceTimeline', { ...options, id, query });
+  }
+
+  /** The values that a variable was given, and by whom. */
+  variableHistory(
+    id: string,
+    query: Api.QueryOf<'getVariableHistory'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'getVariableHistory'>> {
+    return this.#caller.call('getVariableHistory', { ...options, id, query });
+  }
+
+  /** Why it took its path. */
+  choices(
+    id: string,
+    query?: Api.QueryOf<'getInstanceChoices'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'getInstanceChoices'>> {
+    return this.#caller.call('getInstanceChoices', { ...options, id, query });
+  }
+
+  /** The workflows that it has called. */
+  children(
+    id: string,
+    query?: Api.QueryOf<'getInstanceChildren'>,
+    options?: CallOptions,
+  ): Promise<Api.ResponseOf<'getInstanceChildren'>> {
+    return this.#caller.call('getInstanceChildren', { ...options, id, query });
+  }
+
+  /** The bytes of a file with a line of JSON for each command. */
+  exportHistory(id: string, options?: CallOptions): Promise<AsyncIterable<Uint8Array>> {
+    return this.#caller.download('exportHistory', { ...options, id });
+  }
+
   /** Ends an instance at once, without compensation. */
   async terminate(workflowId: string, body: Api.BodyOf<'terminateWorkflow'>, options?: MutationOptions): Promise<void> {
     await this.#caller.call('terminateWorkflow', { ...options, id: workflowId, body });

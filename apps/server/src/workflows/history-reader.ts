@@ -6,7 +6,7 @@ import { Database } from '../database/database.ts';
 import { unknownWorkflow } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { badCursor, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES } from '../http/paging.ts';
-import { decodeEntry, HISTORY_BETWEEN, type HistoryRow } from '../instances/history.ts';
+import { decodeEntry, HISTORY_BETWEEN, type Happening, type HistoryRow } from '../instances/history.ts';
 import { findRuns } from '../instances/runs.ts';
 import { waitKey } from '../storage/keys.ts';
 import { toRfc3339 } from '../time/clock.ts';
@@ -21,16 +21,22 @@ function publicFields(executionId: string, event: Event): Record<string, unknown
   return fields;
 }
 
+export const historyEventOf = (
+  executionId: string,
+  number: number,
+  { at, command, event }: Happening,
+): HistoryEvent => ({
+  number,
+  type: event.type,
+  at: toRfc3339(at),
+  ...publicFields(executionId, event),
+  command,
+});
+
 function eventsOf(executionId: string, row: HistoryRow): HistoryEvent[] {
   const { at, command, events } = decodeEntry(row);
   const first = row.last_event - events.length + 1;
-  return events.map((event, index) => ({
-    number: first + index,
-    type: event.type,
-    at: toRfc3339(at),
-    ...publicFields(executionId, event),
-    command,
-  }));
+  return events.map((event, index) => historyEventOf(executionId, first + index, { at, command, event }));
 }
 
 /** A cursor names its run, so that a reader stays in that run when another begins. */
@@ -45,8 +51,8 @@ export class HistoryReader {
   constructor(private readonly database: Database) {}
 
   read({ namespace, id: workflowId, query }: Call<'getHistory'>): Promise<Page<HistoryEvent>> {
-    const { limit = DEFAULT_PAGE_SIZE, cursor } = query;
-    const { executionId, after } = cursor ? readCursor(cursor) : { executionId: query.executionId, after: 0 };
+    const { limit = DEFAULT_PAGE_SIZE, cursor, from = 1 } = query;
+    const { executionId, after } = cursor ? readCursor(cursor) : { executionId: query.executionId, after: from - 1 };
     const partition = partitionOf(namespace, workflowId);
     return this.database.transaction(async (sql) => {
       const [run] = await findRuns(sql, partition, [{ namespaceId: namespace.id, workflowId, executionId }]);

@@ -14,9 +14,10 @@ export const decisionTask: Behaviour<DecisionTask> = {
     const found = run.context.findDecision({ id, binding: node.binding, deploymentKey });
     if (!found) throw notDeployed(node.id, 'decision', id, node.binding);
 
+    const read = evaluator.noteReads();
     const evaluation = evaluator.metered((environment) => found.decision.evaluate(environment));
-    const { trace } = evaluation;
-    run.emit({ type: 'DecisionEvaluated', ...at(activation), decisionId: id, version: found.version, trace });
+    const record = { decisionId: id, version: found.version, trace: evaluation.trace, read: [...read] };
+    run.emit({ type: 'DecisionEvaluated', ...at(activation), ...record });
     if (!evaluation.ok) {
       const cause = evaluation.message.replace(/\.$/, '');
       throw new Fault(

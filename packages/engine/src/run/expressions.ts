@@ -37,12 +37,14 @@ function wrongType(source: Dynamic, what: string, wanted: string, { value, warni
 export class Evaluator {
   readonly environment: Environment;
   private readonly run: Run;
+  private read: Set<string> | undefined;
 
   constructor(run: Run, scope: Activation, overlay?: Overlay) {
     const { state } = run;
     this.run = run;
     this.environment = {
       variable: (name): Json | undefined => {
+        this.read?.add(name);
         if (name === FACTS_NAME) return factsAt(state, scope);
         const value = overlay?.(name);
         return value === undefined ? readVariable(run, scope, name) : value;
@@ -56,6 +58,11 @@ export class Evaluator {
         return [namespace, workflowId, runNumber, state.events, evaluations++].join('/');
       },
     });
+  }
+
+  /** Collects the names that are looked up from now on. */
+  noteReads(): Set<string> {
+    return (this.read = new Set());
   }
 
   /** `what` names the expression's place in a message, as in `the condition of flow "toReview"`. */

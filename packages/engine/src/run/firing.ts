@@ -53,7 +53,7 @@ export function fire(run: Run, wait: Wait, variables: JsonObject): void {
     other.elementId === node.id && other.kind !== 'incident' && !(other.kind === 'timer' && other.purpose);
 
   if ('needsAll' in node && node.needsAll && waitsOf(run.state, host).some(isSameEvent)) {
-    return node.id === host.elementId ? acceptResult(run, host, variables) : propagate(run, host, variables);
+    return node.id === host.elementId ? acceptResult(run, host, variables) : propagate(run, host, variables, node.id);
   }
   if (node.kind === 'boundaryEvent' || node.kind === 'startEvent') return fireEvent(run, host, node, variables);
   if (node.id !== host.elementId) return winRace(run, host, node.id, variables);

@@ -82,7 +82,7 @@ export function passOut(run: Run, activation: Activation, variables: JsonObject)
   const node = run.node(activation.elementId);
   const [local, outer] = partition(variables, (name) => staysLocal(run, activation, node, name));
   setLocal(run, activation, local);
-  propagate(run, parentOf(run.state, activation) ?? activation, outer);
+  propagate(run, parentOf(run.state, activation) ?? activation, outer, node.id);
 }
 
 export function applyOutputs(run: Run, activation: Activation, node: FlowNode): void {

@@ -5,10 +5,13 @@ import type { Activation } from '../state/activation.ts';
 import { childrenOf, parentOf } from '../state/instance.ts';
 import { partNames, readParts } from '../state/parts.ts';
 import { holds, lookUp } from '../state/variables.ts';
-import type { Run } from './run.ts';
+import type { Context } from './context.ts';
+import type { Reading } from './reading.ts';
+
+type Reader = Reading & { context: Pick<Context, 'limits'> };
 
 /** The results in the order of the collection, with null for each iteration that has not finished. */
-export function resultsOf(run: Run, body: Activation): Json[] {
+export function resultsOf(run: Reader, body: Activation): Json[] {
   const { started, total = 0 } = progressOf(run.state, body.id);
   const unfinished = new Set(childrenOf(run.state, body).map(({ visit }) => visit - 1));
   const finished = Array.from({ length: started }, (_, index) => index).filter((index) => !unfinished.has(index));
@@ -26,7 +29,7 @@ export function resultsOf(run: Run, body: Activation): Json[] {
 }
 
 /** A list that is both gone through and replaced keeps its old value until the loop ends. */
-function gathersInto(run: Run, body: Activation, name: string): boolean {
+function gathersInto(run: Reader, body: Activation, name: string): boolean {
   const node = run.node(body.elementId);
   const loop = isActivity(node) ? node.loop : undefined;
   if (loop?.kind !== 'multiInstance' || loop.output?.collection !== name) return false;
@@ -37,7 +40,7 @@ function gathersInto(run: Run, body: Activation, name: string): boolean {
  * A variable as an expression sees it. Inside an iteration that includes the results so far, which are put together
  * only when they are asked for: as a stored variable they would make each iteration cost more than the one before.
  */
-export function readVariable(run: Run, from: Activation, name: string): Json | undefined {
+export function readVariable(run: Reader, from: Activation, name: string): Json | undefined {
   let scope: Activation | undefined = from;
   while (scope && !holds(scope, name)) {
     scope = parentOf(run.state, scope);

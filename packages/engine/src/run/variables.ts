@@ -5,9 +5,9 @@ import { isEmpty, setOwn } from '../state/records.ts';
 import { holds } from '../state/variables.ts';
 import { at, type Run } from './run.ts';
 
-export function setLocal(run: Run, scope: Activation, variables: JsonObject): void {
+export function setLocal(run: Run, scope: Activation, variables: JsonObject, setBy = scope.elementId): void {
   if (isEmpty(variables)) return;
-  run.emit({ type: 'VariablesSet', ...at(scope), variables });
+  run.emit({ type: 'VariablesSet', ...at(scope), variables, ...(setBy !== scope.elementId && { setBy }) });
   if (run.changed !== 'all') for (const name in variables) run.changed.add(name);
 }
 
@@ -15,14 +15,14 @@ export function setLocal(run: Run, scope: Activation, variables: JsonObject): vo
  * Sets each variable in the nearest scope that has its name, or else in the root. A compensation snapshot takes the new
  * value too, for the rest of its handler, but does not keep it from the live scopes.
  */
-export function propagate(run: Run, from: Activation, variables: JsonObject): void {
+export function propagate(run: Run, from: Activation, variables: JsonObject, setBy = from.elementId): void {
   let rest = Object.entries(variables);
   for (const scope of lineage(run.state, from)) {
     if (rest.length === 0) return;
-    if (scope.id === ROOT) return setLocal(run, scope, Object.fromEntries(rest));
+    if (scope.id === ROOT) return setLocal(run, scope, Object.fromEntries(rest), setBy);
     const taken: JsonObject = {};
     for (const [name, value] of rest) if (holds(scope, name)) setOwn(taken, name, value);
-    setLocal(run, scope, taken);
+    setLocal(run, scope, taken, setBy);
     if (scope.role !== 'snapshot') rest = rest.filter(([name]) => !Object.hasOwn(taken, name));
   }
 }
