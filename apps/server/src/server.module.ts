@@ -5,6 +5,7 @@ import { AccessConfig } from './access/config.ts';
 import { Gate } from './access/gate.ts';
 import { Namespaces } from './access/namespaces.service.ts';
 import { accounts } from './accounts/index.ts';
+import { actions } from './actions/index.ts';
 import { audit } from './audit/index.ts';
 import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
@@ -68,7 +69,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, audit, inbox, inspection, mail, projects, requests, search, tasks, web];
+const FEATURES = [accounts, actions, audit, inbox, inspection, mail, projects, requests, search, tasks, web];
 
 @Module({
   controllers: [

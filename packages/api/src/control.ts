@@ -11,7 +11,7 @@ export const controlRoutes = {
     summary: 'Send a message to this workflow. It is matched by name alone, and kept until it is taken',
     roles: SENDERS,
     idempotent: true,
-    body: message,
+    body: message.extend({ reason: reason.optional().meta({ description: 'With one, the audit log has it too' }) }),
     response: empty,
   },
   queryWorkflow: {

@@ -3,6 +3,7 @@
  * `BodyOf<'startWorkflow'>` and `ResponseOf<'startWorkflow'>` are its types.
  */
 export type * from './accounts.ts';
+export type * from './actions.ts';
 export type { ApiKey } from './administration.ts';
 export type { AuditAction, AuditEntry, AuditSelection, AuditSubjectKind } from './audit.ts';
 export type { Attachment, CaseDiagram, Comment, Timeline, TimelineEntry } from './cases.ts';
@@ -44,12 +45,4 @@ export type { Session } from './session.ts';
 export type { Draft, EvidenceChange, TaskDetail, TaskResult } from './task-work.ts';
 export type { CompleteTaskRequest, Task, TaskSearch } from './tasks.ts';
 export { STATUSES } from './workflows.ts';
-export type {
-  HistoryEvent,
-  ModifyRequest,
-  Started,
-  StartRequest,
-  Status,
-  Workflow,
-  WorkflowSummary,
-} from './workflows.ts';
+export type { HistoryEvent, Started, StartRequest, Status, Workflow, WorkflowSummary } from './workflows.ts';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { accountRoutes } from './accounts.ts';
+import { actionRoutes } from './actions.ts';
 import { administrationRoutes } from './administration.ts';
 import { auditRoutes } from './audit.ts';
 import { caseRoutes } from './cases.ts';
@@ -32,6 +33,7 @@ const programRoutes = {
   ...searchRoutes,
   ...instanceRoutes,
   ...controlRoutes,
+  ...actionRoutes,
   ...messageRoutes,
   ...jobRoutes,
   ...queueRoutes,

@@ -63,13 +63,6 @@ export const historyEvent = z.looseObject({
 });
 export type HistoryEvent = z.infer<typeof historyEvent>;
 
-const modifyRequest = z.strictObject({
-  variables: variables.optional(),
-  activate: z.array(name).max(1000).optional().meta({ description: 'Elements of a running ad-hoc sub-process' }),
-  reason,
-});
-export type ModifyRequest = z.infer<typeof modifyRequest>;
-
 const executionId = key.max(19).optional().meta({ description: 'An earlier run. Defaults to the latest' });
 
 export const workflowRoutes = {
@@ -111,15 +104,6 @@ export const workflowRoutes = {
     roles: ['operator'],
     idempotent: true,
     body: z.strictObject({ reason }),
-    response: empty,
-  },
-  modifyWorkflow: {
-    method: 'POST',
-    path: '/workflows/{workflowId}/modify',
-    summary: 'Set variables in the root scope, or start elements of an ad-hoc sub-process',
-    roles: ['operator'],
-    idempotent: true,
-    body: modifyRequest,
     response: empty,
   },
 } as const satisfies Record<string, Route>;

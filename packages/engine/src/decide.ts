@@ -14,6 +14,7 @@ import { successorOf } from './elements/continue-as-new.ts';
 import { behaviours } from './elements/index.ts';
 import { evolve, type Recorded } from './evolve/evolve.ts';
 import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
+import { fireTimersNow, rescheduleTimers } from './mending/timers.ts';
 import { drain } from './run/agenda.ts';
 import type { Context } from './run/context.ts';
 import { Run } from './run/run.ts';
@@ -62,6 +63,10 @@ function handle(run: Run, command: Command): void {
       return scheduleTask(run, command);
     case 'FireTimer':
       return fireTimer(run, command);
+    case 'FireTimersNow':
+      return fireTimersNow(run, command);
+    case 'RescheduleTimers':
+      return rescheduleTimers(run, command);
     case 'Deliver':
       return deliver(run, command);
     case 'ResolveIncident':

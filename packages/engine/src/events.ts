@@ -74,6 +74,13 @@ export interface Notice {
   effects?: Pick<Effect, 'elementId' | 'operationKey' | 'state'>[];
 }
 
+/** Something that an operator must know before they mend an instance. */
+export interface Caution {
+  code: string;
+  elementId: string;
+  message: string;
+}
+
 export type InstanceEvent =
   | { type: 'InstanceStarted'; identity: Identity; variables: JsonObject; targetMs?: number }
   | {
@@ -217,9 +224,12 @@ export type WaitEvent =
       purpose?: Waits.TimerPurpose;
       dueAt: number;
       lateMs: number;
+      /** An operator has fired it before it was due. */
+      early?: true;
       nextDueAt?: number;
       cycle?: Cycle;
     } & About)
+  | ({ type: 'TimerRescheduled'; dueAt: number; wasDueAt: number } & About)
   | ({ type: 'SubscriptionOpened' } & Waits.WaitOwner & Waits.SubscriptionFacts)
   | ({
       type: 'MessageReceived' | 'SignalReceived';
@@ -263,6 +273,8 @@ export type CancellationType =
 
 /** These explain a run, or tell other instances something. They leave the state as it is. */
 export type Note =
+  /** What an operator asked for. The events after it carry it out. `despite` has the guards that were overridden. */
+  | { type: 'InstanceModified'; activate: string[]; terminate: string[]; despite?: Caution[] }
   | ({ type: 'ConditionsTested'; conditions: TestedCondition[] } & At)
   /** `read` names the variables that it asked for. */
   | ({

@@ -20,6 +20,8 @@ export * from './hosting/resources.ts';
 export * from './hosting/start-triggers.ts';
 export { taskFormOf, type TaskForm } from './hosting/task-form.ts';
 export { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from './limits.ts';
+export { GUARDED } from './mending/guards.ts';
+export { isMovable } from './mending/timers.ts';
 export { query } from './query.ts';
 export type { Context, Lookup } from './run/context.ts';
 export { valueSeen } from './seen.ts';

@@ -148,6 +148,22 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('updateWorkflow', { ...options, id: workflowId, body });
   }
 
+  /** Goes on from an earlier event, as a new run. `previewAction` says which effects would run again. */
+  reset(workflowId: string, body: Api.ResetRequest, options?: MutationOptions): Promise<Api.ActionResult> {
+    return this.#caller.call('resetWorkflow', { ...options, id: workflowId, body });
+  }
+
+  /** Mends an instance with any of the actions that a bulk operation takes. */
+  act(workflowId: string, body: Api.BodyOf<'performAction'>, options?: MutationOptions): Promise<Api.ActionResult> {
+    return this.#caller.call('performAction', { ...options, id: workflowId, body });
+  }
+
+  /** Whether an action would work, and where it would leave the instance. It changes nothing. */
+  previewAction(id: string, body: Api.BodyOf<'previewAction'>, options?: CallOptions): Promise<Api.ActionPreview> {
+    return this.#caller.call('previewAction', { ...options, id, body });
+  }
+
+  /** Sets variables, and moves, adds or removes tokens: all of it, or none. */
   async modify(workflowId: string, body: Api.ModifyRequest, options?: MutationOptions): Promise<void> {
     await this.#caller.call('modifyWorkflow', { ...options, id: workflowId, body });
   }

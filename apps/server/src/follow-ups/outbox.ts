@@ -57,7 +57,7 @@ export class Outbox {
   constructor(
     private readonly partition: number,
     private readonly now: number,
-    private readonly keys: KeySource,
+    private readonly keys: Pick<KeySource, 'next'>,
   ) {}
 
   get lanes(): string[] {

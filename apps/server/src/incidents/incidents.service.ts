@@ -1,5 +1,7 @@
 import type { Incident, Page, ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
+import { detailsOf } from '../actions/audit-details.ts';
+import { auditOf } from '../audit/record.ts';
 import type { Call } from '../http/endpoint.ts';
 import { actorOf } from '../inbox/actors.ts';
 import { WaitSearch } from '../instances/wait-search.ts';
@@ -33,7 +35,9 @@ export class IncidentsService {
       actor,
       variables,
     }));
-    const resolved = this.writer.submit<ResponseOf<'resolveIncident'>>(requestOf(call, order, reason));
+    const details = detailsOf({ type: 'resolve', key: call.id, action, code, effect, variables: call.body.variables });
+    const audit = auditOf(call.principal, 'instance.resolve', details);
+    const resolved = this.writer.submit<ResponseOf<'resolveIncident'>>({ ...requestOf(call, order, reason), audit });
     return actor.isProgram || actor.supervises ? resolved : resolved.catch(hideIncident);
   }
 }

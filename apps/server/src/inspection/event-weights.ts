@@ -7,6 +7,8 @@ import type { Event } from '@millrace/engine';
 export const EVENT_WEIGHTS: Record<Event['type'], 'main' | 'outcome' | 'problem' | 'detail'> = {
   InstanceStarted: 'main',
   InstanceEnded: 'main',
+  InstanceModified: 'main',
+  TimerRescheduled: 'main',
   CancelRequested: 'main',
   MessageKept: 'main',
   VariablesSet: 'main',

@@ -11,7 +11,7 @@ import { findRuns } from '../instances/runs.ts';
 import { waitKey } from '../storage/keys.ts';
 import { toRfc3339 } from '../time/clock.ts';
 
-const TIME_FIELDS = ['dueAt', 'followUpAt', 'nextDueAt', 'leasedAt', 'since'];
+const TIME_FIELDS = ['dueAt', 'followUpAt', 'nextDueAt', 'wasDueAt', 'leasedAt', 'since'];
 
 /** Events hold serials and milliseconds. The API speaks of keys and RFC 3339. */
 function publicFields(executionId: string, event: Event): Record<string, unknown> {

@@ -26,16 +26,6 @@ export class WorkflowsController {
     return this.histories.read(call);
   }
 
-  @Endpoint('terminateWorkflow')
-  terminate(@Input() call: Call<'terminateWorkflow'>): Promise<ResponseOf<'terminateWorkflow'>> {
-    return this.workflows.terminate(call);
-  }
-
-  @Endpoint('cancelWorkflow')
-  cancel(@Input() call: Call<'cancelWorkflow'>): Promise<ResponseOf<'cancelWorkflow'>> {
-    return this.workflows.cancel(call);
-  }
-
   @Endpoint('signalWorkflow')
   signal(@Input() call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {
     return this.workflows.signal(call);
@@ -49,10 +39,5 @@ export class WorkflowsController {
   @Endpoint('updateWorkflow')
   update(@Input() call: Call<'updateWorkflow'>): Promise<ResponseOf<'updateWorkflow'>> {
     return this.workflows.update(call);
-  }
-
-  @Endpoint('modifyWorkflow')
-  modify(@Input() call: Call<'modifyWorkflow'>): Promise<ResponseOf<'modifyWorkflow'>> {
-    return this.workflows.modify(call);
   }
 }

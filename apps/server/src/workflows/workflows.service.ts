@@ -4,6 +4,8 @@ import { query, type Identity, type InstanceCommand } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { workflowName } from '../access/namespace.ts';
 import { hasRole } from '../access/principal.ts';
+import { detailsOf } from '../actions/audit-details.ts';
+import { auditOf } from '../audit/record.ts';
 import { ApiError, fromRejection, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { whoOf } from '../inbox/actors.ts';
@@ -13,12 +15,13 @@ import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { readDuration, readWait } from '../time/durations.ts';
+import type { Request } from '../write-path/orders.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { Closings } from './closings.ts';
 import { WorkflowReader } from './workflow-reader.ts';
 
-type CommandCall = Call<`${'terminate' | 'modify' | 'cancel' | 'signal' | 'update'}Workflow`>;
+type CommandCall = Call<`${'signal' | 'update'}Workflow`>;
 
 /** The safety net for a hint from another node that was lost. */
 const LOOK_AGAIN_MS = 5000;
@@ -70,21 +73,12 @@ export class WorkflowsService {
     return { ...workflow, hindrances: await this.hindrances.of(call.namespace, workflow) };
   }
 
-  terminate(call: Call<'terminateWorkflow'>): Promise<ResponseOf<'terminateWorkflow'>> {
-    return this.command(call, { type: 'Terminate' });
-  }
-
-  modify(call: Call<'modifyWorkflow'>): Promise<ResponseOf<'modifyWorkflow'>> {
-    const { variables = {}, activate } = call.body;
-    return this.command(call, { type: 'Modify', variables, activate });
-  }
-
-  cancel(call: Call<'cancelWorkflow'>): Promise<ResponseOf<'cancelWorkflow'>> {
-    return this.command(call, { type: 'Cancel', by: whoOf(call.principal) });
-  }
-
   signal(call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {
-    return this.command(call, { type: 'Signal', name: call.body.name, variables: call.body.input ?? {} });
+    const { name, input, reason } = call.body;
+    // An application's messages are its ordinary work, and would drown the audit log.
+    const isMending = reason !== undefined || Boolean(call.principal.person);
+    const audit = auditOf(call.principal, 'instance.signal', detailsOf({ type: 'signal', name, input }));
+    return this.command(call, { type: 'Signal', name, variables: input ?? {} }, isMending ? { reason, audit } : {});
   }
 
   update(call: Call<'updateWorkflow'>): Promise<ResponseOf<'updateWorkflow'>> {
@@ -98,9 +92,9 @@ export class WorkflowsService {
     return answer;
   }
 
-  private command<Answer>(call: CommandCall, command: InstanceCommand): Promise<Answer> {
-    const reason = 'reason' in call.body ? call.body.reason : undefined;
-    return this.writer.submit(requestOf(call, { kind: 'command', to: { workflowId: call.id }, command }, reason));
+  private command<Answer>(call: CommandCall, command: InstanceCommand, more?: Partial<Request>): Promise<Answer> {
+    const request = requestOf(call, { kind: 'command', to: { workflowId: call.id }, command });
+    return this.writer.submit({ ...request, ...more });
   }
 
   private readTimeouts({ execution, run }: StartRequest['timeouts'] = {}): Identity['timeouts'] {

@@ -26,7 +26,7 @@ export interface BatchTools {
   store: InstanceStore;
   catalogs: Catalogs;
   models: Models;
-  keys: KeySource;
+  keys: Pick<KeySource, 'next' | 'forget'>;
   limits: Limits;
   sendsMail: boolean;
 }
@@ -90,6 +90,13 @@ export class Batch {
     }
     await Promise.all([book.store(sql, partition, now, answers), writes.run(sql)]);
     return writes;
+  }
+
+  /** Decides one request, and neither locks nor writes anything. */
+  async rehearse(request: Request): Promise<Verdict> {
+    const { sql, now, tools, set } = this;
+    const [catalogs] = await Promise.all([tools.catalogs.current(sql, [request.namespace.id]), set.load([request])]);
+    return this.judge(new Decider(sql, now, set, catalogs, tools), request);
   }
 
   /**
@@ -163,7 +170,8 @@ export class Batch {
     const address = addressOf(order);
     const copy = this.set.find(namespace.id, address);
     if (!copy && 'workflowId' in address) throw unknownWorkflow(address.workflowId);
-    if (!copy) throw unknownKey(order.kind === 'command' ? (order.subject ?? 'instance') : 'job');
+    if (!copy) throw unknownKey('jobKey' in order ? 'job' : (order.kind === 'command' && order.subject) || 'instance');
+    if (order.kind === 'work') return order.carryOut(decider, copy, request);
     if (order.kind === 'answer') return answerJob(decider, copy, { ...request, order });
     if (order.kind === 'expire') return expireLease(decider, copy, { ...request, order });
     const command = typeof order.command === 'function' ? await order.command(this.sql, copy) : order.command;

@@ -6,6 +6,7 @@ import type { Sql } from '../database/sql.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { Receipt } from '../receipts/receipt.ts';
 import { splitKey } from '../storage/keys.ts';
+import type { Decider } from './decider.ts';
 
 export interface StartOrder extends Omit<StartAction, 'definition'> {
   /** A version, or how to find it. */
@@ -39,7 +40,14 @@ export interface CommandOrder extends Omit<CommandAction, 'command'> {
   subject?: string;
 }
 
-export type Order = StartOrder | CommandOrder | AnswerOrder | ExpireOrder;
+/** Work on one instance that has its own answer, or needs more than one command. If it refuses, it must have applied none. */
+export interface WorkOrder {
+  kind: 'work';
+  to: CommandAction['to'];
+  carryOut(decider: Decider, copy: InstanceCopy, request: Request): Promise<object>;
+}
+
+export type Order = StartOrder | CommandOrder | WorkOrder | AnswerOrder | ExpireOrder;
 
 /** What joins a partition's queue. */
 export interface Request<Kind extends Order = Order> {
@@ -56,7 +64,7 @@ export const ENGINE = 'millrace';
 
 export function addressOf(order: Order): CommandAction['to'] {
   if (order.kind === 'start') return { workflowId: order.workflowId };
-  return order.kind === 'command' ? order.to : { instanceKey: splitKey(order.jobKey).instanceKey };
+  return 'to' in order ? order.to : { instanceKey: splitKey(order.jobKey).instanceKey };
 }
 
 export function partitionFor({ namespace, order }: Request): number {

@@ -1,5 +1,6 @@
 import type { Started } from '@millrace/api';
 import type { DefinitionRef } from '@millrace/engine';
+import { auditOf } from '../audit/record.ts';
 import { refOf } from '../deployments/catalog.ts';
 import { conflict, notFound } from '../http/api-error.ts';
 import type { Decider } from './decider.ts';
@@ -39,7 +40,8 @@ export async function startInstance(decider: Decider, request: Request<StartOrde
   // The new run goes first, so that the old one is not ended for a start that is refused.
   const copy = await decider.start(namespace.id, { type: 'Start', identity, variables, startEventId }, request);
   if (previous && before?.status === 'running') {
-    await decider.apply(previous, { type: 'Terminate' }, { by: request.by, reason: 'Replaced by a new run' });
+    const audit = order.starter && auditOf(order.starter, 'instance.terminate', { replacedBy: copy.key });
+    await decider.apply(previous, { type: 'Terminate' }, { by: request.by, reason: 'Replaced by a new run', audit });
   }
   return { workflowId, executionId: copy.key, status: await copy.read(decider.sql, ({ status }) => status) };
 }

@@ -28,6 +28,7 @@ type Queued = Entry<Item, Outcome>;
 const MAX_BATCH = 500;
 const LONGEST_PAUSE_MS = 200;
 const PATIENCE_MS = 10_000;
+const REHEARSALS = 5;
 const DONE = { value: {} };
 
 /** The write path. Every change to an instance joins its partition's queue here, and is answered after the commit. */
@@ -74,6 +75,22 @@ export class Writer {
     if (request.by !== ENGINE && this.batcher.waiting(partition) >= this.tools.limits.queuedRequests)
       throw overloaded();
     return this.batcher.submit(partition, { request });
+  }
+
+  /** Gives the answer that a request would get now. Nothing is written, and it does not join the queue. */
+  async rehearse<Value>(request: Request): Promise<Value> {
+    const partition = partitionFor(request);
+    let lastKey = 0;
+    const keys = { next: async (): Promise<string> => String(--lastKey), forget: (): void => undefined };
+    for (let tries = 0; tries < REHEARSALS; tries++) {
+      const verdict = await this.database.transaction((sql) =>
+        new Batch(sql, partition, this.clock.now(), { ...this.tools, keys }, false).rehearse(request),
+      );
+      if (verdict === 'moved') continue;
+      if ('failure' in verdict) throw verdict.failure;
+      return valueOf(verdict) as Value;
+    }
+    throw busy();
   }
 
   private servePolls(partition: number): void {

@@ -5,6 +5,7 @@ import { applyByHand, checkFinding, takeFinding } from '../effects/findings.ts';
 import { waiveCompensation } from '../elements/compensation.ts';
 import { finishJob } from '../jobs/finishing.ts';
 import { renew } from '../jobs/retrying.ts';
+import { trialOf } from '../mending/trial.ts';
 import { resume } from '../run/agenda.ts';
 import { cancelWait, cancelWaits, interruptScope, terminateChildren } from '../run/closing.ts';
 import { abridge, guarded } from '../run/incidents.ts';
@@ -112,7 +113,7 @@ function checkAction(run: Run, incident: IncidentWait, { action }: CommandOf<'Re
   throw new Rejected('conflict', 'ACTION_NOT_POSSIBLE', message);
 }
 
-export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
+function resolveOne(run: Run, command: CommandOf<'ResolveIncident'>): void {
   const { serial, action, code = '', variables } = command;
   const incident = requireWait(run.state, 'incident', serial);
   const by = command.actor && resolverOf(incident, command.actor);
@@ -136,4 +137,15 @@ export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>)
   if (action === 'complete') return completeByHand(run, activation, incident, variables);
   if (caught) handOver(run, activation, caught, thrown, variables);
   else passUp(run, activation, code, variables, incident.retry);
+}
+
+function resolveEach(run: Run, command: CommandOf<'ResolveIncident'>): void {
+  resolveOne(run, command);
+  // Resolving one may have interrupted the step of another.
+  for (const serial of command.others ?? []) if (serial in run.state.waits) resolveOne(run, { ...command, serial });
+}
+
+export function resolveIncident(run: Run, command: CommandOf<'ResolveIncident'>): void {
+  if (command.others?.length) resolveEach(trialOf(run), command);
+  resolveEach(run, command);
 }

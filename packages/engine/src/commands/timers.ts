@@ -18,7 +18,8 @@ export function ring(run: Run, timer: TimerWait): void {
     ...about(timer),
     ...(purpose && { purpose }),
     dueAt,
-    lateMs: run.now - dueAt,
+    lateMs: Math.max(0, run.now - dueAt),
+    ...(run.now < dueAt && { early: true }),
     ...(next && { nextDueAt: next.dueAt, cycle: next.cycle }),
   });
   const owner = run.state.waits[timer.of ?? 0];

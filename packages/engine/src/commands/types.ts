@@ -14,6 +14,18 @@ export interface Start {
   kept?: { name: string; variables: JsonObject }[];
 }
 
+export interface Modification {
+  /** The element whose own variables are set. Without it, the process. */
+  scope?: string;
+  /** Ids of elements and of flows. */
+  activate?: string[];
+  terminate?: string[];
+  /** An activation. Nothing beside it is matched. */
+  within?: number;
+  /** The elements whose guards are overridden. */
+  despite?: string[] | 'all';
+}
+
 /** What can be asked of an instance that exists. */
 export type InstanceCommand =
   /** These two are for tracked jobs only. */
@@ -43,6 +55,8 @@ export type InstanceCommand =
   | {
       type: 'ResolveIncident';
       serial: number;
+      /** Further incidents, resolved in the same way: all of them, or none. */
+      others?: number[];
       actor?: Actor;
       action: 'retry' | 'complete' | 'throw';
       code?: string;
@@ -50,7 +64,9 @@ export type InstanceCommand =
       effect?: 'absent' | 'unknown';
       variables: JsonObject;
     }
-  | { type: 'Modify'; variables: JsonObject; activate?: string[] }
+  | ({ type: 'Modify'; variables: JsonObject; by?: Who } & Modification)
+  | { type: 'FireTimersNow'; serials: number[] }
+  | { type: 'RescheduleTimers'; timers: { serial: number; dueAt: number }[] }
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }

@@ -137,6 +137,7 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return restoreSnapshot(state, event);
     case 'ActivityCompensated':
       return finishUndo(state, event);
+    case 'InstanceModified':
     case 'ConditionsTested':
     case 'DecisionEvaluated':
     case 'SignalThrown':

@@ -61,6 +61,9 @@ export function evolveWaits(state: InstanceState, event: WaitEvent): void {
     }
     case 'TimerFired':
       return fireTimer(state, event);
+    case 'TimerRescheduled':
+      getWait(state, 'timer', event.serial).dueAt = event.dueAt;
+      return;
     case 'MessageReceived':
     case 'SignalReceived':
       if (event.kept !== undefined) takeKept(state, event.kept);

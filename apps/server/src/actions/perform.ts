@@ -1,0 +1,38 @@
+import type { ActionOf, InstanceAction } from '@millrace/api';
+import type { InstanceCommand } from '@millrace/engine';
+import { whoOf } from '../inbox/actors.ts';
+import { resetInstance } from './reset.ts';
+import { resolutionOf } from './resolve.ts';
+import type { Performed, Scene } from './scene.ts';
+import { firingOf, reschedulingOf } from './timers.ts';
+
+function modificationOf({ principal, passesGuards }: Scene, action: ActionOf<'modify'>): InstanceCommand {
+  const { variables = {}, despite } = action;
+  return { ...action, type: 'Modify', variables, despite: passesGuards ? 'all' : despite, by: whoOf(principal) };
+}
+
+async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 'reset' }>): Promise<InstanceCommand> {
+  switch (action.type) {
+    case 'resolve':
+      return resolutionOf(scene, action);
+    case 'modify':
+      return modificationOf(scene, action);
+    case 'fireTimer':
+      return firingOf(scene, action);
+    case 'rescheduleTimer':
+      return reschedulingOf(scene, action);
+    case 'signal':
+      return { type: 'Signal', name: action.name, variables: action.input ?? {} };
+    case 'cancel':
+      return { type: 'Cancel', by: whoOf(scene.principal) };
+    case 'terminate':
+      return { type: 'Terminate' };
+  }
+}
+
+/** A refusal is thrown, and has changed nothing. */
+export async function perform(scene: Scene, action: InstanceAction): Promise<Performed | undefined> {
+  if (action.type === 'reset') return resetInstance(scene, action);
+  await scene.decider.apply(scene.copy, await commandFor(scene, action), scene.request);
+  return undefined;
+}
