@@ -6,7 +6,8 @@ import type { Route } from './route.ts';
 export type AuditAction =
   | `instance.${'resolve' | 'modify' | 'fireTimer' | 'rescheduleTimer' | 'signal'}`
   | `instance.${'cancel' | 'terminate' | 'reset' | 'migrate'}`
-  | `process.${'deploy' | 'release' | 'stopStarts' | 'allowStarts' | 'suspend' | 'resume'}`
+  | `${'process' | 'decision' | 'form'}.deploy`
+  | `process.${'release' | 'stopStarts' | 'allowStarts' | 'suspend' | 'resume'}`
   | `bulk.${'propose' | 'approve' | 'reject' | 'withdraw' | 'pause' | 'resume' | 'stop'}`
   | `queue.${'limit' | 'pause' | 'resume'}`
   | `alert.${'create' | 'change' | 'delete'}`
@@ -18,6 +19,8 @@ export type AuditAction =
 export type AuditSubjectKind =
   | 'workflow'
   | 'process'
+  | 'decision'
+  | 'form'
   | 'operation'
   | 'jobType'
   | 'taskQueue'

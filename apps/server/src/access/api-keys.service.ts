@@ -3,8 +3,9 @@ import type { ApiKey, Page, ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { recordAudit, type Author } from '../audit/record.ts';
 import { Database } from '../database/database.ts';
-import { lockAll, statement } from '../database/sql.ts';
+import { lockAll, statement, type Sql } from '../database/sql.ts';
 import { notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -77,8 +78,12 @@ export class ApiKeys {
     });
   }
 
-  create({ namespace, body }: Call<'createApiKey'>): Promise<ResponseOf<'createApiKey'>> {
-    return this.insert(this.database.orm.manager, { namespaceId: namespace.id, ...body });
+  create(call: Call<'createApiKey'>): Promise<ResponseOf<'createApiKey'>> {
+    return this.database.ormTransaction(async (manager, sql) => {
+      const made = await this.insert(manager, { namespaceId: call.namespace.id, ...call.body });
+      await this.audit(sql, call, 'key.create', made);
+      return made;
+    });
   }
 
   async list(call: Call<'listApiKeys'>): Promise<Page<ApiKey>> {
@@ -90,15 +95,22 @@ export class ApiKeys {
   async revoke(call: Call<'revokeApiKey'>): Promise<ResponseOf<'revokeApiKey'>> {
     const { id } = call;
     const where = visibleTo(call).map((scope) => ({ ...scope, id }));
-    await this.idempotency.once(call, async (manager) => {
-      if (!isKey(id) || !(await manager.existsBy(ApiKeyEntity, where))) {
+    await this.idempotency.once(call, async (manager, sql) => {
+      const key = isKey(id) && (await manager.findOneBy(ApiKeyEntity, where));
+      if (!key) {
         throw notFound('API_KEY_NOT_FOUND', 'No API key of this namespace has that id. List the keys to find it.');
       }
       await manager.update(ApiKeyEntity, { id, revokedAt: IsNull() }, { revokedAt: new Date(this.clock.now()) });
+      if (!key.revokedAt) await this.audit(sql, call, 'key.revoke', key);
       return null;
     });
     this.stored.clear();
     return {};
+  }
+
+  private audit(sql: Sql, author: Author, action: 'key.create' | 'key.revoke', key: Omit<ApiKey, 'createdAt'>): Promise<void> {
+    const subject = { kind: 'key', id: `key:${key.id}` } as const;
+    return recordAudit(sql, author, this.clock.now(), { action, subject, details: { name: key.name, role: key.role } });
   }
 
   private async insert(

@@ -1,5 +1,6 @@
 import { routes, type SignInLink } from '@millrace/api';
 import { readOrigin } from '../access/config.ts';
+import type { Namespace } from '../access/namespace.ts';
 import type { Database } from '../database/database.ts';
 import { DataFolderLockedError } from '../database/embedded/errors.ts';
 import { openDatabase, type DatabaseOptions } from '../database/open.ts';
@@ -7,6 +8,7 @@ import { statement } from '../database/sql.ts';
 import { readLimits } from '../limits.ts';
 import { SetupError } from '../setup-error.ts';
 import { lockAccounts } from './accounts.sql.ts';
+import { auditUser } from './audit.ts';
 import { restoreAdministrator } from './first-access.ts';
 import { makeLink } from './links.ts';
 
@@ -17,7 +19,10 @@ export interface AdminLinkOptions extends DatabaseOptions {
   url: string;
 }
 
-const NAMESPACE = statement<{ id: number; name: string }>('SELECT id, name FROM namespace WHERE name = $1');
+const NAMESPACE = statement<Namespace & { now: Date }>('SELECT id, name, partitions, now() FROM namespace WHERE name = $1');
+
+/** No username has a colon. */
+const COMMAND = { id: 'command:admin-link', name: 'millrace admin-link' };
 
 async function open(options: DatabaseOptions): Promise<Database> {
   try {
@@ -50,6 +55,8 @@ export async function makeAdminLink(options: AdminLinkOptions): Promise<SignInLi
       if (!(await restoreAdministrator(sql, namespace.id, username))) {
         throw new SetupError(`"${username}" belongs to the demo, and cannot have a link. Name someone else.`);
       }
+      const author = { namespace, principal: COMMAND };
+      await auditUser(sql, author, namespace.now.getTime(), 'user.link', username, { madeAdministrator: true });
       return { username, ...(await makeLink(sql, { namespace, username, origin, lifeMs })) };
     });
   } finally {

@@ -1,10 +1,12 @@
 import type { Group, Page } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
+import { recordAudit } from '../audit/record.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { conflict, notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { must } from '../support/collections.ts';
+import { Clock } from '../time/clock.ts';
 import { groupsOf, lockAccounts, OPERATORS } from './accounts.sql.ts';
 import { unknownUser } from './users.repository.ts';
 
@@ -48,13 +50,15 @@ export async function ensureGroups(sql: Sql, namespaceId: number, names: readonl
 
 @Injectable()
 export class GroupsService {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly database: Database, private readonly clock: Clock) {}
 
   async list({ namespace }: Call<'listGroups'>): Promise<Page<Group>> {
     return { items: await this.database.snapshot((sql) => sql.run(LIST, namespace.id, null)), next: null };
   }
 
-  save({ namespace: { id }, body: { name, description, add = [], remove = [] } }: Call<'saveGroup'>): Promise<Group> {
+  save(call: Call<'saveGroup'>): Promise<Group> {
+    const { id } = call.namespace;
+    const { name, description, add = [], remove = [] } = call.body;
     return this.database.ormTransaction(async (_, sql) => {
       await lockAccounts(sql, id);
       const [unknown] = await sql.run(UNKNOWN, id, [...add, ...remove]);
@@ -63,11 +67,14 @@ export class GroupsService {
       if (description !== undefined) await sql.run(DESCRIBE, id, name, description);
       await sql.runFor(add, JOIN, id, name, add);
       await sql.runFor(remove, LEAVE, id, name, remove);
+      const details = { added: add, removed: remove };
+      await recordAudit(sql, call, this.clock.now(), { action: 'group.save', subject: { kind: 'group', id: name }, details });
       return must((await sql.run(LIST, id, name))[0], 'group');
     });
   }
 
-  delete({ namespace, id }: Call<'deleteGroup'>): Promise<void> {
+  delete(call: Call<'deleteGroup'>): Promise<void> {
+    const { namespace, id } = call;
     const name = id.toLowerCase();
     return this.database.transaction(async (sql) => {
       if (name === OPERATORS) {
@@ -78,6 +85,7 @@ export class GroupsService {
         throw notFound('GROUP_NOT_FOUND', `There is no group "${name}" in this namespace. List the groups to find it.`);
       }
       await sql.run(LEAVE, namespace.id, name, null);
+      await recordAudit(sql, call, this.clock.now(), { action: 'group.delete', subject: { kind: 'group', id: name } });
     });
   }
 }

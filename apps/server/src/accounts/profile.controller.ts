@@ -30,18 +30,18 @@ export class ProfileController {
   async endSessions(
     @Input() { namespace, principal, body }: Call<'endOwnSessions'>,
   ): Promise<ResponseOf<'endOwnSessions'>> {
-    await this.sessions.end(namespace.id, principal.id, body.id, principal);
+    await this.sessions.end({ namespace, principal }, principal.id, body.id);
     return {};
   }
 
   @Endpoint('setOwnAbsence')
   setAbsence(@Input() { namespace, principal, body }: Call<'setOwnAbsence'>): Promise<User> {
-    return this.users.setAbsence(namespace.id, principal.id, body);
+    return this.users.setAbsence({ namespace, principal }, principal.id, body);
   }
 
   @Endpoint('endOwnAbsence')
   endAbsence(@Input() { namespace, principal }: Call<'endOwnAbsence'>): Promise<User> {
-    return this.users.endAbsence(namespace.id, principal.id);
+    return this.users.endAbsence({ namespace, principal }, principal.id);
   }
 
   @Endpoint('searchSubstitutes')

@@ -2,6 +2,7 @@ import type { OpenSession, Page } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { AccessConfig } from '../access/config.ts';
 import type { Member, Principal } from '../access/principal.ts';
+import type { Author } from '../audit/record.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { notFound } from '../http/api-error.ts';
@@ -10,6 +11,7 @@ import { checksumOf } from '../storage/hashes.ts';
 import { isKey } from '../storage/keys.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 import { canStandIn, groupsOf, isAdministrator, isAway, milliseconds } from './accounts.sql.ts';
+import { auditUser } from './audit.ts';
 import { newToken } from './tokens.ts';
 
 interface SessionRow extends Member {
@@ -129,10 +131,12 @@ export class Sessions {
   }
 
   /** Without an `id`, it ends all but the caller's own. */
-  end(namespaceId: number, username: string, id: string | undefined, caller: Principal): Promise<void> {
+  end(caller: Author & { principal: Principal }, username: string, id: string | undefined): Promise<void> {
+    const { namespace, principal } = caller;
     return this.database.transaction(async (sql) => {
-      if (id === undefined) return endSessions(sql, namespaceId, username, caller.person?.sessionId);
-      if (isKey(id) && (await sql.run(END_ONE, namespaceId, username, id)).length > 0) return;
+      if (username !== principal.id) await auditUser(sql, caller, this.clock.now(), 'user.signOut', username);
+      if (id === undefined) return endSessions(sql, namespace.id, username, principal.person?.sessionId);
+      if (isKey(id) && (await sql.run(END_ONE, namespace.id, username, id)).length > 0) return;
       throw notFound('SESSION_NOT_FOUND', 'This person has no such session. It may have ended already.');
     });
   }

@@ -54,18 +54,18 @@ export class UsersController {
   @Endpoint('endUserSessions')
   async endSessions(@Input() call: Call<'endUserSessions'>): Promise<ResponseOf<'endUserSessions'>> {
     const { username } = await this.users.get(call.namespace.id, usernameIn(call));
-    await this.sessions.end(call.namespace.id, username, call.body.id, call.principal);
+    await this.sessions.end(call, username, call.body.id);
     return {};
   }
 
   @Endpoint('setUserAbsence')
   setAbsence(@Input() call: Call<'setUserAbsence'>): Promise<User> {
-    return this.users.setAbsence(call.namespace.id, usernameIn(call), call.body);
+    return this.users.setAbsence(call, usernameIn(call), call.body);
   }
 
   @Endpoint('endUserAbsence')
   endAbsence(@Input() call: Call<'endUserAbsence'>): Promise<User> {
-    return this.users.endAbsence(call.namespace.id, usernameIn(call));
+    return this.users.endAbsence(call, usernameIn(call));
   }
 
   @Endpoint('listGroups')

@@ -1,5 +1,6 @@
 import { ROLES, type BodyOf, type Page, type Role, type SignInLink, type User } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
+import type { Author } from '../audit/record.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { conflict, invalid, type ApiError } from '../http/api-error.ts';
@@ -7,6 +8,7 @@ import type { Call } from '../http/endpoint.ts';
 import { Limits } from '../limits.ts';
 import { Clock } from '../time/clock.ts';
 import { canStandIn, isAdministrator, lockAccounts } from './accounts.sql.ts';
+import { auditUser, changesTo } from './audit.ts';
 import { ensureGroups } from './groups.service.ts';
 import { HashingTurns } from './hashing-turns.ts';
 import { makeLink } from './links.ts';
@@ -77,19 +79,22 @@ export class UsersService {
     return this.database.transaction((sql) => readUser(sql, namespaceId, username, this.clock.now()));
   }
 
-  async create({ namespace, body }: Call<'createUser'>): Promise<User> {
+  async create(call: Call<'createUser'>): Promise<User> {
+    const { namespace, body } = call;
     const { username, name = username, email, roles, groups = [] } = body;
     const hash = await this.hash(body.password, username);
     return this.database.transaction(async (sql) => {
       await lockAccounts(sql, namespace.id);
       const kept = await ensureGroups(sql, namespace.id, groups);
       const [made] = await sql.run(INSERT, namespace.id, username, name, email, inOrder(roles), kept, hash);
-      if (made) return readUser(sql, namespace.id, username, this.clock.now());
-      throw conflict('USER_EXISTS', `The username "${username}" is taken. Choose another, or change that user.`);
+      if (!made) throw conflict('USER_EXISTS', `The username "${username}" is taken. Choose another, or change that user.`);
+      await auditUser(sql, call, this.clock.now(), 'user.create', username, { roles: inOrder(roles), groups: kept });
+      return readUser(sql, namespace.id, username, this.clock.now());
     });
   }
 
-  async update({ namespace, principal, body }: Call<'updateUser'>, username: string): Promise<User> {
+  async update(call: Call<'updateUser'>, username: string): Promise<User> {
+    const { namespace, principal, body } = call;
     const hash = await this.hash(body.password, username);
     return this.change(namespace.id, username, async (sql, before) => {
       const { name, email, roles, groups, disabled } = { ...before, ...body };
@@ -100,20 +105,25 @@ export class UsersService {
       const kept = await ensureGroups(sql, namespace.id, groups);
       await sql.run(UPDATE, namespace.id, username, name, email, inOrder(roles), kept, disabled, hash);
       if (hash || disabled) await endSessions(sql, namespace.id, username);
+      const changes = changesTo(before, await readUser(sql, namespace.id, username, this.clock.now()), Boolean(hash));
+      if (Object.keys(changes).length > 0) await auditUser(sql, call, this.clock.now(), 'user.change', username, changes);
     });
   }
 
-  createLink({ namespace }: Call<'createSignInLink'>, username: string, origin: string): Promise<SignInLink> {
+  createLink(call: Call<'createSignInLink'>, username: string, origin: string): Promise<SignInLink> {
+    const { namespace } = call;
     return this.database.transaction(async (sql) => {
       await lockAccounts(sql, namespace.id);
       const { isPersona, disabled } = await readUser(sql, namespace.id, username, this.clock.now());
       if (isPersona) throw personaHasNoSignIn(username);
       if (disabled) throw conflict('USER_DISABLED', `"${username}" is disabled. Enable them first.`);
+      await auditUser(sql, call, this.clock.now(), 'user.link', username);
       return makeLink(sql, { namespace, username, origin, lifeMs: this.limits.signInLinkMs });
     });
   }
 
-  setAbsence(namespaceId: number, username: string, absence: BodyOf<'setOwnAbsence'>): Promise<User> {
+  setAbsence(author: Author, username: string, absence: BodyOf<'setOwnAbsence'>): Promise<User> {
+    const namespaceId = author.namespace.id;
     const [from, until, { substitute }] = [new Date(absence.from), new Date(absence.until), absence];
     return this.change(namespaceId, username, async (sql) => {
       if (until <= from) throw invalid('INVALID_ABSENCE', 'The absence ends before it begins. Correct the dates.');
@@ -125,11 +135,15 @@ export class UsersService {
         throw invalid('INVALID_SUBSTITUTE', detail);
       }
       await sql.run(SET_ABSENCE, namespaceId, username, from.toISOString(), until.toISOString(), substitute);
+      await auditUser(sql, author, this.clock.now(), 'user.absence', username, absence);
     });
   }
 
-  endAbsence(namespaceId: number, username: string): Promise<User> {
-    return this.change(namespaceId, username, (sql) => sql.run(SET_ABSENCE, namespaceId, username, null, null, null));
+  endAbsence(author: Author, username: string): Promise<User> {
+    return this.change(author.namespace.id, username, async (sql) => {
+      await sql.run(SET_ABSENCE, author.namespace.id, username, null, null, null);
+      await auditUser(sql, author, this.clock.now(), 'user.absence', username, { substitute: null });
+    });
   }
 
   private change(

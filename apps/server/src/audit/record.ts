@@ -11,6 +11,12 @@ type Actor = Pick<Principal, 'id' | 'name'>;
 /** Names and ids only. The log outlives instances, so it must hold no variable's value, and no secret. */
 export type AuditDetails = Record<string, Json | undefined>;
 
+/** Who is asking, and where. Any call is one. */
+export interface Author {
+  namespace: Pick<Namespace, 'id' | 'partitions'>;
+  principal: Actor;
+}
+
 /** Who did what. A request of the write path carries one, and its entry commits with the command. */
 export interface Audited {
   by: Actor;
@@ -67,7 +73,7 @@ export function auditRow(namespaceId: number, at: number, entry: Audited & Deed)
 /** For what is no command to an instance. `sql` must be the transaction that makes the change. */
 export function recordAudit(
   sql: Sql,
-  { namespace, principal }: { namespace: Pick<Namespace, 'id' | 'partitions'>; principal: Actor },
+  { namespace, principal }: Author,
   at: number,
   deed: Deed,
 ): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Deployment, DeployRequest, Problem } from '@millrace/api';
 import { readResources, type ResourceReading } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
+import { recordAudit } from '../audit/record.ts';
 import type { Sql } from '../database/sql.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
@@ -55,6 +56,10 @@ export class DeploymentsService {
       const { key, definitions } = await record.store(files);
       const list = (wanted: DefinitionKind): Deployment['processes'] =>
         definitions.filter(({ kind }) => kind === wanted).map(({ id, version }) => ({ id, version }));
+      for (const { kind, id, version } of definitions) {
+        const details = { version, deployment: key };
+        await recordAudit(sql, call, now, { action: `${kind}.deploy`, subject: { kind, id }, details });
+      }
       return {
         deploymentId: key,
         processes: list('process'),
