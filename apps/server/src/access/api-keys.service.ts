@@ -108,7 +108,12 @@ export class ApiKeys {
     return {};
   }
 
-  private audit(sql: Sql, author: Author, action: 'key.create' | 'key.revoke', key: Omit<ApiKey, 'createdAt'>): Promise<void> {
+  private audit(
+    sql: Sql,
+    author: Author,
+    action: 'key.create' | 'key.revoke',
+    key: Omit<ApiKey, 'createdAt'>,
+  ): Promise<void> {
     const subject = { kind: 'key', id: `key:${key.id}` } as const;
     return recordAudit(sql, author, this.clock.now(), { action, subject, details: { name: key.name, role: key.role } });
   }

@@ -19,7 +19,9 @@ export interface AdminLinkOptions extends DatabaseOptions {
   url: string;
 }
 
-const NAMESPACE = statement<Namespace & { now: Date }>('SELECT id, name, partitions, now() FROM namespace WHERE name = $1');
+const NAMESPACE = statement<Namespace & { now: Date }>(
+  'SELECT id, name, partitions, now() FROM namespace WHERE name = $1',
+);
 
 /** No username has a colon. */
 const COMMAND = { id: 'command:admin-link', name: 'millrace admin-link' };

@@ -17,6 +17,8 @@ export const auditUser = (
 export function changesTo(before: Standing, after: Standing, hasNewPassword: boolean): AuditDetails {
   const differs = (field: keyof Standing): boolean => JSON.stringify(before[field]) !== JSON.stringify(after[field]);
   const changed = [...(['name', 'email'] as const).filter(differs), ...(hasNewPassword ? ['password'] : [])];
-  const rights = (['roles', 'groups', 'disabled'] as const).filter(differs).map((field) => [field, after[field]] as const);
+  const rights = (['roles', 'groups', 'disabled'] as const)
+    .filter(differs)
+    .map((field) => [field, after[field]] as const);
   return { ...Object.fromEntries(rights), ...(changed.length > 0 && { changed }) };
 }

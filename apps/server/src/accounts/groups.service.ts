@@ -50,7 +50,10 @@ export async function ensureGroups(sql: Sql, namespaceId: number, names: readonl
 
 @Injectable()
 export class GroupsService {
-  constructor(private readonly database: Database, private readonly clock: Clock) {}
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
 
   async list({ namespace }: Call<'listGroups'>): Promise<Page<Group>> {
     return { items: await this.database.snapshot((sql) => sql.run(LIST, namespace.id, null)), next: null };
@@ -68,7 +71,11 @@ export class GroupsService {
       await sql.runFor(add, JOIN, id, name, add);
       await sql.runFor(remove, LEAVE, id, name, remove);
       const details = { added: add, removed: remove };
-      await recordAudit(sql, call, this.clock.now(), { action: 'group.save', subject: { kind: 'group', id: name }, details });
+      await recordAudit(sql, call, this.clock.now(), {
+        action: 'group.save',
+        subject: { kind: 'group', id: name },
+        details,
+      });
       return must((await sql.run(LIST, id, name))[0], 'group');
     });
   }

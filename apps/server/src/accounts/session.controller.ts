@@ -60,7 +60,7 @@ export class SessionController {
   @Endpoint('signOut')
   async signOut(@Input() call: Call<'signOut'>, @Reply() reply: FastifyReply): Promise<ResponseOf<'signOut'>> {
     const { username, sessionId } = personOf(call.principal);
-    await this.sessions.end(call.namespace.id, username, sessionId, call.principal);
+    await this.sessions.end(call, username, sessionId);
     this.setCookie(reply, call.namespace, '', 0);
     return {};
   }

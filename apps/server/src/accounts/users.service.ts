@@ -87,7 +87,8 @@ export class UsersService {
       await lockAccounts(sql, namespace.id);
       const kept = await ensureGroups(sql, namespace.id, groups);
       const [made] = await sql.run(INSERT, namespace.id, username, name, email, inOrder(roles), kept, hash);
-      if (!made) throw conflict('USER_EXISTS', `The username "${username}" is taken. Choose another, or change that user.`);
+      if (!made)
+        throw conflict('USER_EXISTS', `The username "${username}" is taken. Choose another, or change that user.`);
       await auditUser(sql, call, this.clock.now(), 'user.create', username, { roles: inOrder(roles), groups: kept });
       return readUser(sql, namespace.id, username, this.clock.now());
     });
@@ -106,7 +107,8 @@ export class UsersService {
       await sql.run(UPDATE, namespace.id, username, name, email, inOrder(roles), kept, disabled, hash);
       if (hash || disabled) await endSessions(sql, namespace.id, username);
       const changes = changesTo(before, await readUser(sql, namespace.id, username, this.clock.now()), Boolean(hash));
-      if (Object.keys(changes).length > 0) await auditUser(sql, call, this.clock.now(), 'user.change', username, changes);
+      if (Object.keys(changes).length > 0)
+        await auditUser(sql, call, this.clock.now(), 'user.change', username, changes);
     });
   }
 

@@ -69,7 +69,8 @@ it('finds entries by kind, time and words, in any letter case, and takes the wor
   expect(await found(tenant, { from: now })).toEqual(['instance.terminate b']);
   expect(await found(tenant, { until: now, action: 'instance' })).toEqual(['instance.terminate a']);
   expect(await found(tenant, { text: 'überfällig (100%' })).toEqual(['instance.terminate a']);
-  for (const words of ['.*', '_', '\\', '[', "'", '***:']) expect(await found(tenant, { text: words })).toEqual([]);
+  for (const words of ['.*', 'Asked_for', '\\', '[', "'", '***:'])
+    expect(await found(tenant, { text: words })).toEqual([]);
   expect(await found(await cluster.tenant())).toEqual([]);
 });
 

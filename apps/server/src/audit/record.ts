@@ -71,12 +71,7 @@ export function auditRow(namespaceId: number, at: number, entry: Audited & Deed)
 }
 
 /** For what is no command to an instance. `sql` must be the transaction that makes the change. */
-export function recordAudit(
-  sql: Sql,
-  { namespace, principal }: Author,
-  at: number,
-  deed: Deed,
-): Promise<void> {
+export function recordAudit(sql: Sql, { namespace, principal }: Author, at: number, deed: Deed): Promise<void> {
   const partition = must(namespace.partitions[0], 'partition for the namespace');
   return APPEND_AUDIT.run(sql, partition, [auditRow(namespace.id, at, { by: principal, ...deed })]);
 }

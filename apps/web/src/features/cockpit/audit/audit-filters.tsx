@@ -17,7 +17,11 @@ export function AuditFilters(): ReactNode {
     if (search.current && search.current !== document.activeElement) search.current.value = filter.text ?? '';
   }, [filter.text]);
   const change = (name: keyof typeof filter, value: string): void =>
-    void navigate({ to: '/cockpit/audit', search: { ...filter, [name]: value || undefined }, replace: name === 'text' });
+    void navigate({
+      to: '/cockpit/audit',
+      search: { ...filter, [name]: value || undefined },
+      replace: name === 'text',
+    });
   const chip = (name: 'by' | 'subject', label: string): ReactNode => (
     <Button
       size="compact-xs"

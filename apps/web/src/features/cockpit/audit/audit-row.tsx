@@ -26,7 +26,9 @@ export function AuditRow({ entry: { at, by, action, subject, reason, details } }
       <th scope="row">
         <span className={tableClasses.name}>{isKnownAction(action) ? t(action) : action}</span> <Subject {...subject} />
         {facts.length > 0 && (
-          <div className={classes.details}>{facts.map(([name, value]) => formatValue({ [name]: value })).join(' · ')}</div>
+          <div className={classes.details}>
+            {facts.map(([name, value]) => formatValue({ [name]: value })).join(' · ')}
+          </div>
         )}
       </th>
       <td className={classes.reason}>{reason}</td>
