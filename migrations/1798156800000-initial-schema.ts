@@ -12,6 +12,8 @@ const ACCESS = `
     revision integer NOT NULL DEFAULT 0,
     -- Whether a job rule limits concurrency, so that the end of a lease must wake the waiting polls.
     limits_concurrency boolean NOT NULL DEFAULT false,
+    -- Whether a bulk operation needs a second person.
+    requires_approval boolean NOT NULL DEFAULT true,
     created_at timestamptz NOT NULL
   );
   INSERT INTO namespace (name, partitions, created_at) VALUES ('default', '{0}', now());
@@ -23,6 +25,8 @@ const ACCESS = `
     name text NOT NULL,
     role text NOT NULL,
     hash bytea NOT NULL UNIQUE,
+    -- The username of whoever made it, or made the key that made it.
+    made_by text,
     created_at timestamptz NOT NULL,
     revoked_at timestamptz
   );

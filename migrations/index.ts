@@ -5,6 +5,7 @@ import { Mail } from './1798156800003-mail.ts';
 import { Projects } from './1798156800004-projects.ts';
 import { Audit } from './1798156800005-audit.ts';
 import { Search } from './1798156800006-search.ts';
+import { Bulk } from './1798156800009-bulk.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search];
+export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search, Bulk];

@@ -1,5 +1,6 @@
 // The benchmarks; docs/benchmarks.md has their method. `npm run bench` builds first.
 import { availableParallelism, cpus, totalmem } from 'node:os';
+import { bulkMigration } from './bulk-migration.mjs';
 import { endlessLoop } from './endless-loop.mjs';
 import { inbox } from './inbox/index.mjs';
 import { modeller } from './modeller/index.mjs';
@@ -13,6 +14,7 @@ const BENCHMARKS = new Map([
   ['three-jobs', threeJobs],
   ['multi-instance', multiInstance],
   ['endless-loop', endlessLoop],
+  ['bulk-migration', bulkMigration],
   ['inbox', inbox],
   ['modeller', modeller],
 ]);

@@ -1,7 +1,7 @@
-import type { Type } from '@nestjs/common';
+import type { Provider, Type } from '@nestjs/common';
 
 /** What a folder adds to the server. */
 export interface Feature {
   controllers: Type[];
-  providers: Type[];
+  providers: Provider[];
 }

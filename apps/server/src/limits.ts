@@ -17,6 +17,8 @@ export class Limits implements Required<EngineLimits> {
   /** Named ones. As many automatic ones are kept besides. */
   projectVersions: number = 200;
   projectComments: number = 2000;
+  /** The instances of one bulk operation. */
+  operationInstances: number = 100_000;
   jsonDepth: number = 100;
   checkpointBytes: number = 64 * 1024;
   pollMs: number = 60_000;

@@ -7,6 +7,7 @@ import { Namespaces } from './access/namespaces.service.ts';
 import { accounts } from './accounts/index.ts';
 import { actions } from './actions/index.ts';
 import { audit } from './audit/index.ts';
+import { bulk } from './bulk/index.ts';
 import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
 import { DecisionsService } from './decisions/decisions.service.ts';
@@ -69,7 +70,7 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, actions, audit, inbox, inspection, mail, projects, requests, search, tasks, web];
+const FEATURES = [accounts, actions, audit, bulk, inbox, inspection, mail, projects, requests, search, tasks, web];
 
 @Module({
   controllers: [

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Millrace } from '@millrace/sdk';
 import { startChild } from './child.mjs';
 
-const COMMAND = new URL('../../../bin/millrace.js', import.meta.url);
+export const COMMAND = new URL('../../../bin/millrace.js', import.meta.url);
 const DIAGRAMS = ['three-jobs', 'multi-instance', 'endless-loop'].map(
   (name) => new URL(`../diagrams/${name}.bpmn`, import.meta.url),
 );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { InstanceAction } from './actions.ts';
 import { empty, json, key, name, page, paging, time } from './common.ts';
 import { person, who } from './people.ts';
 import { INBOX_ROLES, type Route } from './route.ts';
@@ -27,11 +28,14 @@ export const ending = z.object({
 });
 export type Ending = z.infer<typeof ending>;
 
-/** A row of the list: a task, open or done, or the incident of a parked instance. */
+/** A row of the list: a task, open or done, the incident of a parked instance, or a bulk operation to approve. */
 export const inboxItem = z.object({
-  kind: z.enum(['task', 'parked']),
+  kind: z.enum(['task', 'parked', 'operation']),
   key,
-  name: z.string().meta({ description: 'Of the step' }),
+  operation: z
+    .object({ id: key, type: z.custom<InstanceAction['type']>().meta({ type: 'string' }), total: z.int() })
+    .optional(),
+  name: z.string().meta({ description: 'Of the step, or of whoever proposed the operation' }),
   elementId: z.string(),
   ...caseLabel,
   createdAt: time,
@@ -45,12 +49,12 @@ export const inboxItem = z.object({
   answers: z
     .array(z.object({ label: z.string(), variables: z.record(z.string(), json) }))
     .meta({ description: 'For an open simple approval, what it can be completed with, without its form' }),
-  message: z.string().nullable().meta({ description: 'Why it is parked' }),
+  message: z.string().nullable().meta({ description: 'Why it is parked, or was proposed' }),
   ending: ending.nullable(),
 });
 export type InboxItem = z.infer<typeof inboxItem>;
 
-export const INBOX_VIEWS = ['mine', 'groups', 'parked', 'done', 'all'] as const;
+export const INBOX_VIEWS = ['mine', 'groups', 'parked', 'operations', 'done', 'all'] as const;
 export type InboxView = (typeof INBOX_VIEWS)[number];
 export const INBOX_SORTS = ['priority', 'due', 'followUp', 'oldest', 'newest'] as const;
 export type InboxSort = (typeof INBOX_SORTS)[number];
@@ -61,7 +65,7 @@ const selection = z.strictObject({
   sort: z
     .enum(INBOX_SORTS)
     .optional()
-    .meta({ description: 'Defaults to priority, then age. Parked and done items sort only by time' }),
+    .meta({ description: 'Defaults to priority, then age. What is no open task sorts only by time' }),
   workflowType: name.optional(),
   minPriority: z.int().min(0).max(100).optional(),
   dueWithinHours: z.int().min(0).max(100_000).optional().meta({ description: '0 for overdue' }),
@@ -73,6 +77,7 @@ const counts = z.object({
   mine: z.int(),
   groups: z.int(),
   parked: z.int(),
+  operations: z.int().meta({ description: 'Bulk operations that I may approve' }),
   cap: z.int().meta({ description: 'Counting stops here, so a count that equals it means "or more"' }),
   processes: z.array(z.object({ workflowType: z.string(), name: z.string() })).meta({ description: 'To filter by' }),
 });

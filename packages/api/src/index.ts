@@ -32,6 +32,7 @@ export type { Effect, EffectSummary, Notice } from './ledger.ts';
 export type * from './mail.ts';
 export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, UnmatchedMessage } from './messages.ts';
 export { openApiDocument } from './openapi.ts';
+export type * from './operations.ts';
 export type { ParkedChoice, ParkedDetail } from './parked.ts';
 export type { Person, Who } from './people.ts';
 export type * from './projects.ts';

@@ -15,6 +15,7 @@ import { jobRoutes } from './jobs.ts';
 import { ledgerRoutes } from './ledger.ts';
 import { mailRoutes } from './mail.ts';
 import { messageRoutes } from './messages.ts';
+import { operationApprovalRoutes, operationRoutes } from './operations.ts';
 import { parkedRoutes } from './parked.ts';
 import { projectRoutes } from './projects.ts';
 import { queueRoutes } from './queues.ts';
@@ -41,6 +42,7 @@ const programRoutes = {
   ...incidentRoutes,
   ...ledgerRoutes,
   ...decisionRoutes,
+  ...operationRoutes,
   ...auditRoutes,
   ...administrationRoutes,
 } as const;
@@ -52,6 +54,7 @@ export const routes = {
   ...inboxRoutes,
   ...taskWorkRoutes,
   ...parkedRoutes,
+  ...operationApprovalRoutes,
   ...caseRoutes,
   ...requestRoutes,
   ...mailRoutes,

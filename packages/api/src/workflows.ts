@@ -59,7 +59,15 @@ export const historyEvent = z.looseObject({
   type: z.string(),
   at: time,
   elementId: z.string().optional(),
-  command: z.object({ type: z.string(), by: z.string(), reason: z.string().optional() }),
+  command: z.object({
+    type: z.string(),
+    by: z.string(),
+    reason: z.string().optional(),
+    operation: z
+      .object({ id: key, approvedBy: z.string().optional() })
+      .optional()
+      .meta({ description: 'The bulk operation that sent it, which `by` proposed' }),
+  }),
 });
 export type HistoryEvent = z.infer<typeof historyEvent>;
 

@@ -360,6 +360,73 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.download('exportAudit', { ...options, query });
   }
 
+  /** Says how many instances a bulk operation would act on, and tries it on some. It changes nothing. */
+  previewOperation(body: Api.BodyOf<'previewOperation'>, options?: CallOptions): Promise<Api.OperationPreview> {
+    return this.#caller.call('previewOperation', { ...options, body });
+  }
+
+  /** Freezes the list of instances. It runs once a second person has approved it in their inbox. */
+  proposeOperation(body: Api.OperationProposal, options?: MutationOptions): Promise<Api.Operation> {
+    return this.#caller.call('proposeOperation', { ...options, body });
+  }
+
+  searchOperations(body?: Api.BodyOf<'searchOperations'>, options?: CallOptions): Promise<Api.Page<Api.Operation>> {
+    return this.#caller.call('searchOperations', { ...options, body });
+  }
+
+  getOperation(id: string, options?: CallOptions): Promise<Api.Operation> {
+    return this.#caller.call('getOperation', { ...options, id });
+  }
+
+  /** A dry run on some of its instances that are still pending. */
+  tryOperation(id: string, options?: CallOptions): Promise<{ trials: Api.OperationTrial[] }> {
+    return this.#caller.call('tryOperation', { ...options, id });
+  }
+
+  searchOperationItems(
+    id: string,
+    body?: Api.BodyOf<'searchOperationItems'>,
+    options?: CallOptions,
+  ): Promise<Api.Page<Api.OperationItem>> {
+    return this.#caller.call('searchOperationItems', { ...options, id, body });
+  }
+
+  /** The bytes of a CSV file. */
+  exportOperationItems(
+    id: string,
+    query: Api.QueryOf<'exportOperationItems'> = {},
+    options?: CallOptions,
+  ): Promise<AsyncIterable<Uint8Array>> {
+    return this.#caller.download('exportOperationItems', { ...options, id, query });
+  }
+
+  withdrawOperation(id: string, body: { reason: string }, options?: MutationOptions): Promise<Api.Operation> {
+    return this.#caller.call('withdrawOperation', { ...options, id, body });
+  }
+
+  pauseOperation(id: string, body: { reason: string }, options?: MutationOptions): Promise<Api.Operation> {
+    return this.#caller.call('pauseOperation', { ...options, id, body });
+  }
+
+  resumeOperation(id: string, body: { reason: string }, options?: MutationOptions): Promise<Api.Operation> {
+    return this.#caller.call('resumeOperation', { ...options, id, body });
+  }
+
+  stopOperation(id: string, body: { reason: string }, options?: MutationOptions): Promise<Api.Operation> {
+    return this.#caller.call('stopOperation', { ...options, id, body });
+  }
+
+  getOperationSettings(options?: CallOptions): Promise<{ requiresApproval: boolean }> {
+    return this.#caller.call('getOperationSettings', { ...options });
+  }
+
+  setOperationSettings(
+    body: Api.BodyOf<'setOperationSettings'>,
+    options?: MutationOptions,
+  ): Promise<{ requiresApproval: boolean }> {
+    return this.#caller.call('setOperationSettings', { ...options, body });
+  }
+
   createNamespace(body: Api.BodyOf<'createNamespace'>, options?: MutationOptions): Promise<{ name: string }> {
     return this.#caller.call('createNamespace', { ...options, body });
   }

@@ -13,11 +13,11 @@ import { checksumOf, shortHashOf } from '../storage/hashes.ts';
 import { isKey } from '../storage/keys.ts';
 import { Clock } from '../time/clock.ts';
 import { ApiKeyEntity } from './entities.ts';
-import type { Principal } from './principal.ts';
+import { personBehind, type Principal } from './principal.ts';
 
 /** On the write path's connections, so that slow searches cannot lock anyone out. */
-const FIND = statement<Pick<ApiKeyEntity, 'id' | 'name' | 'role' | 'namespaceId'>>(
-  'SELECT id, name, role, namespace_id AS "namespaceId" FROM api_key WHERE hash = $1 AND revoked_at IS NULL',
+const FIND = statement<Pick<ApiKeyEntity, 'id' | 'name' | 'role' | 'namespaceId' | 'madeBy'>>(
+  'SELECT id, name, role, namespace_id AS "namespaceId", made_by AS "madeBy" FROM api_key WHERE hash = $1 AND revoked_at IS NULL',
 );
 
 /** How long another node may go on accepting a revoked key. */
@@ -74,13 +74,16 @@ export class ApiKeys {
     return this.database.ormTransaction(async (manager, sql) => {
       await lockAll(sql, [shortHashOf('first key')]);
       if (await manager.existsBy(ApiKeyEntity, { namespaceId: IsNull() })) return undefined;
-      return (await this.insert(manager, { namespaceId: null, name: 'first administrator', role: 'admin' })).key;
+      return (
+        await this.insert(manager, { namespaceId: null, name: 'first administrator', role: 'admin', madeBy: null })
+      ).key;
     });
   }
 
   create(call: Call<'createApiKey'>): Promise<ResponseOf<'createApiKey'>> {
     return this.database.ormTransaction(async (manager, sql) => {
-      const made = await this.insert(manager, { namespaceId: call.namespace.id, ...call.body });
+      const madeBy = personBehind(call.principal);
+      const made = await this.insert(manager, { namespaceId: call.namespace.id, madeBy, ...call.body });
       await this.audit(sql, call, 'key.create', made);
       return made;
     });
@@ -120,7 +123,7 @@ export class ApiKeys {
 
   private async insert(
     manager: EntityManager,
-    facts: Pick<ApiKeyEntity, 'namespaceId' | 'name' | 'role'>,
+    facts: Pick<ApiKeyEntity, 'namespaceId' | 'name' | 'role' | 'madeBy'>,
   ): Promise<ResponseOf<'createApiKey'>> {
     const key = newSecret();
     const row = manager.create(ApiKeyEntity, {
@@ -134,7 +137,13 @@ export class ApiKeys {
   private async load(hash: string): Promise<Principal | undefined> {
     const [key] = await this.database.transaction((sql) => sql.run(FIND, Buffer.from(hash, 'hex')));
     return key
-      ? { id: `key:${key.id}`, name: `${key.name} (key ${key.id})`, roles: [key.role], namespaceId: key.namespaceId }
+      ? {
+          id: `key:${key.id}`,
+          name: `${key.name} (key ${key.id})`,
+          roles: [key.role],
+          namespaceId: key.namespaceId,
+          madeBy: key.madeBy ?? undefined,
+        }
       : undefined;
   }
 }

@@ -17,6 +17,7 @@ export class ApiKeyEntity {
   @Column('text') name!: string;
   @Column('text') role!: Role;
   @Column('bytea') hash!: Buffer;
+  @Column('text', { name: 'made_by', nullable: true }) madeBy!: string | null;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
   @Column('timestamptz', { name: 'revoked_at', nullable: true }) revokedAt!: Date | null;
 }

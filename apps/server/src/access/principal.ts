@@ -30,11 +30,16 @@ export interface Principal {
   /** Null for all namespaces. */
   namespaceId: number | null;
   person?: SignedIn;
+  /** For a key: who made it, or made the key that made it. */
+  madeBy?: string;
 }
 
 /** An administrator has every role. */
 export const hasRole = ({ roles }: Pick<Principal, 'roles'>, wanted: readonly Role[]): boolean =>
   roles.some((role) => role === 'admin' || wanted.includes(role));
+
+/** The person who answers for a credential. Nobody does for a key that the server made, or was started with. */
+export const personBehind = ({ person, madeBy }: Principal): string | null => person?.username ?? madeBy ?? null;
 
 /** For a route that the gate opens to people only. */
 export const personOf = ({ person }: Principal): SignedIn => must(person, 'person who has signed in');

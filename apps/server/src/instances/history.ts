@@ -7,6 +7,8 @@ export interface Cause {
   type: Command['type'];
   by: string;
   reason?: string;
+  /** The bulk operation that sent it. `by` is then its proposer. */
+  operation?: { id: string; approvedBy?: string };
 }
 
 /** One command and its events, as stored. */

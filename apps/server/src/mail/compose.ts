@@ -1,5 +1,6 @@
 import type { Column } from '@millrace/api';
 import type { Json } from '@millrace/feel';
+import { inboxKeyOf } from '../bulk/inbox-item.ts';
 import { asHtml, asText, type Block } from './layout.ts';
 import { sectionOf, type Section } from './news.ts';
 import type { Topic } from './topics.ts';
@@ -26,10 +27,11 @@ export interface DigestPart {
 
 const LONGEST = 200;
 const PATHS: Record<Section, string> = {
-  parked: '/inbox',
-  due: '/inbox',
-  tasks: '/inbox',
-  requests: '/requests',
+  operations: `/inbox/${inboxKeyOf('')}`,
+  parked: '/inbox/',
+  due: '/inbox/',
+  tasks: '/inbox/',
+  requests: '/requests/',
 };
 
 /** Someone's text cannot start a line of its own, or turn the rest of one around. */
@@ -70,7 +72,7 @@ function wordsFor({ news, name, title, result = '' }: Topic): { subject: string;
   };
 }
 
-const urlOf = ({ news }: Topic, { appUrl }: Reader): string => `${appUrl}${PATHS[sectionOf(news)]}/${news.key}`;
+const urlOf = ({ news }: Topic, { appUrl }: Reader): string => `${appUrl}${PATHS[sectionOf(news)]}${news.key}`;
 
 function contentOf(subject: string, blocks: Block[], { appUrl }: Reader): Content {
   const all: Block[] = [...blocks, { kind: 'footer', label: WORDS.preferences, url: `${appUrl}/profile` }];

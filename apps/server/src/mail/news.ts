@@ -3,6 +3,7 @@ import { waitKey } from '../storage/keys.ts';
 
 /** Each kind of news, and where a digest lists it. */
 const SECTION_BY_KIND = {
+  proposed: 'operations',
   parked: 'parked',
   stillParked: 'parked',
   due: 'due',
@@ -16,12 +17,12 @@ const SECTION_BY_KIND = {
 
 export type NewsKind = keyof typeof SECTION_BY_KIND;
 export type Section = (typeof SECTION_BY_KIND)[NewsKind];
-export const SECTIONS: readonly Section[] = ['parked', 'due', 'tasks', 'requests'];
+export const SECTIONS: readonly Section[] = ['operations', 'parked', 'due', 'tasks', 'requests'];
 
 /** Something that people may have to be told. It holds no data of the case: that is read when the mail is written. */
 export interface News {
   kind: NewsKind;
-  /** Of the task, the incident or the request. */
+  /** Of the task, the incident or the request; or the id of the bulk operation. */
   key: string;
   /** The number of its event. */
   position: number;

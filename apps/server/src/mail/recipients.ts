@@ -1,4 +1,4 @@
-import { INBOX_ROLES } from '@millrace/api';
+import { INBOX_ROLES, type Role } from '@millrace/api';
 import type { Actor } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Directory, type Account } from '../accounts/directory.ts';
@@ -6,7 +6,7 @@ import { hasRole, type Member } from '../access/principal.ts';
 import { actorOfMember } from '../inbox/actors.ts';
 import { groupTag, isFor, userTags, type Audience } from '../inbox/audience.ts';
 import { distinct } from '../support/collections.ts';
-import { sectionOf } from './news.ts';
+import { sectionOf, type Section } from './news.ts';
 import type { Topic } from './topics.ts';
 
 export interface Recipient extends Member {
@@ -23,15 +23,17 @@ const audienceOf = ({ to }: Topic): Audience => ({
   barred: userTags(...to.excluded),
 });
 
+const ROLES: Partial<Record<Section, Role[]>> = { requests: ['requester'], operations: ['operator'] };
+
 const isOwn = (topic: Topic, member: Member): boolean =>
-  hasRole(member, sectionOf(topic.news) === 'requests' ? ['requester'] : INBOX_ROLES) &&
-  isFor(audienceOf(topic), actorOfMember(member));
+  hasRole(member, ROLES[sectionOf(topic.news)] ?? INBOX_ROLES) && isFor(audienceOf(topic), actorOfMember(member));
 
 /** As whom they are told, by the inbox's own rule. Nothing if it is not, or no longer, theirs. */
 export function capacityFor(topic: Topic, recipient: Recipient): { standsInFor?: string } | undefined {
+  if (recipient.standsInFor.some(({ username }) => username === topic.to.notFor)) return undefined;
   if (isOwn(topic, recipient)) return {};
   const section = sectionOf(topic.news);
-  if (section === 'requests') return undefined;
+  if (section === 'requests' || section === 'operations') return undefined;
   const standingIn = (away: Member): Actor => ({ ...actorOfMember(recipient), standsInFor: [actorOfMember(away)] });
   const absent = recipient.standsInFor.find((away) => isFor(audienceOf(topic), standingIn(away)));
   if (absent) return { standsInFor: absent.name };

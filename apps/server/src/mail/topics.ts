@@ -10,6 +10,7 @@ import { stepName } from '../inbox/step-names.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { splitKey } from '../storage/keys.ts';
 import { Clock } from '../time/clock.ts';
+import { operationTopic } from './operation-topic.ts';
 import { sectionOf, type News } from './news.ts';
 import { WORDS } from './words.ts';
 
@@ -19,6 +20,8 @@ export interface Addressees {
   groups: string[];
   /** Kept from it by the four-eyes rule. */
   excluded: string[];
+  /** Whoever stands in for this person is kept from it too, though it were their own. */
+  notFor?: string;
 }
 
 /** A piece of news that is still true, with no more of its case than the inbox's list shows. */
@@ -83,6 +86,7 @@ export class Topics {
   }
 
   private async read(sql: Sql, news: News): Promise<Topic | undefined> {
+    if (news.kind === 'proposed') return operationTopic(sql, news);
     const { partition, instanceKey } = splitKey(news.key);
     const copy = (await this.store.load(sql, partition, [instanceKey])).get(instanceKey);
     if (!copy) return undefined;

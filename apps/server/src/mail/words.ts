@@ -1,9 +1,10 @@
+import type { InstanceAction } from '@millrace/api';
 import type { NewsKind } from './news.ts';
 
 interface Facts {
   /** The name of the step, or of the process for a request. */
   name: string;
-  /** Who handed the task over or gave it back. */
+  /** Who handed the task over or gave it back, or proposed the operation. */
   by: string;
   result: string;
 }
@@ -24,6 +25,7 @@ export const WORDS = {
     parked: ({ name }) => `Parked: ${name}`,
     stillParked: ({ name }) => `Still parked: ${name}`,
     ended: ({ result }) => result,
+    proposed: () => 'To approve',
   } satisfies Record<NewsKind, Sentence>,
   opening: {
     created: ({ name }) => `The task “${name}” is waiting for you.`,
@@ -35,17 +37,47 @@ export const WORDS = {
     parked: ({ name }) => `A case has stopped at “${name}”, and needs someone to decide how it goes on.`,
     stillParked: ({ name }) => `A case is still stopped at “${name}”, and needs someone to decide how it goes on.`,
     ended: ({ name, result }) => `Your request “${name}” has ended: ${result}`,
+    proposed: ({ by }) => `${by} has proposed a bulk operation, which needs the approval of a second person.`,
   } satisfies Record<NewsKind, Sentence>,
-  open: { parked: 'See what happened', due: 'Open the task', tasks: 'Open the task', requests: 'Open the request' },
+  open: {
+    operations: 'Review it',
+    parked: 'See what happened',
+    due: 'Open the task',
+    tasks: 'Open the task',
+    requests: 'Open the request',
+  },
   status: { completed: 'Completed', terminated: 'Stopped', canceled: 'Cancelled', timedOut: 'Timed out' },
   about: (subject: string, title: string): string => `${subject} – ${title}`,
   standingIn: (name: string): string => `You get this because you stand in for ${name}.`,
   dueAt: 'Due',
+  operation: {
+    title: (verb: string, count: number): string =>
+      `${verb} ${count.toLocaleString(WORDS.locale)} ${count === 1 ? 'instance' : 'instances'}`,
+    verbs: {
+      resolve: 'Resolve the incidents of',
+      modify: 'Modify',
+      fireTimer: 'Fire a timer in',
+      rescheduleTimer: 'Reschedule a timer in',
+      signal: 'Send a message to',
+      cancel: 'Cancel',
+      terminate: 'Terminate',
+      reset: 'Reset',
+      migrate: 'Migrate',
+    } satisfies Record<InstanceAction['type'] | 'migrate', string>,
+    process: 'Process',
+    reason: 'Reason',
+  },
   digest: {
     subject: (count: number, hasMore: boolean): string =>
       `Your Millrace digest: ${hasMore ? 'more than ' : ''}${count} ${count === 1 ? 'thing' : 'things'}`,
     opening: 'This is what has come up for you since the last digest.',
-    section: { parked: 'Parked', due: 'Due, or to follow up', tasks: 'New tasks', requests: 'Your requests' },
+    section: {
+      operations: 'Bulk operations to approve',
+      parked: 'Parked',
+      due: 'Due, or to follow up',
+      tasks: 'New tasks',
+      requests: 'Your requests',
+    },
     more: 'There are more in Millrace.',
     open: 'Open your inbox',
   },

@@ -37,8 +37,8 @@ export class Selections {
    * filter looks into, and one over the index `instance_started`. So a look-up is never left to be planned as a join: a
    * nested loop looks cheapest for a first page, and takes seconds if the matches are many but old.
    */
-  async where(sql: Sql, namespace: Place, filter: string): Promise<Fragment> {
-    const condition = await this.read(sql, namespace, filter);
+  async where(sql: Sql, namespace: Place, filter: string, now?: number): Promise<Fragment> {
+    const condition = await this.read(sql, namespace, filter, now);
     const keysOf = (lookUp: LookUp, bind: Bind): string =>
       `SELECT ${instanceKeyIn(lookUp)} AS key FROM ${lookUp.table}
        WHERE namespace_id = ${bind(namespace.id)} AND ${lookUp.where(bind)}`;
@@ -60,19 +60,19 @@ export class Selections {
   }
 
   /** For testing instances whose keys are known, in any transaction. It reads only their own rows. */
-  async whereEach(sql: Sql, namespace: Place, filter: string): Promise<Fragment> {
+  async whereEach(sql: Sql, namespace: Place, filter: string, now?: number): Promise<Fragment> {
     return this.within(
       namespace,
-      await this.read(sql, namespace, filter),
+      await this.read(sql, namespace, filter, now),
       ({ table, where }, bind) => `EXISTS (
         SELECT FROM ${table} WHERE key BETWEEN instance.key AND instance.key + ${MAX_SERIAL} AND ${where(bind)} OFFSET 0)`,
     );
   }
 
-  private async read(sql: Sql, namespace: Place, text: string): Promise<Condition | undefined> {
+  private async read(sql: Sql, namespace: Place, text: string, now = this.clock.now()): Promise<Condition | undefined> {
     const filter = parseFilter(text);
     if (!filter) return undefined;
-    return conditionOf(text, filter, { attributes: await this.attributes(sql, namespace), now: this.clock.now() });
+    return conditionOf(text, filter, { attributes: await this.attributes(sql, namespace), now });
   }
 
   private within(

@@ -1,4 +1,5 @@
 import { findWait, type Attempt, type JobWait } from '@millrace/engine';
+import { ItemBook } from '../bulk/item-book.ts';
 import type { Sql } from '../database/sql.ts';
 import type { Catalogs } from '../deployments/catalog.ts';
 import type { Models } from '../deployments/models.ts';
@@ -69,10 +70,18 @@ export class Batch {
       set.load(requests),
     ]);
 
+    const items = new ItemBook();
+    const tickets = requests.flatMap(({ ticket }) => ticket ?? []);
+    await items.claim(sql, partition, tickets);
+
     const decider = new Decider(sql, now, set, catalogs, tools);
     const deadline = performance.now() + DECIDING_MS;
     for (const request of requests) {
-      this.verdicts.set(request, book.firstAnswer(request.receipt) ?? (await this.judge(decider, request)));
+      const { receipt, ticket } = request;
+      // Whether it still matches its operation's filter was asked before this batch changed it, so it joins the next.
+      if (ticket && decider.changes.has(ticket.item.instanceKey)) continue;
+      const known = book.firstAnswer(receipt) ?? items.answerInstead(ticket);
+      this.verdicts.set(request, known ?? (await this.judge(decider, request)));
       if (performance.now() > deadline || decider.bytes > HISTORY_BYTES) break;
     }
 
@@ -80,7 +89,8 @@ export class Batch {
     const answers = [];
     for (const [request, verdict] of this.verdicts) {
       if (verdict === 'moved' || set.hasMoved(request)) this.verdicts.set(request, 'moved');
-      else if (!('failure' in verdict)) answers.push({ receipt: request.receipt, outcome: verdict });
+      else if (!('failure' in verdict))
+        answers.push({ receipt: request.receipt, ticket: request.ticket, outcome: verdict });
     }
     set.dropMoved();
     const writes = await this.writesOf(decider);
@@ -88,7 +98,11 @@ export class Batch {
     for (const { id, partitions } of new Set(limited.map(({ namespace }) => namespace))) {
       if (writes.endedLeasesIn.has(id)) for (const eased of partitions) this.eased.add(eased);
     }
-    await Promise.all([book.store(sql, partition, now, answers), writes.run(sql)]);
+    await Promise.all([
+      book.store(sql, partition, now, answers),
+      items.store(sql, partition, now, answers),
+      writes.run(sql),
+    ]);
     return writes;
   }
 

@@ -1,6 +1,7 @@
 import { decide, type Command, type Decided, type Start } from '@millrace/engine';
 import type { Json } from '@millrace/feel';
 import type { Audited } from '../audit/record.ts';
+import type { Ticket } from '../bulk/item-book.ts';
 import type { Sql } from '../database/sql.ts';
 import type { Catalog } from '../deployments/catalog.ts';
 import { fromRejection } from '../http/api-error.ts';
@@ -12,7 +13,7 @@ import { InstanceChange } from './instance-change.ts';
 import { LookUpNeeded, lookUpsIn } from './look-ups.ts';
 import type { WorkingSet } from './working-set.ts';
 
-type Sender = Omit<Cause, 'type'> & { audit?: Audited };
+type Sender = Pick<Cause, 'by' | 'reason'> & { audit?: Audited; ticket?: Ticket };
 
 export interface Applied {
   change: InstanceChange;
@@ -50,7 +51,7 @@ export class Decider {
   async apply(
     copy: InstanceCopy,
     command: Command,
-    { by, reason, audit }: Sender,
+    { by, reason, audit, ticket }: Sender,
     answerId?: string,
   ): Promise<Applied> {
     const decided = await this.decide(copy, command);
@@ -59,7 +60,8 @@ export class Decider {
     if (decided.events.length === 0) return { change };
     if (command.type === 'Start') this.set.add(copy);
     this.changes.set(copy.key, change);
-    const row = copy.record({ type: command.type, by, reason }, decided);
+    const operation = ticket && { id: ticket.mandate.id, approvedBy: ticket.mandate.approvedBy };
+    const row = copy.record({ type: command.type, by, reason, operation }, decided);
     this.bytes += row.body.length;
     change.add(decided, { ...row, answer_id: answerId ?? null });
     if (audit) change.addAudit(decided.at, audit, reason);

@@ -2,6 +2,7 @@ import type { StartRequest } from '@millrace/api';
 import type { Command, CommandAction, CommandOf, Identity, InstanceCommand, StartAction } from '@millrace/engine';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
 import type { Audited } from '../audit/record.ts';
+import type { Ticket } from '../bulk/item-book.ts';
 import type { Sql } from '../database/sql.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { Receipt } from '../receipts/receipt.ts';
@@ -56,6 +57,7 @@ export interface Request<Kind extends Order = Order> {
   reason?: string;
   receipt?: Receipt;
   audit?: Audited;
+  ticket?: Ticket;
   order: Kind;
 }
 

@@ -35,4 +35,7 @@ export const t = defineMessages('shared', {
   keyShift: 'Shift',
   keyEscape: 'Esc',
   role: '{role, select, admin {Administrator} operator {Operator} analyst {Analyst} approver {Approver} requester {Requester} worker {Worker} viewer {Viewer} other {{role}}}',
+  instanceCount: '{count, plural, one {# instance} other {# instances}}',
+  operationTitle:
+    '{type, select, resolve {Resolve the incidents of {instances}} modify {Modify {instances}} fireTimer {Fire a timer in {instances}} rescheduleTimer {Reschedule a timer in {instances}} signal {Send a message to {instances}} cancel {Cancel {instances}} terminate {Terminate {instances}} reset {Reset {instances}} migrate {Migrate {instances}} other {Change {instances}}}',
 });

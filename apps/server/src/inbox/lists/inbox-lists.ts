@@ -1,5 +1,7 @@
 import type { InboxCounts, InboxItem, InboxView, Page } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
+import { countProposals, inboxItemOf, PROPOSALS } from '../../bulk/inbox-item.ts';
+import type { OperationRow } from '../../bulk/operation-rows.ts';
 import { Database } from '../../database/database.ts';
 import { runQuery } from '../../database/query.ts';
 import type { Sql } from '../../database/sql.ts';
@@ -38,6 +40,7 @@ export class InboxLists {
         return this.page<EndedTask>(sql, DONE_TASKS, call, (row) => items.ofEnded(sql, row));
       if (call.body.view === 'parked')
         return this.page<IncidentRow>(sql, INCIDENTS, call, (row) => items.ofIncident(sql, row));
+      if (call.body.view === 'operations') return this.page<OperationRow>(sql, PROPOSALS, call, inboxItemOf);
       return this.page<TaskRow>(sql, OPEN_TASKS, call, (row) => items.ofTask(sql, row));
     });
     await items.withNames(
@@ -50,8 +53,9 @@ export class InboxLists {
   count({ namespace, principal }: Call<'countInbox'>): Promise<InboxCounts> {
     return this.database.snapshot(async (sql) => {
       const names = new Map<string, string>();
+      const asker = { namespace, actor: actorOf(principal), now: this.clock.now() };
       const countOf = async (view: InboxView, source: View): Promise<number> => {
-        const asking = { namespace, actor: actorOf(principal), selection: { view }, now: this.clock.now() };
+        const asking = { ...asker, selection: { view } };
         let total = 0;
         for (const { workflow_type: processId, definition_key: key, count } of await this.tally(sql, source, asking)) {
           names.set(processId, (await this.models.process(sql, { key, processId })).name ?? processId);
@@ -67,6 +71,7 @@ export class InboxLists {
         mine,
         groups,
         parked,
+        operations: await countProposals(sql, { ...asker, selection: { view: 'operations' } }, COUNT_CAP),
         cap: COUNT_CAP,
         processes: processes.sort((a, b) => a.name.localeCompare(b.name)),
       };
@@ -88,7 +93,7 @@ export class InboxLists {
     sql: Sql,
     view: View,
     { namespace, principal, body }: Call<'searchInbox'>,
-    itemOf: (row: Row) => Promise<InboxItem>,
+    itemOf: (row: Row) => InboxItem | Promise<InboxItem>,
   ): Promise<Page<InboxItem>> {
     const { limit = DEFAULT_PAGE_SIZE, cursor, ...selection } = body;
     const asking = { namespace, actor: actorOf(principal), selection, now: this.clock.now() };

@@ -57,6 +57,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/operations/$id',
+    validateSearch: texts('result'),
     component: lazyRouteComponent(() => import('./bulk/operation-page.tsx'), 'OperationPage'),
   }),
   createRoute({

@@ -16,6 +16,7 @@ export const api = defineApi({
   saveDraft: 'POST /tasks/{key}/draft',
   completeTask: 'POST /tasks/{key}/complete',
   completeTasks: 'POST /tasks:complete',
+  getOperation: 'GET /operations/{id}',
   getParked: 'GET /incidents/{key}',
   resolveIncident: 'POST /incidents/{key}/resolve',
 });

@@ -4,7 +4,7 @@ import { api } from './api.ts';
 import { COUNTS } from './cache.ts';
 import { t } from './messages.ts';
 
-export const COUNTED_VIEWS = ['mine', 'groups', 'parked'] as const satisfies InboxView[];
+export const COUNTED_VIEWS = ['mine', 'operations', 'groups', 'parked'] as const satisfies InboxView[];
 
 /** The count in the sidebar keeps it fresh. */
 export const useCounts = (): UseQueryResult<InboxCounts> =>

@@ -19,6 +19,7 @@ export const t = defineMessages('inbox', {
   'view.mine': 'Mine',
   'view.groups': 'My groups',
   'view.parked': 'Parked',
+  'view.operations': 'To approve',
   'view.done': 'Done',
   'view.all': 'All',
   showView: 'Show “{view}”',
@@ -38,11 +39,13 @@ export const t = defineMessages('inbox', {
   'empty.mine': 'Nothing is waiting for you',
   'empty.groups': 'Nothing is waiting for your groups',
   'empty.parked': 'Nothing is parked',
+  'empty.operations': 'No bulk operation waits for you',
   'empty.done': 'You have completed nothing yet',
   'empty.all': 'No task is open',
   'emptyHint.mine': 'Tasks that you claim or are given appear here.',
   'emptyHint.groups': 'Tasks that anyone in your groups may take appear here.',
   'emptyHint.parked': 'A case that has failed and needs a person appears here.',
+  'emptyHint.operations': 'What another operator proposes to do to many instances appears here.',
   'emptyHint.done': 'What you decide is kept here.',
   'emptyHint.all': 'Everyone’s open tasks appear here.',
   goOnWith: 'Go on with “{view}”',
@@ -131,6 +134,7 @@ export const t = defineMessages('inbox', {
   keys: 'References',
   workflowId: 'Case id',
   'key.task': 'Task key',
+  'key.operation': 'Operation',
   'key.parked': 'Incident key',
   notFound: 'This is not in your inbox',
   notFoundHint:
@@ -282,4 +286,11 @@ export const t = defineMessages('inbox', {
   'resolved.complete': 'Marked as done: {title}',
   'resolved.throw': 'Sent down the error path: {title}',
   mendedMeanwhile: 'Someone has dealt with it, or its case has moved on.',
+
+  // A bulk operation
+  operationCaption: 'Bulk operation {id}',
+  proposedBy: 'Proposed by {name}',
+  seeOperation: 'See every instance in the cockpit',
+  operationDecided: '{name} has {status, select, rejected {rejected} withdrawn {withdrawn} other {approved}} it.',
+  operationUnasked: 'It needed no approval.',
 });

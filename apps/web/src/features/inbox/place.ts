@@ -31,7 +31,7 @@ export function usePlace(): Place {
 export function useViews(): InboxView[] {
   const session = useSession();
   return VIEWS.filter((view) => {
-    if (view === 'all') return hasRole(session, 'operator');
+    if (view === 'all' || view === 'operations') return hasRole(session, 'operator');
     return view !== 'parked' || hasRole(session, 'approver', 'operator');
   });
 }

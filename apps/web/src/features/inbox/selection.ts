@@ -1,6 +1,6 @@
 import type { InboxSelection, InboxSort, InboxView } from '@millrace/api';
 
-export const VIEWS = ['mine', 'groups', 'parked', 'done', 'all'] as const satisfies InboxView[];
+export const VIEWS = ['mine', 'groups', 'parked', 'operations', 'done', 'all'] as const satisfies InboxView[];
 export const SORTS = ['priority', 'due', 'followUp', 'oldest', 'newest'] as const satisfies InboxSort[];
 export const MAX_SEARCH_LENGTH = 200;
 
@@ -35,10 +35,10 @@ export function readInboxSearch(search: Record<string, unknown>): InboxSearch {
 }
 
 /** Only open tasks have a priority and dates to sort and filter by. */
-export const listsOpenTasks = (view: InboxView): boolean => view !== 'parked' && view !== 'done';
+export const listsOpenTasks = (view: InboxView): boolean => view === 'mine' || view === 'groups' || view === 'all';
 
 export const sortsOf = (view: InboxView): readonly [InboxSort, ...InboxSort[]] =>
-  view === 'done' ? ['newest', 'oldest'] : view === 'parked' ? ['oldest', 'newest'] : SORTS;
+  view === 'done' ? ['newest', 'oldest'] : listsOpenTasks(view) ? SORTS : ['oldest', 'newest'];
 
 /** What the address asks for, without what its view has no use for. */
 export function selectionOf(search: InboxSearch): InboxSelection {

@@ -1,4 +1,5 @@
 import type { InboxItem, Who } from '@millrace/api';
+import { operationTitle } from '../../shared/operations/titles.ts';
 import { currentSession } from '../../shared/session/session.ts';
 import { t } from './messages.ts';
 
@@ -11,8 +12,10 @@ export function levelOf(priority: number): PriorityLevel {
   return priority <= PRIORITIES.low ? 'low' : 'normal';
 }
 
-export const titleOf = ({ title, processName, workflowId }: InboxItem): string =>
-  title || t('untitled', { process: processName, id: workflowId });
+export function titleOf({ title, processName, workflowId, operation }: InboxItem): string {
+  if (operation) return operationTitle(operation.type, operation.total);
+  return title || t('untitled', { process: processName, id: workflowId });
+}
 
 export const isMe = (username: string | undefined): boolean => username === currentSession().username;
 

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import type { InboxItem, ParkedDetail, TaskDetail } from '@millrace/api';
+import type { InboxItem, Operation, ParkedDetail, TaskDetail } from '@millrace/api';
 import { useQuery } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -10,6 +10,7 @@ import { Empty, Failed, Loading } from '../../../shared/ui/states.tsx';
 import { api } from '../api.ts';
 import { ITEMS, refreshItem } from '../cache.ts';
 import { t } from '../messages.ts';
+import { OperationView } from '../operation/operation-view.tsx';
 import { ParkedView } from '../parked/parked-view.tsx';
 import { TaskView } from '../task/task-view.tsx';
 import { TopBar, type Onward } from './layout.tsx';
@@ -17,7 +18,9 @@ import { TopBar, type Onward } from './layout.tsx';
 type Kind = InboxItem['kind'] | undefined;
 
 /** A key in a link does not say which kind it is of. */
-async function readItem(id: string, kind: Kind, signal: AbortSignal): Promise<TaskDetail | ParkedDetail> {
+async function readItem(id: string, kind: Kind, signal: AbortSignal): Promise<TaskDetail | ParkedDetail | Operation> {
+  const [, operationId] = /^operation-(\d+)$/.exec(id) ?? [];
+  if (operationId) return api('getOperation', { id: operationId, signal });
   if (kind === 'parked') return api('getParked', { id, signal });
   try {
     return await api('getTask', { id, signal });
@@ -41,6 +44,7 @@ export function ItemPane({ itemKey, kind, onward }: { itemKey: string; kind: Kin
   const isLost = isProblem(error) && [400, 403, 404, 409].includes(error.status);
 
   if (data) {
+    if ('proposedBy' in data) return <OperationView itemKey={itemKey} operation={data} onward={onward} />;
     if ('choices' in data)
       return <ParkedView parked={data} lost={isLost ? t('mendedMeanwhile') : undefined} onward={onward} />;
     return <TaskView task={data} lost={isLost ? t('noLongerYours') : undefined} onward={onward} />;

@@ -1,7 +1,7 @@
 import { ActionIcon, Button, Text } from '@mantine/core';
 import type { Column, InboxItem } from '@millrace/api';
 import { ArrowLeft, ArrowRight, type LucideIcon } from 'lucide-react';
-import { useEffect, useId, useRef, type ReactNode } from 'react';
+import { useEffect, useId, useRef, type ReactNode, type RefObject } from 'react';
 import { Attachments, Comments, Diagram, Timeline } from '../../../shared/case/index.ts';
 import { columnWords } from '../../../shared/forms/plain-words.ts';
 import { Value } from '../../../shared/forms/value.tsx';
@@ -52,14 +52,18 @@ interface ItemLayoutProps {
   children: ReactNode;
 }
 
-/** What a task and a parked instance have in common. */
-export function ItemLayout({ item, actions, byline, footer, isClosed, children }: ItemLayoutProps): ReactNode {
-  const headingId = useId();
+export function useFocusedHeading(): RefObject<HTMLHeadingElement | null> {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     // Someone may have begun to type in the search box, or opened a dialog, while this was loading.
     if (!document.activeElement?.closest('[type=search], [role=dialog], [role=menu]')) heading.current?.focus();
   }, []);
+  return heading;
+}
+
+/** What a task and a parked instance have in common. */
+export function ItemLayout({ item, actions, byline, footer, isClosed, children }: ItemLayoutProps): ReactNode {
+  const [headingId, heading] = [useId(), useFocusedHeading()];
   return (
     <article className={classes.item} aria-labelledby={headingId}>
       <TopBar caption={item.processName}>{actions}</TopBar>

@@ -1,7 +1,7 @@
 import { Checkbox } from '@mantine/core';
 import type { InboxItem, InboxSelection } from '@millrace/api';
 import { Link } from '@tanstack/react-router';
-import { CircleCheck, CircleDashed, ClipboardList, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleDashed, ClipboardList, Layers, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isFilled } from '../../../shared/forms/plain-words.ts';
 import { currentSession } from '../../../shared/session/session.ts';
@@ -40,6 +40,7 @@ function stepOf(row: Row): string {
 function KindIcon({ item, isGone }: Row): ReactNode {
   if (isGone) return <CircleDashed size={16} aria-hidden />;
   if (item.kind === 'parked') return <TriangleAlert size={16} color="var(--app-warning)" aria-hidden />;
+  if (item.kind === 'operation') return <Layers size={16} aria-hidden />;
   return item.ending ? <CircleCheck size={16} aria-hidden /> : <ClipboardList size={16} aria-hidden />;
 }
 

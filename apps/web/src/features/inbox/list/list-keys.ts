@@ -4,7 +4,7 @@ import { t } from '../messages.ts';
 import { usePlace, useViews } from '../place.ts';
 import type { List } from './use-list.ts';
 
-const VIEW_KEYS = { mine: 'v m', groups: 'v g', parked: 'v p', done: 'v d', all: 'v a' };
+const VIEW_KEYS = { mine: 'v m', groups: 'v g', parked: 'v p', operations: 'v o', done: 'v d', all: 'v a' };
 
 export function useListKeys({ rows }: List, ticks: Ticks): void {
   const { openKey, open, select } = usePlace();

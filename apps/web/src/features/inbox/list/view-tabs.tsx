@@ -10,9 +10,13 @@ export function ViewTabs(): ReactNode {
   const { data: counts } = useCounts();
   const { selection } = usePlace();
   usePageTitle(t('pageTitle', { view: t(`view.${selection.view}`) }));
+  // Approvals are rare, and the tabs have little room.
+  const views = useViews().filter(
+    (view) => view !== 'operations' || view === selection.view || countOf(counts, view) > 0,
+  );
   return (
     <nav className={classes.tabs} aria-label={t('views')}>
-      {useViews().map((view) => (
+      {views.map((view) => (
         <Link key={view} to="/inbox" search={{ view }} className={classes.tab}>
           {t(`view.${view}`)}{' '}
           {counts && countOf(counts, view) > 0 && (

@@ -1,0 +1,8 @@
+import { defineApi } from '../api/client.ts';
+
+export const api = defineApi({
+  getOperation: 'GET /operations/{id}',
+  tryOperation: 'GET /operations/{id}/trials',
+  approveOperation: 'POST /operations/{id}/approve',
+  rejectOperation: 'POST /operations/{id}/reject',
+});
