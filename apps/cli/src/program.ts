@@ -11,6 +11,7 @@ import { addHistory } from './commands/history.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
+import { addMigrate } from './commands/migrate.ts';
 import { addQueues } from './commands/queues.ts';
 import { addServer } from './commands/server.ts';
 import { addUnmatched } from './commands/unmatched.ts';
@@ -40,7 +41,17 @@ export function createProgram(): Command {
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
   program.commandsGroup('Workflows:');
-  for (const add of [addWorkflows, addControl, addHistory, addList, addFields, addViews, addMessages, addUnmatched])
+  for (const add of [
+    addWorkflows,
+    addControl,
+    addMigrate,
+    addHistory,
+    addList,
+    addFields,
+    addViews,
+    addMessages,
+    addUnmatched,
+  ])
     add(program);
   program.commandsGroup('Tasks, jobs, incidents and effects:');
   for (const add of [addWaits, addLedger]) add(program);

@@ -40,6 +40,7 @@ import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
 import { PostOffice } from './messages/post-office.ts';
 import { UnmatchedMessages } from './messages/unmatched.ts';
+import { migration } from './migration/index.ts';
 import { Hints } from './operations/hints.ts';
 import { Housekeeping } from './operations/housekeeping.ts';
 import { Metrics } from './operations/metrics.ts';
@@ -70,7 +71,21 @@ import { WorkflowsService } from './workflows/workflows.service.ts';
 import { Commits } from './write-path/commits.ts';
 import { Writer } from './write-path/writer.ts';
 
-const FEATURES = [accounts, actions, audit, bulk, inbox, inspection, mail, projects, requests, search, tasks, web];
+const FEATURES = [
+  accounts,
+  actions,
+  audit,
+  bulk,
+  inbox,
+  inspection,
+  mail,
+  migration,
+  projects,
+  requests,
+  search,
+  tasks,
+  web,
+];
 
 @Module({
   controllers: [

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { duration, empty, key, name, reason, time, variables } from './common.ts';
 import { effectSummary } from './ledger.ts';
+import { migrationFields } from './migration.ts';
 import type { Route } from './route.ts';
 import { STATUSES } from './workflows.ts';
 
@@ -83,6 +84,7 @@ export const instanceAction = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('cancel') }),
   z.strictObject({ type: z.literal('terminate') }),
   z.strictObject({ type: z.literal('reset'), ...resetPoint }).refine(hasOnePoint, NO_POINT),
+  z.strictObject({ type: z.literal('migrate'), ...migrationFields }),
 ]);
 export type InstanceAction = z.infer<typeof instanceAction>;
 export type ActionOf<Type extends InstanceAction['type']> = Extract<InstanceAction, { type: Type }>;

@@ -31,6 +31,14 @@ export { EFFECT_STATES } from './ledger.ts';
 export type { Effect, EffectSummary, Notice } from './ledger.ts';
 export type * from './mail.ts';
 export type { BroadcastRequest, NearSubscription, PublishRequest, Sent, UnmatchedMessage } from './messages.ts';
+export type {
+  Migrated,
+  MigrateRequest,
+  MigrationCheck,
+  MigrationFinding,
+  MigrationMapping,
+  MigrationPlan,
+} from './migration.ts';
 export { openApiDocument } from './openapi.ts';
 export type * from './operations.ts';
 export type { ParkedChoice, ParkedDetail } from './parked.ts';

@@ -15,6 +15,7 @@ import { jobRoutes } from './jobs.ts';
 import { ledgerRoutes } from './ledger.ts';
 import { mailRoutes } from './mail.ts';
 import { messageRoutes } from './messages.ts';
+import { migrationRoutes } from './migration.ts';
 import { operationApprovalRoutes, operationRoutes } from './operations.ts';
 import { parkedRoutes } from './parked.ts';
 import { projectRoutes } from './projects.ts';
@@ -35,6 +36,7 @@ const programRoutes = {
   ...instanceRoutes,
   ...controlRoutes,
   ...actionRoutes,
+  ...migrationRoutes,
   ...messageRoutes,
   ...jobRoutes,
   ...queueRoutes,

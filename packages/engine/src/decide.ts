@@ -15,6 +15,7 @@ import { behaviours } from './elements/index.ts';
 import { evolve, type Recorded } from './evolve/evolve.ts';
 import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
 import { fireTimersNow, rescheduleTimers } from './mending/timers.ts';
+import { migrate } from './migration/migrate.ts';
 import { drain } from './run/agenda.ts';
 import type { Context } from './run/context.ts';
 import { Run } from './run/run.ts';
@@ -35,7 +36,7 @@ export interface Accepted extends Recorded {
 
 export type Decided = Accepted | { rejection: Rejection };
 
-function handle(run: Run, command: Command): void {
+function handle(run: Run, process: Process, command: Command): void {
   switch (command.type) {
     case 'Start':
       return start(run, command);
@@ -73,6 +74,8 @@ function handle(run: Run, command: Command): void {
       return resolveIncident(run, command);
     case 'Modify':
       return modifyInstance(run, command);
+    case 'Migrate':
+      return migrate(run, process, command);
     case 'Signal':
       return signalInstance(run, command);
     case 'Update':
@@ -93,7 +96,8 @@ function handle(run: Run, command: Command): void {
 }
 
 function newRun(process: Process, state: InstanceState | undefined, command: Command, context: Context): Run {
-  if (command.type !== 'Start') return new Run(process, must(state, 'state to decide on'), context, behaviours);
+  const diagram = command.type === 'Migrate' ? command.process : process;
+  if (command.type !== 'Start') return new Run(diagram, must(state, 'state to decide on'), context, behaviours);
   const started = firstEvent(process, command);
   const run = new Run(process, evolve(undefined, started, context.now), context, behaviours);
   run.events.push(started);
@@ -113,7 +117,7 @@ export function decide(
   try {
     const aimed = command.type === 'Start' ? withStartEvent(process, command, context) : command;
     const run = newRun(process, state, aimed, context);
-    handle(run, aimed);
+    handle(run, process, aimed);
     drain(run);
     reviewTasks(run);
     reviewAttributes(run);

@@ -90,6 +90,17 @@ export type InstanceEvent =
       next?: { definition: DefinitionRef; variables: JsonObject };
     }
   | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true; by?: Who }
+  | {
+      type: 'InstanceMigrated';
+      from: DefinitionRef;
+      to: DefinitionRef;
+      /** The elements and flows whose ids change, by their old ids. */
+      renamed?: Record<string, string>;
+      /** All of the state's `keyNames` from here on. */
+      keyNames?: Record<string, string>;
+      /** Those of sub-processes, in which a renamed element had completed. */
+      undoRecords?: number[];
+    }
   | { type: 'MessageKept'; name: string; variables: JsonObject }
   | ({ type: 'OwnerNotified' } & Notice)
   | { type: 'Yielded'; steps: Step[]; continues: boolean }
@@ -136,6 +147,8 @@ export type EffectEvent =
       receipt?: Json;
       interrupted?: true;
     } & Omit<Effect, 'path' | 'record' | 'job'>)
+  /** A migration has given its element another id. */
+  | ({ type: 'EffectMoved'; effect: number } & Omit<Effect, 'path' | 'record' | 'job'>)
   /** A compensation handler runs again, and takes up the effect that it had begun, with the `job` that it needs for that. */
   | ({ type: 'EffectResumed'; effect: number; job?: number } & At)
   | ({ type: 'DoubtClosed' } & At);
@@ -176,6 +189,8 @@ export type TaskEvent =
   /** With `candidateGroups`, no one was left who could do it, so it has gone to its owner. */
   | ({ type: 'TaskRestricted'; excluded: string[]; candidateGroups?: string[] } & About)
   | ({ type: 'TaskRevised'; revision: number; changes: EvidenceChange[] } & About)
+  /** What it takes from the version that its instance has moved to. */
+  | ({ type: 'TaskMoved' } & Pick<Waits.TaskFacts, 'name' | 'headers' | 'form' | 'approval'> & About)
   | ({ type: 'TaskRelabeled' } & Label & About)
   | ({ type: 'TaskFellDue'; date: 'due' | 'followUp' } & About)
   /** Who decided, and on what. */

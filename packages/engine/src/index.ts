@@ -7,7 +7,7 @@
  * A host stores the events, keeps rows or lists for `state.waits`, and carries out the follow-ups.
  */
 export { canWithdraw, choicesFor, type Choice } from './commands/choices.ts';
-export { waitGone, type Rejection } from './commands/rejection.ts';
+export { Rejected, waitGone, type Rejection } from './commands/rejection.ts';
 export type { Command, CommandOf, InstanceCommand, Start } from './commands/types.ts';
 export { decide, type Accepted, type Decided } from './decide.ts';
 export type { Attempt, Event, EventOf, EvidenceChange, Failure, Notice } from './events.ts';
@@ -22,6 +22,8 @@ export { taskFormOf, type TaskForm } from './hosting/task-form.ts';
 export { DEFAULT_LIMITS, MAX_SERIAL, type EngineLimits } from './limits.ts';
 export { GUARDED } from './mending/guards.ts';
 export { isMovable } from './mending/timers.ts';
+export { mappingBetween, type Overrides } from './migration/mapping.ts';
+export { assessMigration, type Assessment, type MigrationReply } from './migration/migrate.ts';
 export { query } from './query.ts';
 export type { Context, Lookup } from './run/context.ts';
 export { valueSeen } from './seen.ts';

@@ -172,6 +172,18 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('searchWorkflows', { ...options, body });
   }
 
+  migrate(workflowId: string, body: Api.MigrateRequest, options?: MutationOptions): Promise<Api.Migrated> {
+    return this.#caller.call('migrateWorkflow', { ...options, id: workflowId, body });
+  }
+
+  planMigration(body: Api.BodyOf<'planMigration'>, options?: CallOptions): Promise<Api.MigrationPlan> {
+    return this.#caller.call('planMigration', { ...options, body });
+  }
+
+  checkMigration(body: Api.BodyOf<'checkMigration'>, options?: CallOptions): Promise<Api.Page<Api.MigrationCheck>> {
+    return this.#caller.call('checkMigration', { ...options, body });
+  }
+
   count(body?: Api.WorkflowSearch, options?: CallOptions): Promise<{ count: number }> {
     return this.#caller.call('countWorkflows', { ...options, body });
   }

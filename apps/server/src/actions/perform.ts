@@ -1,6 +1,7 @@
 import type { ActionOf, InstanceAction } from '@millrace/api';
 import type { InstanceCommand } from '@millrace/engine';
 import { whoOf } from '../inbox/actors.ts';
+import { migrationOf } from '../migration/command.ts';
 import { resetInstance } from './reset.ts';
 import { resolutionOf } from './resolve.ts';
 import type { Performed, Scene } from './scene.ts';
@@ -23,6 +24,8 @@ async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 
       return reschedulingOf(scene, action);
     case 'signal':
       return { type: 'Signal', name: action.name, variables: action.input ?? {} };
+    case 'migrate':
+      return migrationOf(scene.decider, scene.copy, action);
     case 'cancel':
       return { type: 'Cancel', by: whoOf(scene.principal) };
     case 'terminate':

@@ -86,6 +86,9 @@ export function taskRecordOf({ definition, workflowId }: Identity, event: Event,
         barred: userTags(...(event.excluded ?? [])),
         holders: userTags(event.assignee),
       };
+    case 'TaskMoved':
+      // A null column would leave the earlier form in place.
+      return { definition_key: definition.key, name: storable(event.name), form: encode('value', event.form ?? null) };
     case 'TaskRelabeled':
       return { label: encodeLabel(event), words: wordsOf(event, workflowId) };
     case 'TaskRestricted':

@@ -27,7 +27,8 @@ export class Path {
 
   note(replay: Replay): void {
     const { event, process, subject } = replay;
-    if (this.process && process !== this.process) this.carryOver(this.process, process, new Map());
+    if (this.process && event.type === 'InstanceMigrated')
+      this.carryOver(this.process, process, new Map(Object.entries(event.renamed ?? {})));
     this.process = process;
     const kind = kindOfChoice(replay);
     if (kind && subject && !isMere(kind, process.nodes.get(subject.elementId)))

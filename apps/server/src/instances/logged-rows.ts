@@ -51,8 +51,9 @@ export const LOGGED_TABLES: LoggedTable[] = [
       receipt: 'bytea',
     },
     rowOf(instance, identity, event, at) {
-      if (event.type !== 'EffectChanged') return undefined;
-      const { operationKey, compensates = null, role, state, since, receipt } = event;
+      if (event.type !== 'EffectChanged' && event.type !== 'EffectMoved') return undefined;
+      const { operationKey, compensates = null, role, state, since } = event;
+      const receipt = event.type === 'EffectChanged' ? event.receipt : undefined;
       return {
         ...common(instance, identity, event),
         created_at: since,

@@ -35,6 +35,10 @@ export class Decider {
     private readonly tools: BatchTools,
   ) {}
 
+  get models(): BatchTools['models'] {
+    return this.tools.models;
+  }
+
   catalogOf(namespaceId: number): Catalog {
     return must(this.catalogs.get(namespaceId), `namespace ${namespaceId}`);
   }

@@ -53,6 +53,8 @@ export class InstanceChange {
     for (const event of events) {
       if (event.type === 'SearchAttributesSet')
         for (const name of Object.keys(event.attributes)) this.attributes.add(name);
+      if (event.type === 'InstanceMigrated')
+        for (const { serial, kind } of Object.values(state.waits)) this.touched.set(serial, kind);
       if (!('serial' in event) || event.serial === undefined) continue;
       const kind = kindOf(event);
       if (kind) this.touched.set(event.serial, kind);

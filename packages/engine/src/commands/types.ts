@@ -1,6 +1,8 @@
+import type { Process } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
 import type { Attempt, Failure, Origin } from '../events.ts';
-import type { Identity, Status } from '../state/instance.ts';
+import type { Overrides } from '../migration/mapping.ts';
+import type { DefinitionRef, Identity, Status } from '../state/instance.ts';
 import type { Actor, Who } from '../state/people.ts';
 import type { Thrown } from '../state/waits.ts';
 
@@ -67,6 +69,8 @@ export type InstanceCommand =
   | ({ type: 'Modify'; variables: JsonObject; by?: Who } & Modification)
   | { type: 'FireTimersNow'; serials: number[] }
   | { type: 'RescheduleTimers'; timers: { serial: number; dueAt: number }[] }
+  /** `process` is the diagram of `definition`, another version of the instance's own process. */
+  | { type: 'Migrate'; definition: DefinitionRef; process: Process; mapping?: Overrides }
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }

@@ -27,7 +27,7 @@ function pivotFault(run: Run, number: number, pivot: Effect, next: NextUndo): Fa
             `${pivot.operationKey}. If it did not happen, retry with the effect "absent"; if it did, complete this. ${IF_COMPLETED}`,
         );
   fault.effect = number;
-  fault.owner = run.node(pivot.elementId).owner;
+  fault.owner = run.process.nodes.get(pivot.elementId)?.owner;
   return fault;
 }
 

@@ -36,8 +36,10 @@ function interruptStep(run: Run, step: Activation, effect: number): void {
     keepWatching(run, step, job);
 }
 
-const hasHandler = (node: FlowNode): boolean =>
-  isActivity(node) && (node.compensationHandlerId ?? compensationSubProcessOf(node)) !== undefined;
+export const hasHandler = (node: FlowNode | undefined): boolean =>
+  node !== undefined &&
+  isActivity(node) &&
+  (node.compensationHandlerId ?? compensationSubProcessOf(node)) !== undefined;
 
 /** Whether a compensable effect stands in a sub-process that only the sub-process's own handler can undo. */
 function needsOwnHandler(run: Run, scope: Activation): boolean {
@@ -50,7 +52,7 @@ function needsOwnHandler(run: Run, scope: Activation): boolean {
       isStanding(state) &&
       compensates === undefined &&
       path.startsWith(inside) &&
-      !hasHandler(run.node(elementId)),
+      !hasHandler(run.process.nodes.get(elementId)),
   );
 }
 

@@ -46,9 +46,9 @@ function undo(run: Run, scope: Activation, next: NextUndo): void {
 }
 
 /** A sub-process's own handler undoes the compensable effects inside it too. */
-function markCompensated(run: Run, record: UndoRecord): void {
+function markCompensated(run: Run, elementId: string, record: UndoRecord): void {
   setEffect(run, record.effect, 'compensated');
-  const node = run.node(record.elementId);
+  const node = run.node(elementId);
   if (!isContainer(node) || !holdsCompensable(node) || !handlerOf(run, node.id, record)) return;
   for (const [number, { path, role, state, compensates }] of allEffects(run.state).entries()) {
     const isUndone = role === 'compensable' && compensates === undefined && path.startsWith(`${record.path}/`);
@@ -91,7 +91,7 @@ export const snapshot: Behaviour = {
   settle(run, activation): Progression {
     if (activation.children.length > 0) return 'waiting';
     const { operationKey, record } = must(activation.restores, 'restored record');
-    markCompensated(run, readUndoRecord(run.state, record));
+    markCompensated(run, activation.elementId, readUndoRecord(run.state, record));
     run.emit({ type: 'ActivityCompensated', ...at(activation), operationKey });
     run.settleLater(must(activation.parent, 'compensation around a snapshot'));
     return 'waiting';

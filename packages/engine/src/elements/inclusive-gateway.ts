@@ -17,12 +17,13 @@ function predecessors(process: Process, node: FlowNode): string[] {
 const upstreams = new WeakMap<SequenceFlow, Set<string>>();
 
 /** The elements from which a token can reach `flow` without passing through the join at its end. */
-function upstreamOf(run: Run, flow: SequenceFlow): Set<string> {
+export function upstreamOf(process: Process, flow: SequenceFlow): Set<string> {
   const known = upstreams.get(flow);
   if (known) return known;
   const upstream = new Set([flow.sourceId]);
   for (const id of upstream) {
-    if (id !== flow.targetId) for (const earlier of predecessors(run.process, run.node(id))) upstream.add(earlier);
+    const node = id === flow.targetId ? undefined : process.nodes.get(id);
+    for (const earlier of node ? predecessors(process, node) : []) upstream.add(earlier);
   }
   upstreams.set(flow, upstream);
   return upstream;
@@ -41,7 +42,8 @@ export const inclusiveGateway: Behaviour<Gateway> = {
     const filled = node.incoming.filter((flow) => hasToken(scope, flow));
     const empty = node.incoming.filter((flow) => !hasToken(scope, flow));
     if (empty.length === 0) return filled;
-    const reaches = (flows: SequenceFlow[], id: string): boolean => flows.some((flow) => upstreamOf(run, flow).has(id));
+    const reaches = (flows: SequenceFlow[], id: string): boolean =>
+      flows.some((flow) => upstreamOf(run.process, flow).has(id));
     return tokenPlaces(run, scope, node).some((id) => reaches(empty, id) && !reaches(filled, id)) ? undefined : filled;
   },
 };

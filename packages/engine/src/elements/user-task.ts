@@ -15,7 +15,7 @@ import { mapEvidenceAfterListeners } from '../tasks/mapped-evidence.ts';
 import { notDeployed } from './binding.ts';
 
 /** A generated form in its place would show and accept what the modeller never meant to, so a missing one parks. */
-function formOf({ context, state }: Run, { id, form }: UserTask): FormRef | undefined {
+export function formOf({ context, state }: Run, { id, form }: UserTask): FormRef | undefined {
   if (!form) return undefined;
   const found = context.findForm({ ...form, deploymentKey: state.identity.definition.deploymentKey });
   if (!found) throw notDeployed(id, 'form', form.id, form.binding);

@@ -1,6 +1,6 @@
 import type { Activation, Role } from '../state/activation.ts';
 import type { AskedAgain } from '../state/grants.ts';
-import { activationOf, type InstanceState } from '../state/instance.ts';
+import { activationOf, keyNameOf, type InstanceState } from '../state/instance.ts';
 import { getOwn, remove, setOwn } from '../state/records.ts';
 import { noteJoin } from './grants.ts';
 import { dropLoopParts, noteChildClosed, noteChildOpened } from './loops.ts';
@@ -16,16 +16,16 @@ interface Opening {
   askedAgain?: AskedAgain;
 }
 
-function countVisit(scope: Activation, elementId: string): number {
+function countVisit(scope: Activation, keyName: string): number {
   const visits = (scope.visits ??= {});
-  const visit = (getOwn(visits, elementId) ?? 0) + 1;
-  setOwn(visits, elementId, visit);
+  const visit = (getOwn(visits, keyName) ?? 0) + 1;
+  setOwn(visits, keyName, visit);
   return visit;
 }
 
 export function open(state: InstanceState, { activation: id, elementId, ...event }: Opening, role: Role): Activation {
   const scope = activationOf(state, event.scope);
-  const visit = role === 'compensation' || role === 'snapshot' ? 0 : countVisit(scope, elementId);
+  const visit = role === 'compensation' || role === 'snapshot' ? 0 : countVisit(scope, keyNameOf(state, elementId));
   const since = state.clock;
   const activation: Activation = { id, elementId, role, parent: scope.id, children: [], waits: [], visit, since };
   if (event.askedAgain) activation.askedAgain = event.askedAgain;

@@ -25,7 +25,6 @@ export function recordUndo(state: InstanceState, event: EventOf<'UndoRecorded'>)
   for (const value of Object.values(seen.large)) value.shared = true;
   const previous = getOwn(undoStacksOf(state, scope), elementId);
   writeUndoRecord(state, state.events, {
-    elementId,
     operationKey,
     path,
     ...copyOf(seen),

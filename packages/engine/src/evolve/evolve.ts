@@ -5,10 +5,11 @@ import { must } from '../state/records.ts';
 import { close, open } from './activations.ts';
 import { setAttributes } from './attributes.ts';
 import { amendUndo, dropUndo, finishUndo, recordUndo, restoreSnapshot, startCompensation } from './compensation.ts';
-import { changeEffect, closeDoubt, resumeEffect } from './effects.ts';
+import { changeEffect, changeEntry, closeDoubt, resumeEffect } from './effects.ts';
 import { dropGrant, evolveGrants, isApprovalEvent } from './grants.ts';
 import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
+import { migrateState } from './migration.ts';
 import { evolveTasks, isTaskEvent } from './tasks.ts';
 import { addToken } from './tokens.ts';
 import { storeVariables } from './variables.ts';
@@ -67,6 +68,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       state.ending = { status: event.status, ...(event.byCaller && { byCaller: true }), from: state.events };
       state.deferred = [];
       return;
+    case 'InstanceMigrated':
+      return migrateState(state, event);
     case 'MessageKept':
       (state.inbox ??= []).push({ id: state.events, name: event.name });
       state.parts[partNames.message(state.events)] = event.variables;
@@ -127,6 +130,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return dropUndo(state, event);
     case 'EffectChanged':
       return changeEffect(state, event);
+    case 'EffectMoved':
+      return changeEntry(state, event.effect, { elementId: event.elementId });
     case 'EffectResumed':
       return resumeEffect(state, event);
     case 'DoubtClosed':

@@ -2,6 +2,7 @@ import type { JsonObject } from '@millrace/feel';
 import type { Event, EventOf, TaskEvent } from '../events.ts';
 import type { InstanceState } from '../state/instance.ts';
 import { partNames, readPart } from '../state/parts.ts';
+import { getOwn } from '../state/records.ts';
 import type { TaskWait } from '../state/waits.ts';
 import { notePerformer } from './performers.ts';
 import { addWait, dropWait, factsOf, getWait } from './waits.ts';
@@ -29,6 +30,16 @@ function revise(state: InstanceState, task: TaskWait, { revision, changes }: Eve
   state.parts[part] = { ...(readPart(state, part) as JsonObject), ...changed };
 }
 
+/** Evidence that is new starts as null, so that the revision which follows shows it as a change. */
+function move(state: InstanceState, task: TaskWait, event: EventOf<'TaskMoved'>): void {
+  const part = partNames.evidence(task.serial);
+  const known = task.approval && (readPart(state, part) as JsonObject);
+  const paths = event.approval?.evidence;
+  if (known ?? paths)
+    state.parts[part] = paths && Object.fromEntries(paths.map((path) => [path, getOwn(known, path) ?? null]));
+  replace(task, event, ['name', 'headers', 'form', 'approval']);
+}
+
 function end(state: InstanceState, { serial, approval }: TaskWait): void {
   if (approval) state.parts[partNames.evidence(serial)] = undefined;
   dropWait(state, serial);
@@ -42,6 +53,8 @@ export function evolveTasks(state: InstanceState, event: TaskEvent): void {
       return replace(task, event, ['assignee', 'delegatedBy']);
     case 'TaskScheduled':
       return replace(task, event, ['priority', 'dueAt', 'followUpAt']);
+    case 'TaskMoved':
+      return move(state, task, event);
     case 'TaskRelabeled':
       return replace(task, event, ['title', 'columns']);
     case 'TaskRestricted':

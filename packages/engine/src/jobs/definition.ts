@@ -3,7 +3,7 @@ import type { Run } from '../run/run.ts';
 import { must } from '../state/records.ts';
 import type { JobWait } from '../state/waits.ts';
 
-function findDefinition(node: FlowNode, { position }: JobWait): JobDefinition | undefined {
+export function findDefinition(node: FlowNode, { position }: JobWait): JobDefinition | undefined {
   if (!position) return node.kind === 'jobTask' ? node.job : undefined;
   const index = position.index ?? 0;
   if (position.stage === 'startListeners') return node.startListeners[index];

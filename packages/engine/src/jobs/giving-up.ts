@@ -9,8 +9,9 @@ import type { JobWait } from '../state/waits.ts';
 /** The `errorType` of every failure that is the engine's finding, not a worker's: a time-out or a lost lease. */
 export const TIMEOUT = 'Timeout';
 
+/** An entry of the ledger may be from a version that the instance has left. */
 export const nameOf = (run: Run, { elementId }: { elementId: string }): string =>
-  `"${run.node(elementId).name?.replaceAll(/\s+/g, ' ') ?? elementId}"`;
+  `"${run.process.nodes.get(elementId)?.name?.replaceAll(/\s+/g, ' ') ?? elementId}"`;
 
 const CHOICES = 'Complete the step if it happened, throw an error if it did not and should not, or retry';
 

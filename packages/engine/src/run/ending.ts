@@ -46,8 +46,8 @@ function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
 function callsLeftBehind(run: Run, { status }: Ending): string[] {
   if (status === 'completed' || status === 'continued') return [];
   return (run.state.callsWithEffects ?? []).filter((elementId) => {
-    const node = run.node(elementId);
-    return status === 'terminated' || !isActivity(node) || node.compensationHandlerId === undefined;
+    const node = run.process.nodes.get(elementId);
+    return status === 'terminated' || !node || !isActivity(node) || node.compensationHandlerId === undefined;
   });
 }
 

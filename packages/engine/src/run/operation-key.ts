@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { Activation } from '../state/activation.ts';
-import { parentOf, type InstanceState } from '../state/instance.ts';
+import { keyNameOf, parentOf, type InstanceState } from '../state/instance.ts';
 
 /**
  * Where an activation stands: the elements around it, each with its visit or iteration. A handler's path goes on from
@@ -10,7 +10,7 @@ import { parentOf, type InstanceState } from '../state/instance.ts';
 export function pathOf(state: InstanceState, activation: Activation): string {
   if (activation.restores) return `${activation.restores.path}/undo`;
   const parent = parentOf(state, activation);
-  return parent ? `${pathOf(state, parent)}/${activation.elementId}#${activation.visit}` : '';
+  return parent ? `${pathOf(state, parent)}/${keyNameOf(state, activation.elementId)}#${activation.visit}` : '';
 }
 
 /** 128 bits, in hex. `part` tells apart several operations of one activation, such as its listeners. */

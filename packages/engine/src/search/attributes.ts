@@ -18,11 +18,14 @@ function valueOf(run: Run, { value: source }: SearchAttribute): AttributeValue |
   }
 }
 
+const isOnNewDiagram = ({ events: [first] }: Run): boolean =>
+  first?.type === 'InstanceStarted' || first?.type === 'InstanceMigrated';
+
 /**
  * Records what has changed among the search attributes. It works out those that read a variable that this command has
  * set, or with `afresh` all of them, as it must when the instance has moved to another version of its process.
  */
-export function reviewAttributes(run: Run, { afresh = run.events[0]?.type === 'InstanceStarted' } = {}): void {
+export function reviewAttributes(run: Run, { afresh = isOnNewDiagram(run) } = {}): void {
   const { process, state, events } = run;
   if ((!process.searchAttributes && !state.searchAttributes) || state.status !== 'running') return;
   const before = new Map(Object.entries(state.searchAttributes ?? {}));

@@ -23,7 +23,6 @@ export type Inside = 'all' | 'effects';
 
 /** What is kept of a completed activity so that it can be compensated. Its id is the number of its event. */
 export interface UndoRecord extends VariableStore {
-  elementId: string;
   operationKey: string;
   path: string;
   previous?: number;
@@ -98,6 +97,7 @@ export interface Activation extends VariableStore {
   yields?: number[];
   askedAgain?: AskedAgain;
 
+  /** By the elements' key names. */
   visits?: Record<string, number>;
   /** How many tokens lie on each flow: on their way, or waiting at a join. */
   tokens?: Record<string, number>;

@@ -4,7 +4,7 @@ import type { Ledger } from './effects.ts';
 import type { Grant } from './grants.ts';
 import type { CaseLabel, Who } from './people.ts';
 import type { Step } from './position.ts';
-import { must } from './records.ts';
+import { getOwn, must } from './records.ts';
 import type { Wait, WaitOf } from './waits.ts';
 
 export const ROOT = 0;
@@ -88,6 +88,8 @@ export interface InstanceState {
   inbox?: { id: number; name: string }[];
   /** It is being cancelled, since the event `from`. */
   ending?: { status: 'canceled' | 'timedOut'; byCaller?: true; from: number };
+  /** After a migration, the names that elements have in operation keys, where these are not their ids. */
+  keyNames?: Record<string, string>;
   /** Steps put off by a command that yielded. */
   deferred: Step[];
   /** Whatever can grow: see `parts.ts`. */
@@ -96,6 +98,9 @@ export interface InstanceState {
 
 export const activationOf = (state: InstanceState, id: number | undefined): Activation =>
   must(state.activations[id ?? -1], 'such activation');
+
+export const keyNameOf = (state: InstanceState, elementId: string): string =>
+  getOwn(state.keyNames, elementId) ?? elementId;
 
 export const parentOf = (state: InstanceState, activation: Activation): Activation | undefined =>
   activation.parent === undefined ? undefined : state.activations[activation.parent];

@@ -59,7 +59,7 @@ export const excludedFrom = (run: Run, step: Activation, elementId: string = ste
 ];
 
 /** Whoever is barred loses the task: a delegate to the delegator, anyone else to the candidates. */
-function restrict(run: Run, task: TaskWait, excluded: string[], by: Who): void {
+export function restrict(run: Run, task: TaskWait, excluded: string[], by: Who): void {
   const after = { ...task, excluded };
   const { assignee, delegatedBy } = task;
   const losesIt = isExcluded(after, assignee) || isExcluded(after, delegatedBy?.id);

@@ -1,5 +1,5 @@
 import { addDuration, parseInstant } from '@millrace/bpmn';
-import type { InstanceCommand, Resource, Wait, Who } from '@millrace/engine';
+import type { DefinitionRef, InstanceCommand, Overrides, Resource, Wait, Who } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Deployment } from './deployments.ts';
 import type { Instance, OpenWait } from './instances.ts';
@@ -90,11 +90,7 @@ export class MemoryHost {
   }
 
   start(processId: string, variables: JsonObject = {}, { version, ...options }: StartOptions = {}): Instance {
-    const definition = this.board.deployments.definition(processId, version);
-    if (!definition) {
-      const what = version === undefined ? `No process "${processId}"` : `No version ${version} of "${processId}"`;
-      throw new Refusal({ code: 'PROCESS_NOT_FOUND', message: `${what} is deployed. Check the id, or deploy it.` });
-    }
+    const definition = this.definitionOf(processId, version);
     const workflowId = options.workflowId ?? this.board.newWorkflowId(processId);
     const lengthOf = (duration?: string): number | undefined =>
       duration === undefined ? undefined : addDuration(this.clock, duration) - this.clock;
@@ -121,6 +117,17 @@ export class MemoryHost {
     if ('code' in answer) throw new Refusal(answer);
     this.runUntil(this.clock);
     return answer.reply;
+  }
+
+  /** Moves an instance to another version of its process. `mapping` goes from old element ids to new ones. */
+  migrate(instance: Instance, version: number, mapping?: Overrides): void {
+    const definition = this.definitionOf(instance.process.id, version);
+    this.send(instance, {
+      type: 'Migrate',
+      definition,
+      process: this.board.deployments.processOf(definition),
+      mapping,
+    });
   }
 
   /** Evaluates FEEL over an instance's root variables. */
@@ -180,6 +187,13 @@ export class MemoryHost {
         `The engine was still busy after ${this.maxCommands} commands. Look for instances that start each other ` +
         'without end, or for a quick timer cycle over a long time.',
     });
+  }
+
+  private definitionOf(processId: string, version: number | undefined): DefinitionRef {
+    const definition = this.board.deployments.definition(processId, version);
+    if (definition) return definition;
+    const what = version === undefined ? `No process "${processId}"` : `No version ${version} of "${processId}"`;
+    throw new Refusal({ code: 'PROCESS_NOT_FOUND', message: `${what} is deployed. Check the id, or deploy it.` });
   }
 
   /** Of timers that are due together, the one that was armed first. */

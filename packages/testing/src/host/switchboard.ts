@@ -60,6 +60,7 @@ export class Switchboard {
     const context = this.contextOf(instance.key, instance.historyBytes);
     const decided = this.decide(instance.process, instance.state, command, context);
     if ('rejection' in decided) return decided.rejection;
+    if (command.type === 'Migrate') instance.process = command.process;
     this.instances.record(instance, decided);
     this.followUp(decided);
     return { reply: decided.reply };

@@ -106,7 +106,7 @@ export class InboxItems {
 
   async ofEnded(sql: Sql, row: EndedTask): Promise<InboxItem> {
     const process = await this.processOf(sql, row);
-    const ref = row.form ? decode<FormRef>('value', row.form) : undefined;
+    const ref = (row.form && decode<FormRef | null>('value', row.form)) ?? undefined;
     return {
       ...itemOf(row, process, row.workflow_id, decodeLabel(row.label)),
       groups: groupsIn(row.candidates),
