@@ -3,6 +3,7 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { bulkMigration } from './bulk-migration.mjs';
 import { endlessLoop } from './endless-loop.mjs';
 import { inbox } from './inbox/index.mjs';
+import { million } from './million/index.mjs';
 import { modeller } from './modeller/index.mjs';
 import { multiInstance } from './multi-instance.mjs';
 import { startPostgres } from './support/postgres.mjs';
@@ -16,6 +17,7 @@ const BENCHMARKS = new Map([
   ['endless-loop', endlessLoop],
   ['bulk-migration', bulkMigration],
   ['inbox', inbox],
+  ['million', million],
   ['modeller', modeller],
 ]);
 const NAMES = [...BENCHMARKS.keys()];

@@ -105,6 +105,8 @@ const PHRASES: [RegExp, SettingKey[]][] = [
   [/a header with no key|values for the header/, ['header.key']],
   [/two columns named/, ['column.name']],
   [/over \d+ millrace:column/, ['column']],
+  [/search attributes? named/, ['searchAttribute.name']],
+  [/over \d+ millrace:searchAttribute/, ['searchAttribute']],
   [/an end listener|has a listener/, ['executionListener']],
   [/is open to requesters/, ['request']],
   [/is non-interrupting, but/, ['cancelActivity', 'isInterrupting']],
@@ -147,7 +149,7 @@ function namedIn(message: string): Target | undefined {
 
   const words = message.replace(/"[^"]*"/g, '""');
   const [, phrased] = PHRASES.find(([phrase]) => phrase.test(words)) ?? [];
-  const value = /(?:the header|columns named) "([^"]*)"/.exec(message)?.[1] ?? (/no key/.test(words) ? '' : undefined);
+  const value = /(?:the header|(?:columns|attributes?) named) "([^"]*)"/.exec(message)?.[1] ?? (/no key/.test(words) ? '' : undefined);
   return phrased && { keys: phrased, value };
 }
 

@@ -10,6 +10,7 @@ import { priorityField } from './job.ts';
 import { leftoverSection } from './leftovers.ts';
 import { labelSection, requestSection, userTaskSections } from './people.ts';
 import { at, extension } from './place.ts';
+import { searchSection } from './search.ts';
 import { adHocSections, repetitionSection } from './repetition.ts';
 import { businessRuleTaskSections, callActivitySections, scriptTaskSections, serviceTaskSections } from './tasks.ts';
 
@@ -60,6 +61,7 @@ function processSections(process: ModdleElement, pool?: ModdleElement): (Section
     requestSection(process),
     labelSection(process),
     ownerSection(process),
+    searchSection(process),
     listenerSection(process),
     folded(
       'details',

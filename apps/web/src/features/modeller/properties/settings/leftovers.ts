@@ -7,6 +7,7 @@ import { section, settingsIn, type Row, type Section } from './items.ts';
 import { at, extensions, textOf } from './place.ts';
 
 const DESCRIPTIVE = new Set(['userTask', 'userTaskForm', 'properties']);
+const REPEATABLE = new Set(['column', 'searchAttribute']);
 /** Elements that hold a list, by the keys of such lists. */
 const HOLDERS: Record<string, string> = {
   header: 'taskHeaders',
@@ -32,7 +33,7 @@ export function leftoverSection(element: ModdleElement, sections: Section[]): Se
     extensionsOf(holder).flatMap((each, index, all): Row[] => {
       const tag = tagOf(each);
       if (!holder || !/^(zeebe|millrace):/.test(each.$type) || DESCRIPTIVE.has(tag)) return [];
-      const isRepeated = tag !== 'column' && all.findIndex(({ $type }) => $type === each.$type) < index;
+      const isRepeated = !REPEATABLE.has(tag) && all.findIndex(({ $type }) => $type === each.$type) < index;
       if (edited.has(tag) && !isRepeated) return [];
       const remove: Row['remove'] = (editor) => extensions(at(holder), each.$type).remove(editor, each);
       return [{ element: each, title: describe(each), items: [], remove }];

@@ -85,7 +85,7 @@ export const SETTINGS: ReadonlyMap<string, SettingRule> = new Map(
     'case.title': formula('title'),
     'column.value': formula('column', null),
     'request.result': formula('requestResult'),
-    'searchAttribute.value': formula('searchAttribute', null),
+    'searchAttribute.value': feel('searchAttribute', 'working', null),
     'update.validate': feel('updateCheck', 'waiting'),
     'update.result': feel('updateResult', 'around'),
     'continueAsNew.input': feel('nextRun', 'working'),
