@@ -76,7 +76,11 @@ async function measure(call, workload) {
     const isRight = ([instance, timeline]) => instance.status === status && timeline.items.length > 0;
     instances.push(await time(`a ${status} instance, with its timeline`, ask, isRight));
   }
-  return { size, running, groups: { 'the overview': overview, 'every filtered page': pages, 'an instance': instances } };
+  return {
+    size,
+    running,
+    groups: { 'the overview': overview, 'every filtered page': pages, 'an instance': instances },
+  };
 }
 
 function goalOf(size, what, rows) {
@@ -97,7 +101,10 @@ export function million({ postgres, settings }) {
       const readMeter = startMeter({ server: server.pid, postgres: database.pid });
       const { size, running, groups } = await measure(call, workload);
       const { otherCores } = readMeter();
-      const [{ stored }] = await query(database.url, 'SELECT pg_size_pretty(pg_database_size(current_database())) AS stored');
+      const [{ stored }] = await query(
+        database.url,
+        'SELECT pg_size_pretty(pg_database_size(current_database())) AS stored',
+      );
       const rows = Object.values(groups)
         .flat()
         .map(({ name, total, medianMs, slowestMs, countMs }) => [

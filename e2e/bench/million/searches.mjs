@@ -33,7 +33,8 @@ export const searchesFor = ({ times }) => [
   ['amount > 0', attribute('amount', (amount) => amount > 0)],
   [
     "amount BETWEEN 1000 AND 2000 AND region = 'south' AND activeElement = 'ship'",
-    (one) => at('ship')(one) && one.searchAttributes.region === 'south' && Math.abs(one.searchAttributes.amount - 1500) <= 500,
+    (one) =>
+      at('ship')(one) && one.searchAttributes.region === 'south' && Math.abs(one.searchAttributes.amount - 1500) <= 500,
   ],
   ["region = 'north' AND status = 'terminated'", never],
 ];

@@ -46,7 +46,10 @@ export function workloadOf(size) {
     ],
     old: some(48, (index) => original('mortgage', index, times, { at: 'survey' })),
     rare: some(20, (index) =>
-      original('refund', index, 1, { taskQueue: 'manual', ...(index < 10 ? { at: 'repay' } : { status: 'terminated' }) }),
+      original('refund', index, 1, {
+        taskQueue: 'manual',
+        ...(index < 10 ? { at: 'repay' } : { status: 'terminated' }),
+      }),
     ),
   };
 }

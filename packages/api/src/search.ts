@@ -27,6 +27,7 @@ export type WorkflowSearch = z.infer<typeof searchRequest>;
 const plainValue = z.union([z.string(), z.number(), z.boolean()]);
 
 const foundWorkflow = workflowSummary.extend({
+  processName: z.string().nullable(),
   title: z.string().nullable().meta({ description: 'What millrace:case says' }),
   activeElements: z.array(z.object({ id: z.string(), name: z.string() })),
   searchAttributes: z.record(z.string(), plainValue),
@@ -38,6 +39,10 @@ const searchField = z.object({
   type: z.enum(['text', 'number', 'boolean', 'time', 'duration', 'key']),
   kind: z.enum(['single', 'list', 'attribute']).meta({ description: 'A list matches if any of its members does' }),
   choices: z.array(z.string()).nullable(),
+  suggestions: z
+    .array(z.object({ value: z.string(), name: z.string().nullable() }))
+    .optional()
+    .meta({ description: 'For workflowType: the processes that are deployed, up to 1,000' }),
 });
 export type SearchField = z.infer<typeof searchField>;
 export type FieldType = SearchField['type'];

@@ -21,6 +21,10 @@ const ATTRIBUTE_TYPES = statement<{ name: string; type: FieldType }>(`
     ELSE 'text' END AS type
   FROM unnest($2::text[]) declared (name)`);
 
+const PROCESSES = statement<{ value: string; name: string | null }>(`
+  SELECT DISTINCT ON (id) id AS value, name FROM definition WHERE namespace_id = $1 AND kind = 'process'
+  ORDER BY id, version DESC LIMIT 1000`);
+
 const BUILT_IN = [...FIELDS].map(([name, { type, rows }]): SearchField => ({
   name,
   type: type.name,
@@ -38,11 +42,13 @@ export class FiltersService {
   ) {}
 
   async fields(namespace: Namespace): Promise<Page<SearchField>> {
-    const declared = await this.database.transaction(async (sql) =>
-      sql.run(ATTRIBUTE_TYPES, namespace.id, await this.selections.attributes(sql, namespace)),
-    );
+    const { declared, suggestions } = await this.database.transaction(async (sql) => ({
+      declared: await sql.run(ATTRIBUTE_TYPES, namespace.id, await this.selections.attributes(sql, namespace)),
+      suggestions: await sql.run(PROCESSES, namespace.id),
+    }));
+    const builtIn = BUILT_IN.map((field) => (field.name === 'workflowType' ? { ...field, suggestions } : field));
     const attributes = declared.map((field): SearchField => ({ ...field, kind: 'attribute', choices: null }));
-    return { items: [...BUILT_IN, ...attributes], next: null };
+    return { items: [...builtIn, ...attributes], next: null };
   }
 
   attributes(namespace: Namespace): Promise<string[]> {

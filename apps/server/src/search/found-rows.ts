@@ -10,6 +10,7 @@ export interface FoundRow {
   key: string;
   workflow_id: string;
   workflow_type: string;
+  process_name: string | null;
   process_version: number;
   definition_key: string;
   task_queue: string;
@@ -25,7 +26,7 @@ export interface FoundRow {
 
 export const FOUND_COLUMNS = `
   instance.key, workflow_id, workflow_type, process_version, definition_key, task_queue, status, outcome, parked,
-  started_at, closed_at, label,
+  started_at, closed_at, label, (SELECT name FROM definition WHERE key = definition_key) AS process_name,
   CASE WHEN status = 'running' THEN ARRAY(
     SELECT DISTINCT element_id FROM active_element
     WHERE key BETWEEN instance.key AND instance.key + ${MAX_SERIAL} ORDER BY 1
@@ -56,6 +57,7 @@ export async function foundWorkflows(
       parked: row.parked,
       startTime: row.started_at.toISOString(),
       closeTime: row.closed_at?.toISOString() ?? null,
+      processName: row.process_name,
       title: decodeLabel(row.label).title ?? null,
       activeElements: (row.active ?? []).map((id) => ({ id, name: process ? stepName(process, id) : id })),
       searchAttributes: row.attributes ?? {},

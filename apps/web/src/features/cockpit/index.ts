@@ -30,7 +30,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/instances',
-    validateSearch: texts('filter'),
+    validateSearch: texts('filter', 'order'),
     component: lazyRouteComponent(() => import('./search/search-page.tsx'), 'SearchPage'),
   }),
   createRoute({

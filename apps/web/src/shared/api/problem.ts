@@ -7,18 +7,20 @@ export class ApiProblem extends Error {
   readonly code: string;
   /** What a form refused, field by field. */
   readonly fields: NonNullable<ProblemDocument['fields']>;
-  /** Where the mistake in a filter begins, in characters from 1, and how many it covers. */
+  /** A filter, where its mistake begins, in characters from 1, and how many that covers. */
+  readonly filter?: string;
   readonly column?: number;
   readonly length?: number;
 
   constructor(
-    { status, code, detail, fields = [], column, length }: Omit<ProblemDocument, 'title'>,
+    { status, code, detail, fields = [], filter, column, length }: Omit<ProblemDocument, 'title'>,
     readonly retryAfterSeconds?: number,
   ) {
     super(detail);
     this.status = status;
     this.code = code;
     this.fields = fields;
+    this.filter = filter;
     this.column = column;
     this.length = length;
   }

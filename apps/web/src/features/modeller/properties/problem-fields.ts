@@ -149,7 +149,9 @@ function namedIn(message: string): Target | undefined {
 
   const words = message.replace(/"[^"]*"/g, '""');
   const [, phrased] = PHRASES.find(([phrase]) => phrase.test(words)) ?? [];
-  const value = /(?:the header|(?:columns|attributes?) named) "([^"]*)"/.exec(message)?.[1] ?? (/no key/.test(words) ? '' : undefined);
+  const value =
+    /(?:the header|(?:columns|attributes?) named) "([^"]*)"/.exec(message)?.[1] ??
+    (/no key/.test(words) ? '' : undefined);
   return phrased && { keys: phrased, value };
 }
 
