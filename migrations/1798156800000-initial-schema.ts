@@ -137,8 +137,10 @@ const INSTANCES = `
   CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
   CREATE INDEX instance_running ON instance (namespace_id, started_at, key)
     INCLUDE (process_version, partition, workflow_type) WHERE status = 'running';
-  CREATE INDEX instance_open ON instance (workflow_type, namespace_id, started_at, key) WHERE status = 'running';
-  CREATE INDEX instance_target ON instance (namespace_id, target_at, key) WHERE status = 'running' AND target_at IS NOT NULL;
+  CREATE INDEX instance_open ON instance (workflow_type, namespace_id, started_at, key, process_version)
+    WHERE status = 'running';
+  CREATE INDEX instance_target ON instance (namespace_id, target_at, key)
+    WHERE status = 'running' AND target_at IS NOT NULL;
   CREATE INDEX instance_starter ON instance (started_by, namespace_id, started_at, key) WHERE started_by IS NOT NULL;
 
   CREATE TABLE instance_part (
@@ -211,7 +213,8 @@ const waitTable = (name: string, ...columns: string[]): string => `
 const WAITS = `
   ${waitTable(
     'job',
-    `task_queue text NOT NULL,
+    `process_id text NOT NULL,
+    task_queue text NOT NULL,
     type text NOT NULL,
     status text NOT NULL,
     attempt integer NOT NULL,
@@ -228,7 +231,7 @@ const WAITS = `
     worker text,
     checkpoint bytea`,
   )}
-  CREATE INDEX job_available ON job (type, task_queue, namespace_id, partition, priority DESC, created_at, key)
+  CREATE INDEX job_available ON job (type, task_queue, namespace_id, partition, priority DESC, created_at, key, process_id)
     WHERE status = 'ready' AND lease_until IS NULL;
   CREATE INDEX job_lease ON job (lease_until, namespace_id) WHERE lease_until IS NOT NULL;
 

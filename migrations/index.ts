@@ -5,7 +5,8 @@ import { Mail } from './1798156800003-mail.ts';
 import { Projects } from './1798156800004-projects.ts';
 import { Audit } from './1798156800005-audit.ts';
 import { Search } from './1798156800006-search.ts';
+import { Tallies } from './1798156800007-tallies.ts';
 import { Bulk } from './1798156800009-bulk.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search, Bulk];
+export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search, Tallies, Bulk];

@@ -12,6 +12,7 @@ import { addLedger } from './commands/ledger.ts';
 import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
 import { addMigrate } from './commands/migrate.ts';
+import { addOverview } from './commands/overview.ts';
 import { addQueues } from './commands/queues.ts';
 import { addServer } from './commands/server.ts';
 import { addUnmatched } from './commands/unmatched.ts';
@@ -40,6 +41,7 @@ export function createProgram(): Command {
   addServer(program.commandsGroup('Run a server:'));
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
+  addOverview(program);
   program.commandsGroup('Workflows:');
   for (const add of [
     addWorkflows,

@@ -17,6 +17,7 @@ import { DeploymentsController } from './deployments/deployments.controller.ts';
 import { DeploymentsService } from './deployments/deployments.service.ts';
 import { Models } from './deployments/models.ts';
 import { ProcessDiagrams } from './deployments/process-diagrams.ts';
+import { figures } from './figures/index.ts';
 import { Errands } from './follow-ups/errands.ts';
 import { Lanes } from './follow-ups/lanes.ts';
 import { Relay } from './follow-ups/relay.ts';
@@ -76,6 +77,7 @@ const FEATURES = [
   actions,
   audit,
   bulk,
+  figures,
   inbox,
   inspection,
   mail,

@@ -4,7 +4,6 @@ import type { Route } from './route.ts';
 
 const period = z.enum(['1h', '24h', '7d', '30d', '90d']);
 export type Period = z.infer<typeof period>;
-export const PERIODS = period.options;
 
 const filter = z.string().meta({ description: 'Finds the instances, in `workflows:search`' });
 

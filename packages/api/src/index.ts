@@ -11,6 +11,7 @@ export type { Json, Page, Problem, ProblemDocument, Variables } from './common.t
 export type { DecisionResult, EvaluateRequest } from './decisions.ts';
 export type { DeployedFile, Deployment, DeployRequest } from './deployments.ts';
 export type { DiagramElement, ProcessDiagram } from './diagrams.ts';
+export type * from './figures.ts';
 export type {
   CockpitChange,
   Column,

@@ -8,6 +8,7 @@ import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
 import { deployedFileRoutes, deploymentRoutes } from './deployments.ts';
 import { diagramRoutes } from './diagrams.ts';
+import { figureRoutes } from './figures.ts';
 import { inboxRoutes } from './inbox.ts';
 import { incidentRoutes } from './incidents.ts';
 import { instanceRoutes } from './instances.ts';
@@ -42,6 +43,7 @@ const programRoutes = {
   ...queueRoutes,
   ...taskRoutes,
   ...incidentRoutes,
+  ...figureRoutes,
   ...ledgerRoutes,
   ...decisionRoutes,
   ...operationRoutes,

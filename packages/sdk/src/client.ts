@@ -349,6 +349,19 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     await this.#caller.call('resolveIncident', { ...options, id: key, body });
   }
 
+  /** How each process is doing. Every figure has the filter that finds its instances. */
+  overview(query?: Api.QueryOf<'getOverview'>, options?: CallOptions): Promise<Api.Overview> {
+    return this.#caller.call('getOverview', { ...options, query });
+  }
+
+  processFigures(
+    id: string,
+    query?: Api.QueryOf<'getProcessFigures'>,
+    options?: CallOptions,
+  ): Promise<Api.ProcessFigures> {
+    return this.#caller.call('getProcessFigures', { ...options, id, query });
+  }
+
   searchEffects(body?: Api.BodyOf<'searchEffects'>, options?: CallOptions): Promise<Api.Page<Api.Effect>> {
     return this.#caller.call('searchEffects', { ...options, body });
   }

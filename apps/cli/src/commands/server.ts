@@ -36,8 +36,8 @@ async function adminLink(username: string, options: AdminLinkOptions): Promise<v
 async function verify(options: OutputOptions & { data: string }): Promise<void> {
   const report = await withServerCode(({ verifyDatabase }) => verifyDatabase(databaseOf(options)));
   printData(report, options, ({ instances, differences }) => [
-    ...differences.map(
-      ({ namespace, workflowId, executionId, what }) => `${namespace}/${workflowId} (instance ${executionId}): ${what}`,
+    ...differences.map(({ namespace, workflowId, executionId, what }) =>
+      executionId === '' ? `${namespace}: ${what}` : `${namespace}/${workflowId} (instance ${executionId}): ${what}`,
     ),
     `${counted(instances, 'instance')} checked, ${counted(differences.length, 'difference')}`,
   ]);

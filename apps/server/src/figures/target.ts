@@ -1,5 +1,8 @@
 import type { InstanceState } from '@millrace/engine';
 
-/** When an instance should have ended. A run that another has taken over from has no say in how its workflow ends. */
-export const targetTimeOf = ({ startedAt, targetMs, status }: InstanceState): number | null =>
-  targetMs === undefined || status === 'continued' ? null : startedAt + targetMs;
+/** Another run has taken over, so this one has no say in how its workflow ends. */
+export const isSuperseded = ({ status }: InstanceState): boolean => status === 'continued';
+
+/** When an instance should have ended. */
+export const targetTimeOf = (state: InstanceState): number | null =>
+  state.targetMs === undefined || isSuperseded(state) ? null : state.startedAt + state.targetMs;

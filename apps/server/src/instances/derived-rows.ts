@@ -101,6 +101,7 @@ export const WAIT_TABLES: WaitTable[] = [
   waitTable(
     'job',
     {
+      process_id: 'text',
       task_queue: 'text',
       type: 'text',
       status: 'text',
@@ -110,6 +111,7 @@ export const WAIT_TABLES: WaitTable[] = [
       heartbeat_ms: 'bigint',
     },
     (job, { identity }) => ({
+      process_id: identity.definition.processId,
       task_queue: identity.taskQueue,
       type: job.jobType,
       status: job.interrupted ? 'interrupted' : job.status,

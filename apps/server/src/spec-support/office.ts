@@ -85,10 +85,10 @@ export const keysIn = async (person: Caller, view: string, more = {}) =>
   (await inboxOf(person, view, more)).map(({ key }) => key);
 
 /** Listens to a person's live events until the spec ends. */
-export async function listen(person: Caller) {
+export async function listen(person: Caller, query = {}) {
   const hangUp = new AbortController();
   onTestFinished(() => hangUp.abort());
-  const response = await person.fetch('watchInbox', { signal: hangUp.signal });
+  const response = await person.fetch('watchInbox', { query, signal: hangUp.signal });
   const stream = {
     text: '',
     hasEnded: false,

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { fold, type InstanceState } from '@millrace/engine';
+import type { InstanceState } from '@millrace/engine';
 import { statement, type Sql } from '../database/sql.ts';
 import { instanceRow, WAIT_TABLES, type InstanceRef } from '../instances/derived-rows.ts';
 import { decodeEntry, historyRows } from '../instances/history.ts';
@@ -7,6 +7,7 @@ import { LoggedRows } from '../instances/logged-rows.ts';
 import { attributeRows } from '../search/attribute-rows.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
+import { CountingFold, type Recount } from './recount.ts';
 
 export type StoredRow = Record<string, unknown> & { key: string; kind: string };
 
@@ -78,17 +79,24 @@ function compareRows({ partition }: StoredInstance, expected: Map<string, object
   return [...differences, ...strays.map((name) => `There is a row for ${name}, which the history does not explain.`)];
 }
 
-async function compare(sql: Sql, instance: StoredInstance, derivedRows: StoredRow[], found: string[]): Promise<void> {
+async function compare(
+  sql: Sql,
+  instance: StoredInstance,
+  derivedRows: StoredRow[],
+  recount: Recount,
+  found: string[],
+): Promise<void> {
   const { key, namespace_id: namespaceId } = instance;
   const ref = { key, namespaceId };
   const logged = new LoggedRows();
+  const folding = new CountingFold();
   let state: InstanceState | undefined;
   let [historyBytes, metSnapshot] = [0, false];
   for await (const row of historyRows(sql, instance)) {
     const entry = decodeEntry(row);
     const before = state?.events ?? 0;
     if (before + entry.events.length !== row.last_event) throw new Error(`the history has a gap after event ${before}`);
-    state = fold([entry], state);
+    state = folding.add(entry);
     if (state) logged.add(ref, state.identity, entry.events, entry.at);
     historyBytes += row.body.length;
     if (state?.events !== instance.state_version) continue;
@@ -96,6 +104,7 @@ async function compare(sql: Sql, instance: StoredInstance, derivedRows: StoredRo
     found.push(...(await compareSnapshot(sql, instance, state)));
   }
   if (!state) throw new Error('it has no history');
+  recount.add(folding.entries());
   if (!metSnapshot)
     found.push(`The state is of event ${instance.state_version}, where no command of the history ends.`);
   const place = { partition: splitKey(key).partition, namespace: state.identity.namespace };
@@ -107,10 +116,15 @@ async function compare(sql: Sql, instance: StoredInstance, derivedRows: StoredRo
 }
 
 /** Each way in which what is stored of an instance is not the fold of its history. */
-export async function differencesOf(sql: Sql, instance: StoredInstance, derivedRows: StoredRow[]): Promise<string[]> {
+export async function differencesOf(
+  sql: Sql,
+  instance: StoredInstance,
+  derivedRows: StoredRow[],
+  recount: Recount,
+): Promise<string[]> {
   const found: string[] = [];
   try {
-    await compare(sql, instance, derivedRows, found);
+    await compare(sql, instance, derivedRows, recount, found);
   } catch (error) {
     if (sql.hasFailed || !(error instanceof Error)) throw error;
     found.push(`It cannot be read: ${error.message}.`);

@@ -5,9 +5,11 @@ import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { lastKeyOf, splitKey } from '../storage/keys.ts';
 import { groupBy } from '../support/collections.ts';
 import { differencesOf, type StoredInstance, type StoredRow } from './differences.ts';
+import { Recount } from './recount.ts';
 
 export interface Difference {
   namespace: string;
+  /** This and `executionId` are empty for a tally. */
   workflowId: string;
   executionId: string;
   what: string;
@@ -37,7 +39,7 @@ const OWNERS = statement<{ key: string }>(`
   UNION SELECT instance_key FROM instance_part WHERE instance_key > $1 AND instance_key <= $2`);
 
 /** Checks the instances after the key `after`, and whatever else lies among their keys. It gives the last key. */
-async function verifyPage(sql: Sql, after: string, result: Verification): Promise<string> {
+async function verifyPage(sql: Sql, after: string, recount: Recount, result: Verification): Promise<string> {
   const instances = await sql.run(INSTANCES, after);
   const last = instances[PAGE - 1];
   const until = last ? lastKeyOf(last.key) : LAST_KEY;
@@ -48,7 +50,7 @@ async function verifyPage(sql: Sql, after: string, result: Verification): Promis
   for (const instance of instances) {
     const { key: executionId, namespace, workflow_id: workflowId } = instance;
     strays.delete(executionId);
-    for (const what of await differencesOf(sql, instance, derivedRows.get(executionId) ?? [])) {
+    for (const what of await differencesOf(sql, instance, derivedRows.get(executionId) ?? [], recount)) {
       result.differences.push({ namespace, workflowId, executionId, what });
     }
   }
@@ -69,7 +71,13 @@ export async function verifyDatabase(options: DatabaseOptions): Promise<Verifica
   const database = await openDatabase(options, { migrate: false, connections: 1 });
   try {
     const result: Verification = { instances: 0, differences: [] };
-    for (let after = '0'; after !== LAST_KEY;) after = await database.snapshot((sql) => verifyPage(sql, after, result));
+    const recount = await database.snapshot((sql) => Recount.begin(sql));
+    for (let after = '0'; after !== LAST_KEY;)
+      after = await database.snapshot((sql) => verifyPage(sql, after, recount, result));
+    // Beside a damaged instance, a tally that differs would say nothing new.
+    if (result.differences.length > 0) return result;
+    const wrong = await database.snapshot((sql) => recount.differences(sql));
+    result.differences = wrong.map((tally) => ({ workflowId: '', executionId: '', ...tally }));
     return result;
   } finally {
     await database.close();

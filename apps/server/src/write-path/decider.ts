@@ -1,9 +1,10 @@
-import { decide, type Command, type Decided, type Start } from '@millrace/engine';
+import { decide, type Command, type Context, type Decided, type Start } from '@millrace/engine';
 import type { Json } from '@millrace/feel';
 import type { Audited } from '../audit/record.ts';
 import type { Ticket } from '../bulk/item-book.ts';
 import type { Sql } from '../database/sql.ts';
 import type { Catalog } from '../deployments/catalog.ts';
+import { countEvent, standingOf, type Entry } from '../figures/measures.ts';
 import { fromRejection } from '../http/api-error.ts';
 import type { Cause } from '../instances/history.ts';
 import { InstanceCopy } from '../instances/instance-copy.ts';
@@ -58,9 +59,10 @@ export class Decider {
     { by, reason, audit, ticket }: Sender,
     answerId?: string,
   ): Promise<Applied> {
-    const decided = await this.decide(copy, command);
+    const change = this.changes.get(copy.key) ?? (await this.beginChange(copy));
+    const counted: Entry[] = [];
+    const decided = await this.decide(copy, command, counted);
     if ('rejection' in decided) throw fromRejection(decided.rejection);
-    const change = this.changes.get(copy.key) ?? new InstanceChange(copy);
     if (decided.events.length === 0) return { change };
     if (command.type === 'Start') this.set.add(copy);
     this.changes.set(copy.key, change);
@@ -68,21 +70,31 @@ export class Decider {
     const row = copy.record({ type: command.type, by, reason, operation }, decided);
     this.bytes += row.body.length;
     change.add(decided, { ...row, answer_id: answerId ?? null });
+    for (const entry of counted) change.counted.push(entry);
     if (audit) change.addAudit(decided.at, audit, reason);
     if (decided.successor) await this.start(copy.namespaceId, decided.successor, { by, reason: 'Continued as new' });
     return { change, reply: decided.reply };
   }
 
-  private async decide(copy: InstanceCopy, command: Command): Promise<Decided> {
+  private async beginChange(copy: InstanceCopy): Promise<InstanceChange> {
+    return new InstanceChange(copy, copy.version === 0 ? [] : await copy.read(this.sql, standingOf));
+  }
+
+  private async decide(copy: InstanceCopy, command: Command, counted: Entry[]): Promise<Decided> {
     const { sql, now } = this;
     const { models, limits } = this.tools;
     const identity = command.type === 'Start' ? command.identity : await copy.read(sql, (state) => state.identity);
     const process = await models.process(sql, identity.definition);
     const lookUps = lookUpsIn(this.catalogOf(copy.namespaceId), models);
-    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, ...lookUps };
+    const observe: Context['observe'] = (state, event, at) => countEvent(counted, state, event, at);
+    const context = { now, limits, instanceKey: copy.key, historyBytes: copy.historyBytes, observe, ...lookUps };
     for (;;) {
       try {
-        return await copy.change(sql, (state) => decide(process, state, command, context));
+        return await copy.change(sql, (state) => {
+          // An attempt that lacked a part or a look-up is thrown away.
+          counted.length = 0;
+          return decide(process, state, command, context);
+        });
       } catch (error) {
         if (!(error instanceof LookUpNeeded)) throw error;
         await error.fetch(sql);

@@ -1,5 +1,6 @@
 import type { Accepted, Event, FollowUp, Wait } from '@millrace/engine';
 import { auditRow, type Audited, type AuditRow } from '../audit/record.ts';
+import type { Entry } from '../figures/measures.ts';
 import type { HistoryRow } from '../instances/history.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
@@ -34,9 +35,15 @@ export class InstanceChange {
   readonly endedLeases = new Map<string, boolean>();
   /** The names of the search attributes whose rows must be written or deleted. */
   readonly attributes = new Set<string>();
+  /** What its events add to the tallies. */
+  readonly counted: Entry[] = [];
   readonly before: { version: number; historyBytes: number };
 
-  constructor(readonly copy: InstanceCopy) {
+  constructor(
+    readonly copy: InstanceCopy,
+    /** What it added to the tallies as it was before. */
+    readonly formerStanding: Entry[],
+  ) {
     this.before = { version: copy.version, historyBytes: copy.historyBytes };
   }
 

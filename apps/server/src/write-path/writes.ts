@@ -4,6 +4,7 @@ import { APPEND_AUDIT, type AuditRow } from '../audit/record.ts';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { assignExcluded, deleteByKeys, Insert, type Columns, type RowOf } from '../database/table.ts';
+import { BatchDeltas } from '../figures/deltas.ts';
 import type { Outbox } from '../follow-ups/outbox.ts';
 import { BatchCockpitNews } from '../inbox/live/cockpit-news.ts';
 import { BatchNews } from '../inbox/live/news.ts';
@@ -96,6 +97,7 @@ export class Writes {
   }));
   private readonly logged = LOGGED_WRITES.map((writes) => ({ ...writes, rows: [] as RowOf<Columns>[] }));
   private readonly attributes = new AttributeWrites();
+  private readonly deltas = new BatchDeltas();
   private readonly leases = { ranOut: [] as string[], answered: [] as string[] };
 
   constructor(
@@ -112,6 +114,7 @@ export class Writes {
     this.attributes.add(copy, state, change.attributes, copy.storedVersion === 0);
     this.addInstance(copy, state);
     this.addWaits(change, state);
+    this.deltas.add(change, state);
     this.mail?.add(change, state);
     this.audit.push(...change.audit);
     for (const row of change.history) this.history.push({ instance_key: copy.key, ...row });
@@ -147,6 +150,7 @@ export class Writes {
       sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
       sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
       this.attributes.store(sql, partition),
+      ...this.deltas.store(sql, partition),
       this.outbox.store(sql),
       this.mail?.store(sql),
     ]);

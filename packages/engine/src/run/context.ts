@@ -1,7 +1,8 @@
 import type { Binding } from '@millrace/bpmn';
 import type { Decision } from '@millrace/dmn';
+import type { Event } from '../events.ts';
 import type { EngineLimits } from '../limits.ts';
-import type { DefinitionRef } from '../state/instance.ts';
+import type { DefinitionRef, InstanceState } from '../state/instance.ts';
 import type { FormRef } from '../state/waits.ts';
 
 /** Which deployed process, decision or form an element asks for. */
@@ -22,4 +23,6 @@ export interface Context {
   findProcess(lookup: Lookup): DefinitionRef | undefined;
   findDecision(lookup: Lookup): { decision: Decision; version: number } | undefined;
   findForm(lookup: Lookup): FormRef | undefined;
+  /** Sees each event but an instance's first, with the state before it, which it must not change. */
+  observe?(state: InstanceState, event: Event, at: number): void;
 }

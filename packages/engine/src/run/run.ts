@@ -54,6 +54,7 @@ export class Run extends Reading {
   }
 
   emit(event: Event): void {
+    this.context.observe?.(this.state, event, this.now);
     evolve(this.state, event, this.now);
     this.events.push(event);
     const payload = payloadOf(event);

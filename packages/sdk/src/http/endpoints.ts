@@ -72,6 +72,8 @@ export const endpoints: Endpoints = {
   searchIncidents: { method: 'POST', path: '/incidents:search', repeat: 'harmless' },
   searchIncidentGroups: { method: 'POST', path: '/incident-groups:search', repeat: 'harmless' },
   resolveIncident: { method: 'POST', path: '/incidents/{key}/resolve', repeat: 'key' },
+  getOverview: { method: 'GET', path: '/overview', repeat: 'harmless' },
+  getProcessFigures: { method: 'GET', path: '/processes/{id}/figures', repeat: 'harmless' },
   searchEffects: { method: 'POST', path: '/effects:search', repeat: 'harmless' },
   searchNotices: { method: 'POST', path: '/notices:search', repeat: 'harmless' },
   evaluateDecision: { method: 'POST', path: '/decisions/{id}/evaluate', repeat: 'harmless' },

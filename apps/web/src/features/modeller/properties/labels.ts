@@ -23,6 +23,7 @@ const FIELDS = {
   'column.currency': 'Currency, if it is money',
   'searchAttribute.name': 'Name in filters',
   'searchAttribute.value': 'Value to search by',
+  'target.duration': 'Should end within',
   'owner.group': 'Owner group',
   'owner.remindEvery': 'Remind them every',
 
@@ -153,6 +154,7 @@ const HELP = {
   request: 'They fill in the form of its start event.',
   'request.groups': 'Leave it empty for every requester.',
   'request.result': 'If empty, the name of the end event.',
+  'target.duration': 'The cockpit shows how many do. Nothing is stopped when the time is up.',
   'owner.group': 'If empty, that of what is around it, or else operators.',
   'owner.remindEvery': 'Daily, unless it is set here or further out.',
   'taskDefinition.type': 'Workers ask for their work by this name.',
@@ -227,6 +229,7 @@ const SECTIONS = {
   adHoc: 'What it starts',
   results: 'Results',
   mappings: 'Inputs and outputs',
+  target: 'Target time',
   owner: 'If it gets stuck',
   listeners: 'Listeners',
   details: 'Details',

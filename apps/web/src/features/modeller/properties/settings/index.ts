@@ -5,7 +5,7 @@ import { listenerSection, mappingSection, ownerSection } from './common.ts';
 import { caughtMessageSections, eventSections, interruptingField } from './events.ts';
 import { flowSection, pathSection } from './flows.ts';
 import { documentationField, idField, nameField } from './identity.ts';
-import { attribute, folded, note, OFF, present, section, TEXT, type Section } from './items.ts';
+import { attribute, DURATION, folded, note, OFF, present, section, TEXT, type Section } from './items.ts';
 import { priorityField } from './job.ts';
 import { leftoverSection } from './leftovers.ts';
 import { labelSection, requestSection, userTaskSections } from './people.ts';
@@ -60,6 +60,7 @@ function processSections(process: ModdleElement, pool?: ModdleElement): (Section
     ),
     requestSection(process),
     labelSection(process),
+    folded('target', attribute(extension(at(process), 'millrace:Target'), 'target.duration', DURATION)),
     ownerSection(process),
     searchSection(process),
     listenerSection(process),

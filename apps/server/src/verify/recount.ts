@@ -1,0 +1,81 @@
+import { evolve, type InstanceState, type Recorded } from '@millrace/engine';
+import { statement, type Sql } from '../database/sql.ts';
+import { DELTA_ENTRIES } from '../figures/deltas.ts';
+import { countEvent, standingOf, type Entry } from '../figures/measures.ts';
+import { Sums } from '../figures/sums.ts';
+import { must } from '../support/collections.ts';
+
+const COLUMNS = 'definition_key, measure, subject, count, total';
+
+const TOTALS = statement<Entry>(`
+  SELECT definition_key AS definition, measure, subject, 0 AS minute,
+    sum(count)::float8 AS count, sum(total)::float8 AS total, 0 AS longest
+  FROM (SELECT ${COLUMNS} FROM tally WHERE grain = 0 UNION ALL SELECT ${COLUMNS} FROM tally_delta, ${DELTA_ENTRIES}) entries
+  GROUP BY 1, 2, 3`);
+
+const VERSIONS = statement<{ key: string; namespace: string; id: string; version: number }>(`
+  SELECT key, namespace.name AS namespace, definition.id, version
+  FROM definition JOIN namespace ON namespace.id = namespace_id WHERE key = ANY($1::bigint[])`);
+
+const changesIn = (totals: Entry[]): Map<string, number> =>
+  new Map(totals.filter(({ measure }) => measure === 'changes').map(({ definition, count }) => [definition, count]));
+
+/** Folds one history, and counts what it adds to the tallies. */
+export class CountingFold {
+  private state: InstanceState | undefined;
+  private readonly counted: Entry[] = [];
+
+  add({ at, events }: Recorded): InstanceState | undefined {
+    for (const event of events) {
+      if (this.state) countEvent(this.counted, this.state, event, at);
+      this.state = evolve(this.state, event, at);
+    }
+    return this.state;
+  }
+
+  entries(): Entry[] {
+    return this.state ? [...this.counted, ...standingOf(this.state)] : [];
+  }
+}
+
+/** Counts the tallies' all-time totals again from the histories. */
+export class Recount {
+  private readonly sums = new Sums();
+
+  private constructor(private readonly changesAtFirst: Map<string, number>) {}
+
+  static async begin(sql: Sql): Promise<Recount> {
+    return new Recount(changesIn(await sql.run(TOTALS)));
+  }
+
+  add(entries: Entry[]): void {
+    for (const entry of entries) this.sums.add({ ...entry, minute: 0 });
+  }
+
+  /** The histories are read over many moments, so a version whose instances have moved meanwhile is left out. */
+  async differences(sql: Sql): Promise<{ namespace: string; what: string }[]> {
+    const totals = await sql.run(TOTALS);
+    const changes = changesIn(totals);
+    for (const total of totals) if (total.measure !== 'changes') this.sums.add(total, -1);
+    const wrong = this.sums
+      .entries()
+      .filter(({ definition }) => changes.get(definition) === this.changesAtFirst.get(definition));
+    const versions = await sql.runFor(
+      wrong,
+      VERSIONS,
+      wrong.map(({ definition }) => definition),
+    );
+    return wrong.map(({ definition, measure, subject, count, total }) => {
+      const { namespace, id, version } = must(
+        versions.find(({ key }) => key === definition),
+        `definition ${definition}`,
+      );
+      const off = count || total;
+      const name = `${count ? 'tally' : 'total in the tally'} "${measure}"${subject && ` of "${subject}"`}`;
+      return {
+        namespace,
+        what: `In version ${version} of "${id}", the ${name} is ${Math.abs(off)} ${off > 0 ? 'less' : 'more'} than the histories give.`,
+      };
+    });
+  }
+}
