@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAdministration } from './commands/administration.ts';
+import { addAlerts } from './commands/alerts.ts';
 import { addAudit } from './commands/audit.ts';
 import { addBulk } from './commands/bulk.ts';
+import { addCauses } from './commands/causes.ts';
 import { addChecks } from './commands/checks.ts';
 import { addControl } from './commands/control.ts';
 import { addDefinitions } from './commands/definitions.ts';
@@ -56,7 +58,7 @@ export function createProgram(): Command {
   ])
     add(program);
   program.commandsGroup('Tasks, jobs, incidents and effects:');
-  for (const add of [addWaits, addLedger]) add(program);
+  for (const add of [addWaits, addCauses, addLedger, addAlerts]) add(program);
   addBulk(program.commandsGroup('Many instances at once:'));
   addQueues(program.commandsGroup('Queues and workers:'));
   addAdministration(program.commandsGroup('Administration:'));

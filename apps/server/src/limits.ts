@@ -32,6 +32,8 @@ export class Limits implements Required<EngineLimits> {
   /** For each namespace. */
   unmatchedMessages: number = 10_000;
   unmatchedMs: number = 7 * 24 * 3_600_000;
+  /** For each namespace. */
+  alertRules: number = 100;
   sessionMs: number = 14 * 24 * 3_600_000;
   sessionIdleMs: number = 3 * 24 * 3_600_000;
   signInLinkMs: number = 24 * 3_600_000;

@@ -6,6 +6,7 @@ import { Gate } from './access/gate.ts';
 import { Namespaces } from './access/namespaces.service.ts';
 import { accounts } from './accounts/index.ts';
 import { actions } from './actions/index.ts';
+import { alerts } from './alerts/index.ts';
 import { audit } from './audit/index.ts';
 import { bulk } from './bulk/index.ts';
 import { Database } from './database/database.ts';
@@ -46,6 +47,7 @@ import { Hints } from './operations/hints.ts';
 import { Housekeeping } from './operations/housekeeping.ts';
 import { Metrics } from './operations/metrics.ts';
 import { OperationsController } from './operations/operations.controller.ts';
+import { OutboundPolicy } from './outbound/index.ts';
 import { projects } from './projects/index.ts';
 import { Hindrances } from './queues/hindrances.ts';
 import { QueueLists } from './queues/queue-lists.ts';
@@ -75,6 +77,7 @@ import { Writer } from './write-path/writer.ts';
 const FEATURES = [
   accounts,
   actions,
+  alerts,
   audit,
   bulk,
   figures,
@@ -125,6 +128,7 @@ export class ServerModule {
     limits: Limits,
     mailConfig: MailConfig,
     access: AccessConfig,
+    outbound: OutboundPolicy,
   ): DynamicModule {
     const providers = [
       { provide: Database, useValue: database },
@@ -132,6 +136,7 @@ export class ServerModule {
       { provide: Limits, useValue: limits },
       { provide: MailConfig, useValue: mailConfig },
       { provide: AccessConfig, useValue: access },
+      { provide: OutboundPolicy, useValue: outbound },
     ];
     return { module: ServerModule, providers };
   }

@@ -13,6 +13,7 @@ import { openDatabase, type DatabaseOptions } from './database/open.ts';
 import { configureHttp, createAdapter } from './http/fastify.ts';
 import { readLimits } from './limits.ts';
 import { readMailConfig } from './mail/config.ts';
+import { readOutboundPolicy } from './outbound/index.ts';
 import { ServerModule } from './server.module.ts';
 import { SetupError } from './setup-error.ts';
 import { Shutdown } from './support/shutdown.ts';
@@ -95,12 +96,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const limits = readLimits(options.env ?? process.env);
   const mailConfig = readMailConfig(options.env ?? process.env);
   const access = readAccessConfig(options.env ?? process.env, options.demo === true);
+  const outbound = readOutboundPolicy(options.env ?? process.env);
   const database = await openDatabase(options, { migrate: true, connections: limits.connections });
   let app: NestFastifyApplication | undefined;
   let closed: Promise<void> | undefined;
   const closeAll = (): Promise<void> => (closed ??= Promise.resolve(app && close(app)).finally(() => database.close()));
   try {
-    const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig, access);
+    const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig, access, outbound);
     const logger = new ConsoleLogger({
       prefix: 'Millrace',
       logLevels: ['warn', 'error', 'fatal'],

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { accountRoutes } from './accounts.ts';
 import { actionRoutes } from './actions.ts';
 import { administrationRoutes } from './administration.ts';
+import { alertRoutes } from './alerts.ts';
 import { auditRoutes } from './audit.ts';
 import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
@@ -44,6 +45,7 @@ const programRoutes = {
   ...taskRoutes,
   ...incidentRoutes,
   ...figureRoutes,
+  ...alertRoutes,
   ...ledgerRoutes,
   ...decisionRoutes,
   ...operationRoutes,

@@ -362,6 +362,40 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('getProcessFigures', { ...options, id, query });
   }
 
+  /** Each with the alerts that are firing. */
+  listAlertRules(options?: CallOptions): Promise<Api.Page<Api.AlertRule>> {
+    return this.#caller.call('listAlertRules', { ...options });
+  }
+
+  /** The answer holds a webhook's secret, this once. If the answer is lost, call `rotateAlertSecret`. */
+  createAlertRule(body: Api.NewAlertRule, options?: CallOptions): Promise<Api.ResponseOf<'createAlertRule'>> {
+    return this.#caller.call('createAlertRule', { ...options, body });
+  }
+
+  async changeAlertRule(id: string, body: Api.BodyOf<'changeAlertRule'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('changeAlertRule', { ...options, id, body });
+  }
+
+  rotateAlertSecret(id: string, body: { reason: string }, options?: CallOptions): Promise<{ secret: string }> {
+    return this.#caller.call('rotateAlertSecret', { ...options, id, body });
+  }
+
+  async deleteAlertRule(id: string, body: { reason: string }, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('deleteAlertRule', { ...options, id, body });
+  }
+
+  /** It answers before the test is sent. `searchAlertDeliveries` says what became of it. */
+  testAlertRule(id: string, options?: MutationOptions): Promise<{ deliveryIds: string[] }> {
+    return this.#caller.call('testAlertRule', { ...options, id });
+  }
+
+  searchAlertDeliveries(
+    body?: Api.BodyOf<'searchAlertDeliveries'>,
+    options?: CallOptions,
+  ): Promise<Api.Page<Api.AlertDelivery>> {
+    return this.#caller.call('searchAlertDeliveries', { ...options, body });
+  }
+
   searchEffects(body?: Api.BodyOf<'searchEffects'>, options?: CallOptions): Promise<Api.Page<Api.Effect>> {
     return this.#caller.call('searchEffects', { ...options, body });
   }

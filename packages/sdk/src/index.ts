@@ -32,6 +32,12 @@ export type { Schema } from './worker/standard-schema.ts';
 export { typedHandler, type JobSchemas, type TypedHandler } from './worker/typed-handler.ts';
 export type { Worker } from './worker/worker.ts';
 export type {
+  Alert,
+  AlertChannel,
+  AlertCondition,
+  AlertDelivery,
+  AlertMessage,
+  AlertRule,
   ApiKey,
   DecisionResult,
   Deployment,

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { AlertChecks } from '../alerts/checks.ts';
 import { Relay } from '../follow-ups/relay.ts';
 import { ApiError, notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
@@ -19,6 +20,7 @@ export class TestClockService {
     private readonly scheduler: Scheduler,
     private readonly relay: Relay,
     private readonly polls: Polls,
+    private readonly alerts: AlertChecks,
     private readonly idempotency: Idempotency,
     private readonly shutdown: Shutdown,
   ) {}
@@ -34,6 +36,7 @@ export class TestClockService {
       await this.scheduler.paused(() => this.passTime(clock, target, call.hangUp()));
       // A rate may have room now.
       this.polls.lookAgain();
+      await this.alerts.checkAll();
       return { now: toRfc3339(target) };
     });
     this.turn = advanced.catch(() => undefined);
