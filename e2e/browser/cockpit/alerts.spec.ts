@@ -1,7 +1,15 @@
 import type { AlertMessage } from '@millrace/sdk';
 import { oneJob } from '../../sdk/diagrams.ts';
 import { startReceiver, type Receiver } from '../../support/receiver.ts';
-import { test as base, expect, expectAccessible, expectNoOverflow, MARKUP, PHONE, type Site } from '../support/index.ts';
+import {
+  test as base,
+  expect,
+  expectAccessible,
+  expectNoOverflow,
+  MARKUP,
+  PHONE,
+  type Site,
+} from '../support/index.ts';
 
 const test = base.extend<object, { receiver: Receiver }>({
   receiver: [
@@ -30,7 +38,7 @@ async function park({ client }: Site, messages: string[]): Promise<void> {
 
 test('an operator adds a rule, is told of two causes, and retries one of them', async ({ site, receiver }) => {
   await site.client.deploy([oneJob('charge', { attempts: 1 })]);
-  await site.client.setOperationSettings({ needsApproval: false, reason: 'One operator' });
+  await site.client.setOperationSettings({ requiresApproval: false, reason: 'One operator' });
   const operator = await site.person('operator-1', { roles: ['operator'] });
   const told = () => receiver.at('/hook').map(({ body }): AlertMessage => JSON.parse(body));
   site.allowErrors(/400/);
@@ -58,7 +66,7 @@ test('an operator adds a rule, is told of two causes, and retries one of them', 
   receiver.answers.clear();
 
   await park(site, ['503 from the bank for P-1', '503 from the bank for P-2', `No such card ${MARKUP}`]);
-  await site.client.advanceClock('2m');
+  await site.client.advanceClock({ duration: '2m' });
   const firing = page.getByRole('table', { name: 'Firing now' });
   await expect(firing).toContainText('2 instances of charge are parked');
   await expect(firing).toContainText(`No such card ${MARKUP}`);
@@ -84,7 +92,7 @@ test('an operator adds a rule, is told of two causes, and retries one of them', 
   await expect(page.getByText('2 of 2 done')).toBeVisible();
 
   await expect(viewer.getByRole('table').locator('tbody tr')).toHaveText([/No such card/]);
-  await site.client.advanceClock('2m');
+  await site.client.advanceClock({ duration: '2m' });
   await expect
     .poll(() => told().at(-1))
     .toMatchObject({ type: 'alert.cleared', data: { alerts: [{ text: expect.stringContaining('503') }] } });

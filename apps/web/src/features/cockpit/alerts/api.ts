@@ -12,4 +12,5 @@ export const api = defineApi({
   testAlertRule: 'POST /alert-rules/{id}/test',
   searchAlertDeliveries: 'POST /alert-deliveries:search',
   searchJobTypes: 'POST /job-types:search',
+  getOverview: 'GET /overview',
 });
