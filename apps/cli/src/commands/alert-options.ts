@@ -32,6 +32,8 @@ export interface RuleOptions extends Partial<Record<Field, string | number>> {
 
 const flagOf = (field: string): string => `--${field.replaceAll(/[A-Z]/g, '-$&').toLowerCase()}`;
 
+const oneMore = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+
 function percentage(text: string): number {
   if (Number(text) > 0 && Number(text) <= 100) return Number(text);
   throw new InvalidArgumentError('Give a number above 0, up to 100.');
@@ -50,10 +52,7 @@ export function withRuleOptions(command: Command): Command {
       'fewer say too little, with failureShare (default: 10)',
       wholeNumber(1, 1_000_000),
     )
-    .option('--email <address>', 'send mail to this address; may be repeated', (address, all: string[] = []) => [
-      ...all,
-      address,
-    ])
+    .option('--email <address>', 'send mail to this address; may be repeated', oneMore)
     .addOption(new Option('--webhook <url>', 'send a signed POST to this URL').argParser(notEmpty).conflicts('email'))
     .option('--quiet-for <duration>', 'after a message, gather further news for this long (default: 1m)', notEmpty);
 }

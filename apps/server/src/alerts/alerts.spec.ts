@@ -82,7 +82,9 @@ it('tells of an outage in one mail, and of its end in another, though two nodes 
     await run(tenant, count, (index) => `503 from the carrier <i> for parcel P-${index}`);
     await checkOnBoth();
   }
-  expect(await firingAfter(tenant, '1s')).toEqual([expect.stringMatching(/^40 instances of main are parked at Book/)]);
+  expect(await firingAfter(tenant, '1s')).toEqual([
+    expect.stringMatching(/^40 instances of main are parked: "Book courier" failed/),
+  ]);
   await resolveAll(tenant);
   await checkOnBoth();
   await settled(tenant);
@@ -90,7 +92,7 @@ it('tells of an outage in one mail, and of its end in another, though two nodes 
   const [first, second, ...others] = smtp.to(to);
   expect(others).toEqual([]);
   expect(first).toMatchObject({ recipients: [to], subject: `Alert: Parked Bcc: <b> (${tenant.name})` });
-  expect(first.text).toContain('parked at Book courier: 503 from the carrier <i>');
+  expect(first.text).toContain('parked: "Book courier" failed once: 503 from the carrier <i>');
   expect(first.text).toContain(`https://millrace.example/n/${tenant.name}/cockpit/instances?filter=incidentCause`);
   expect(first.html).not.toMatch(/<[bi]>/);
   expect(second.subject).toMatch(/^Cleared: /);

@@ -73,6 +73,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/alerts',
+    validateSearch: texts('rule'),
     component: lazyRouteComponent(() => import('./alerts/alerts-page.tsx'), 'AlertsPage'),
   }),
   createRoute({

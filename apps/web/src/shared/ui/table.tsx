@@ -10,21 +10,24 @@ interface TableProps {
   label: string;
   /** One without a title holds the row's buttons. */
   columns: { title?: string; width?: string }[];
+  /** Of several tables on a page, only one can have `j` and `k`. */
+  hasKeys?: boolean;
   children: ReactNode;
 }
 
 /** `j` and `k` move the focus to the first link or button of the next and the previous row. */
-export function Table({ label, columns, children }: TableProps): ReactNode {
+export function Table({ label, columns, hasKeys = true, children }: TableProps): ReactNode {
   const body = useRef<HTMLTableSectionElement>(null);
   const move = (by: number): void => {
     const rows = [...(body.current?.rows ?? [])];
     const at = rows.findIndex((row) => row.contains(document.activeElement));
     rows[Math.max(0, at + by)]?.querySelector<HTMLElement>('a, button')?.focus();
   };
-  useShortcuts([
+  const shortcuts = [
     { keys: 'j', label: t('nextRow'), group: t('lists'), run: () => move(1) },
     { keys: 'k', label: t('previousRow'), group: t('lists'), run: () => move(-1) },
-  ]);
+  ];
+  useShortcuts(hasKeys ? shortcuts : []);
   return (
     <table className={classes.table} aria-label={label}>
       <thead>

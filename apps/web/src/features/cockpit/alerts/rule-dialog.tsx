@@ -17,13 +17,20 @@ interface FieldsProps {
   change: (changes: Partial<RuleDraft>) => void;
 }
 
-const textProps = ({ draft, change }: FieldsProps, field: keyof RuleDraft) => ({
+interface TextProps {
+  required: boolean;
+  withAsterisk: boolean;
+  inputWrapperOrder: typeof HINT_BELOW;
+  value: string;
+  onChange: (event: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => void;
+}
+
+const textProps = ({ draft, change }: FieldsProps, field: keyof RuleDraft): TextProps => ({
   required: true,
   withAsterisk: false,
   inputWrapperOrder: HINT_BELOW,
   value: draft[field],
-  onChange: (event: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
-    change({ [field]: event.currentTarget.value }),
+  onChange: (event) => change({ [field]: event.currentTarget.value }),
 });
 
 function SubjectField({ draft, change }: FieldsProps): ReactNode {
@@ -94,7 +101,10 @@ export function RuleDialog({ rule, onSecret, close }: RuleDialogProps): ReactNod
   const props: FieldsProps = { draft, change: (changes) => setDraft({ ...draft, ...changes }) };
   const submit = async (reason: string): Promise<void> => {
     const body = { ...settingsOf(draft), reason };
-    if (rule) return void (await api('changeAlertRule', { id: rule.id, body }));
+    if (rule) {
+      await api('changeAlertRule', { id: rule.id, body });
+      return;
+    }
     const { secret } = await api('createAlertRule', { body });
     if (secret !== null) onSecret(secret);
   };
