@@ -6,8 +6,21 @@ import { Projects } from './1798156800004-projects.ts';
 import { Audit } from './1798156800005-audit.ts';
 import { Search } from './1798156800006-search.ts';
 import { Tallies } from './1798156800007-tallies.ts';
+import { Releases } from './1798156800008-releases.ts';
 import { Bulk } from './1798156800009-bulk.ts';
 import { Alerts } from './1798156800010-alerts.ts';
 
 /** Oldest first. A released migration never changes. */
-export const migrations = [InitialSchema, Accounts, Inbox, Mail, Projects, Audit, Search, Tallies, Bulk, Alerts];
+export const migrations = [
+  InitialSchema,
+  Accounts,
+  Inbox,
+  Mail,
+  Projects,
+  Audit,
+  Search,
+  Tallies,
+  Releases,
+  Bulk,
+  Alerts,
+];

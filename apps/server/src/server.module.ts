@@ -41,6 +41,7 @@ import { mail } from './mail/index.ts';
 import { MessagesController } from './messages/messages.controller.ts';
 import { MessagesService } from './messages/messages.service.ts';
 import { PostOffice } from './messages/post-office.ts';
+import { Redirections } from './messages/redirections.ts';
 import { UnmatchedMessages } from './messages/unmatched.ts';
 import { migration } from './migration/index.ts';
 import { Hints } from './operations/hints.ts';
@@ -55,6 +56,7 @@ import { QueuesController } from './queues/queues.controller.ts';
 import { Roster } from './queues/roster.ts';
 import { RulesService } from './queues/rules.service.ts';
 import { Idempotency } from './receipts/idempotency.ts';
+import { releases } from './releases/index.ts';
 import { requests } from './requests/index.ts';
 import { search } from './search/index.ts';
 import { KeySource } from './storage/key-source.ts';
@@ -86,7 +88,7 @@ const FEATURES = [
   mail,
   migration,
   projects,
-  requests,
+  releases, requests,
   search,
   tasks,
   web,
@@ -114,7 +116,7 @@ const FEATURES = [
     [Errands, Lanes, Relay],
     [IncidentGroups, IncidentsService, JobsService, LedgerService, ParkedReader, Polls, WaitSearch],
     [Hindrances, QueueLists, Roster, RulesService],
-    [MessagesService, PostOffice, UnmatchedMessages],
+    [MessagesService, PostOffice, Redirections, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
     [Closings, HistoryReader, WorkflowReader, WorkflowsService],
     [Hints, Housekeeping, Metrics, Shutdown],

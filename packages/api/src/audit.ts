@@ -7,9 +7,10 @@ export type AuditAction =
   | `instance.${'resolve' | 'modify' | 'fireTimer' | 'rescheduleTimer' | 'signal'}`
   | `instance.${'cancel' | 'terminate' | 'reset' | 'migrate'}`
   | `${'process' | 'decision' | 'form'}.deploy`
-  | `process.${'release' | 'stopStarts' | 'allowStarts' | 'suspend' | 'resume'}`
+  | `process.${'release' | 'stopStarts' | 'allowStarts' | 'discardStarts' | 'suspend' | 'resume'}`
   | `bulk.${'propose' | 'approve' | 'reject' | 'withdraw' | 'pause' | 'resume' | 'stop'}`
   | `queue.${'limit' | 'pause' | 'resume'}`
+  | `message.${'deliver' | 'dismiss'}`
   | `alert.${'create' | 'change' | 'delete'}`
   | `user.${'create' | 'change' | 'link' | 'signOut' | 'absence'}`
   | `group.${'save' | 'delete'}`
@@ -24,6 +25,7 @@ export type AuditSubjectKind =
   | 'operation'
   | 'jobType'
   | 'taskQueue'
+  | 'message'
   | 'alert'
   | 'user'
   | 'group'

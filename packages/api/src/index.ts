@@ -47,6 +47,7 @@ export type { ParkedChoice, ParkedDetail } from './parked.ts';
 export type { Person, Who } from './people.ts';
 export type * from './projects.ts';
 export type { Hindrance, JobType, QueueFigures, SeenWorker, TaskQueue } from './queues.ts';
+export type { ProcessReleases, ProcessVersion, ReleaseRequest, Signature, Suspension } from './releases.ts';
 export type { OwnRequest, RequestDetail, RequestType } from './requests.ts';
 export { fullPath, INBOX_ROLES, ROLES, rolesOfPeople, type Role, type Route } from './route.ts';
 export { routes, type BodyOf, type ProgramRouteName, type QueryOf, type ResponseOf, type RouteName } from './routes.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, key, name, page, paging, time, variables } from './common.ts';
+import { duration, empty, key, name, page, paging, reason, time, variables } from './common.ts';
 import { READERS, SENDERS, type Route } from './route.ts';
 
 const correlationKey = z.union([z.string().max(1000), z.number()]);
@@ -23,10 +23,12 @@ const sent = z.object({
 export type Sent = z.infer<typeof sent>;
 
 const nearSubscription = z.object({
+  key,
   name: z.string(),
   correlationKey: z.string(),
   differsIn: z.enum(['key', 'name', 'both', 'nothing']).meta({ description: 'With `nothing`, it came too late' }),
   workflowId: z.string(),
+  workflowType: z.string(),
   executionId: key,
   elementId: z.string(),
   since: time,
@@ -62,6 +64,37 @@ export const messageRoutes = {
     roles: READERS,
     body: z.strictObject({ name: name.optional(), correlationKey: correlationKey.optional(), ...paging }),
     response: page(unmatchedMessage),
+  },
+  getUnmatchedMessage: {
+    method: 'GET',
+    path: '/unmatched-messages/{key}',
+    summary: 'Read an unmatched message, with its variables',
+    roles: READERS,
+    response: unmatchedMessage.extend({
+      variables: variables.nullable().meta({ description: 'Null if they were too large to keep' }),
+    }),
+  },
+  deliverUnmatchedMessage: {
+    method: 'POST',
+    path: '/unmatched-messages/{key}/deliver',
+    summary: 'Give an unmatched message to a waiting subscription, whatever name and key that waits for',
+    roles: ['operator'],
+    idempotent: true,
+    body: z.strictObject({
+      subscription: key.max(19).meta({ description: 'The `key` of one of its `nearest`' }),
+      variables: variables.optional().meta({ description: "In the place of the message's own" }),
+      reason,
+    }),
+    response: empty,
+  },
+  dismissUnmatchedMessage: {
+    method: 'POST',
+    path: '/unmatched-messages/{key}/dismiss',
+    summary: 'Take a message off the list. If it is buffered, a later subscriber still gets it',
+    roles: ['operator'],
+    idempotent: true,
+    body: z.strictObject({ reason }),
+    response: empty,
   },
   broadcastSignal: {
     method: 'POST',

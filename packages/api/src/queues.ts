@@ -18,7 +18,7 @@ const change = z.object({ by: z.string(), reason: z.string().nullable(), at: tim
 const queueFigures = z.object({
   available: z.int().meta({ description: 'Jobs that wait for a worker' }),
   leased: z.int(),
-  delayed: z.int().meta({ description: 'Jobs that are backing off, or held' }),
+  delayed: z.int().meta({ description: 'Jobs that are backing off, held, or of a suspended process' }),
   oldestAvailableAt: time.nullable(),
   workers: z.int().meta({ description: 'How many workers are polling' }),
   concurrency: z.int().nullable(),

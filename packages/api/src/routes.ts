@@ -22,6 +22,7 @@ import { operationApprovalRoutes, operationRoutes } from './operations.ts';
 import { parkedRoutes } from './parked.ts';
 import { projectRoutes } from './projects.ts';
 import { queueRoutes } from './queues.ts';
+import { releaseRoutes } from './releases.ts';
 import { requestRoutes } from './requests.ts';
 import { searchRoutes } from './search.ts';
 import { sessionRoutes } from './session.ts';
@@ -33,6 +34,7 @@ import { workflowRoutes } from './workflows.ts';
 const programRoutes = {
   ...deploymentRoutes,
   ...diagramRoutes,
+  ...releaseRoutes,
   ...workflowRoutes,
   ...searchRoutes,
   ...instanceRoutes,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { duration, empty, key, MAX_PAGE_SIZE, name, page, paging, reason, time, variables } from './common.ts';
 import { effectSummary } from './ledger.ts';
 import { hindrance } from './queues.ts';
+import { suspension } from './releases.ts';
 import { READERS, type Route } from './route.ts';
 
 export const STATUSES = ['running', 'completed', 'failed', 'canceled', 'terminated', 'timedOut', 'continued'] as const;
@@ -49,6 +50,7 @@ export const workflow = workflowSummary.extend({
   ),
   effects: z.array(effectSummary).meta({ description: 'The latest 100 entries of its ledger' }),
   cancelRequested: z.boolean(),
+  suspended: suspension.nullable().meta({ description: 'Set while it runs, and its process or version is suspended' }),
   hindrances: z.array(hindrance).meta({ description: 'Why its available jobs are not being handed out' }),
   parent: z.object({ workflowId: z.string(), executionId: key }).nullable(),
 });

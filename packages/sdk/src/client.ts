@@ -30,6 +30,42 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('getProcessDiagram', { ...options, id, query });
   }
 
+  /** A process's versions, with their running instances and their share of new starts. */
+  getReleases(id: string, options?: CallOptions): Promise<Api.ProcessReleases> {
+    return this.#caller.call('getReleases', { ...options, id });
+  }
+
+  /** Chooses the version that takes new starts, and maybe another that takes a share of them. */
+  async releaseProcess(id: string, body: Api.BodyOf<'releaseProcess'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('releaseProcess', { ...options, id, body });
+  }
+
+  /** Refuses or holds new starts. Running instances go on. */
+  async stopStarts(id: string, body: Api.BodyOf<'stopStarts'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('stopStarts', { ...options, id, body });
+  }
+
+  async allowStarts(id: string, body: Api.BodyOf<'allowStarts'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('allowStarts', { ...options, id, body });
+  }
+
+  discardHeldStarts(
+    id: string,
+    body: Api.BodyOf<'discardHeldStarts'>,
+    options?: MutationOptions,
+  ): Promise<{ discarded: number }> {
+    return this.#caller.call('discardHeldStarts', { ...options, id, body });
+  }
+
+  /** Holds the jobs, timers, tasks and starts of a process, or of one version. */
+  async suspendProcess(id: string, body: Api.BodyOf<'suspendProcess'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('suspendProcess', { ...options, id, body });
+  }
+
+  async resumeProcess(id: string, body: Api.BodyOf<'resumeProcess'>, options?: MutationOptions): Promise<void> {
+    await this.#caller.call('resumeProcess', { ...options, id, body });
+  }
+
   start(
     body: Naming<Api.StartRequest, 'workflowType', Names['processId']>,
     options?: MutationOptions,
@@ -319,6 +355,27 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     options?: CallOptions,
   ): Promise<Api.Page<Api.UnmatchedMessage>> {
     return this.#caller.call('searchUnmatchedMessages', { ...options, body });
+  }
+
+  getUnmatchedMessage(id: string, options?: CallOptions): Promise<Api.ResponseOf<'getUnmatchedMessage'>> {
+    return this.#caller.call('getUnmatchedMessage', { ...options, id });
+  }
+
+  /** Gives it to one of the subscriptions that it nearly matches. */
+  async deliverUnmatchedMessage(
+    id: string,
+    body: Api.BodyOf<'deliverUnmatchedMessage'>,
+    options?: MutationOptions,
+  ): Promise<void> {
+    await this.#caller.call('deliverUnmatchedMessage', { ...options, id, body });
+  }
+
+  async dismissUnmatchedMessage(
+    id: string,
+    body: Api.BodyOf<'dismissUnmatchedMessage'>,
+    options?: MutationOptions,
+  ): Promise<void> {
+    await this.#caller.call('dismissUnmatchedMessage', { ...options, id, body });
   }
 
   searchTasks(body?: Api.TaskSearch, options?: CallOptions): Promise<Api.Page<Api.Task>> {

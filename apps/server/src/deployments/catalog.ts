@@ -3,6 +3,8 @@ import type { DefinitionRef } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { statement, type Sql } from '../database/sql.ts';
+import { readControls } from '../releases/controls.sql.ts';
+import { NO_CONTROL, releasedVersion, type Control } from '../releases/controls.ts';
 import { distinct } from '../support/collections.ts';
 import type { DefinitionKind } from './entities.ts';
 
@@ -57,7 +59,7 @@ function parametersOf(kind: DefinitionKind, { id, version, binding, deploymentKe
   return [kind, id, version ?? null, tag, binding?.kind === 'deployment' ? deploymentKey : null];
 }
 
-/** What is deployed in one namespace. It is replaced when the namespace's revision moves. */
+/** What is deployed and released in one namespace. It is replaced when the namespace's revision moves. */
 export class Catalog {
   /** Read along with the revision, so that the write path learns it without a statement of its own. */
   limitsConcurrency = false;
@@ -67,7 +69,17 @@ export class Catalog {
   constructor(
     private readonly namespaceId: number,
     readonly revision: number,
+    private readonly controls: Map<string, Control>,
   ) {}
+
+  controlOf(processId: string): Control {
+    return this.controls.get(processId) ?? NO_CONTROL;
+  }
+
+  /** The version that takes this workflow's start. Nothing for the latest. */
+  releasedVersion(processId: string, workflowId: string): number | undefined {
+    return releasedVersion(this.controlOf(processId), processId, workflowId);
+  }
 
   async find(sql: Sql, kind: DefinitionKind, wanted: Wanted): Promise<Found | undefined> {
     const parameters = parametersOf(kind, wanted);
@@ -95,7 +107,7 @@ export class Catalog {
 export class Catalogs {
   private readonly cached = new LRUCache<number, Catalog>({ max: 1000 });
 
-  /** Catalogs that know of every deployment acknowledged so far, on any node. */
+  /** Catalogs that know of every deployment, release and suspension acknowledged so far, on any node. */
   async current(sql: Sql, namespaceIds: number[]): Promise<Map<number, Catalog>> {
     const catalogs = new Map<number, Catalog>();
     for (const { id, revision, limits_concurrency } of await sql.runFor(
@@ -104,7 +116,8 @@ export class Catalogs {
       distinct(namespaceIds),
     )) {
       const known = this.cached.get(id);
-      const catalog = known && known.revision >= revision ? known : new Catalog(id, revision);
+      const catalog =
+        known && known.revision >= revision ? known : new Catalog(id, revision, await readControls(sql, id));
       catalog.limitsConcurrency = limits_concurrency;
       this.cached.set(id, catalog);
       catalogs.set(id, catalog);

@@ -1,8 +1,8 @@
 import type { Process } from '@millrace/bpmn';
-import { startTriggersOf, type ResourceReading } from '@millrace/engine';
+import type { ResourceReading } from '@millrace/engine';
 import { In, type EntityManager } from 'typeorm';
 import { NamespaceEntity } from '../access/entities.ts';
-import { encode, encodeBytes } from '../storage/codec.ts';
+import { encodeBytes } from '../storage/codec.ts';
 import { checksumOf } from '../storage/hashes.ts';
 import { compareKeys } from '../storage/keys.ts';
 import { chunksOf, distinct, must } from '../support/collections.ts';
@@ -11,9 +11,9 @@ import {
   DeploymentEntity,
   DeploymentMemberEntity,
   ResourceEntity,
-  StartTriggerEntity,
   type DefinitionKind,
 } from './entities.ts';
+import { armStartTriggers } from './start-triggers.ts';
 
 export interface CheckedFile extends ResourceReading {
   content: Uint8Array;
@@ -38,10 +38,12 @@ export class DeploymentRecord {
     private readonly now: number,
   ) {}
 
-  async store(files: CheckedFile[]): Promise<{ key: string; definitions: DefinitionEntity[] }> {
+  /** The namespace must be locked, so that versions count up without gaps. A pinned process keeps its start events. */
+  async store(
+    files: CheckedFile[],
+    isPinned: (processId: string) => boolean,
+  ): Promise<{ key: string; definitions: DefinitionEntity[] }> {
     const { manager, namespaceId } = this;
-    // Deployments to one namespace take turns, so versions count up without gaps.
-    await manager.findOne(NamespaceEntity, { where: { id: namespaceId }, lock: { mode: 'for_no_key_update' } });
     const drafts = await this.draftsOf(files);
     const latest = await this.latestVersionsOf(drafts);
     const unchanged = drafts.flatMap((draft) => {
@@ -66,7 +68,8 @@ export class DeploymentRecord {
     }
     for (const process of files.flatMap(({ processes }) => processes)) {
       const definition = added.find(({ kind, id }) => kind === 'process' && id === process.id);
-      if (definition) await this.replaceStartTriggers(process, definition.key);
+      if (definition && !isPinned(process.id))
+        await armStartTriggers(manager, namespaceId, process, definition.key, this.now, 'deployment');
     }
     await manager.increment(NamespaceEntity, { id: namespaceId }, 'revision', 1);
     return { key, definitions };
@@ -123,23 +126,5 @@ export class DeploymentRecord {
     if (keys.length !== 1) return undefined;
     const members = await this.manager.countBy(DeploymentMemberEntity, { deploymentKey: In(keys) });
     return members === definitions.length ? must(keys[0], 'deployment') : undefined;
-  }
-
-  private async replaceStartTriggers(process: Process, definitionKey: string): Promise<void> {
-    const owner = { namespaceId: this.namespaceId, processId: process.id };
-    await this.manager.delete(StartTriggerEntity, owner);
-    const triggers = startTriggersOf(process, this.now).map((trigger) => ({
-      ...owner,
-      definitionKey,
-      elementId: trigger.elementId,
-      kind: trigger.kind,
-      ...(trigger.kind === 'timer'
-        ? {
-            dueAt: new Date(trigger.schedule.dueAt),
-            cycle: trigger.schedule.cycle && encode('value', trigger.schedule.cycle),
-          }
-        : { name: trigger.name }),
-    }));
-    for (const some of chunksOf(triggers, ROWS_PER_STATEMENT)) await this.manager.insert(StartTriggerEntity, some);
   }
 }

@@ -6,11 +6,13 @@ import type { Sql } from '../database/sql.ts';
 import { ApiError, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
+import { LOCK_NAMESPACE, readControls } from '../releases/controls.sql.ts';
+import type { Control } from '../releases/controls.ts';
 import { must } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
 import { DeploymentRecord } from './deployment-record.ts';
-import type { DefinitionKind } from './entities.ts';
+import type { DefinitionEntity, DefinitionKind } from './entities.ts';
 
 /** Text has been decoded already, and is stored as UTF-8 whatever its XML declaration says. */
 function bytesOf({ name, content, encoding }: DeployRequest['resources'][number]): Buffer {
@@ -24,6 +26,13 @@ function refusal(problems: Problem[], [first, ...others]: Problem[]): ApiError {
   const more = others.length === 0 ? '' : ` \`problems\` lists ${others.length} more.`;
   const detail = `Nothing was deployed. ${resource}${line === undefined ? '' : `, line ${line}`}: ${message}${more}`;
   return new ApiError(400, 'INVALID_DEPLOYMENT', detail, problems);
+}
+
+function unreleased({ kind, id, version, resourceName }: DefinitionEntity, controls: Map<string, Control>): Problem[] {
+  const release = kind === 'process' && controls.get(id)?.release;
+  if (!release || version === release.version || version === release.canary?.version) return [];
+  const message = `Version ${version} of "${id}" takes no new starts, because they are pinned to version ${release.version}. Release it when it should.`;
+  return [{ severity: 'warning', code: 'NOT_RELEASED', message, resource: resourceName }];
 }
 
 @Injectable()
@@ -53,7 +62,9 @@ export class DeploymentsService {
     const deployment = await this.idempotency.once(call, async (manager, sql) => {
       await prepare?.(sql, files);
       const record = new DeploymentRecord(manager, call.namespace.id, call.principal.name, now);
-      const { key, definitions } = await record.store(files);
+      await sql.run(LOCK_NAMESPACE, call.namespace.id);
+      const controls = await readControls(sql, call.namespace.id);
+      const { key, definitions } = await record.store(files, (id) => Boolean(controls.get(id)?.release));
       const list = (wanted: DefinitionKind): Deployment['processes'] =>
         definitions.filter(({ kind }) => kind === wanted).map(({ id, version }) => ({ id, version }));
       for (const { kind, id, version } of definitions) {
@@ -65,7 +76,7 @@ export class DeploymentsService {
         processes: list('process'),
         decisions: list('decision'),
         forms: list('form'),
-        problems,
+        problems: [...problems, ...definitions.flatMap((definition) => unreleased(definition, controls))],
       };
     });
     // A start timer may be due at once.

@@ -3,12 +3,16 @@ import type { JsonObject } from '@millrace/feel';
 import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
 import { Namespaces } from '../access/namespaces.service.ts';
+import { Database } from '../database/database.ts';
 import type { Operation } from '../messages/operations.ts';
 import { PostOffice } from '../messages/post-office.ts';
-import { receiptForFollowUp } from '../receipts/receipt.ts';
+import { receiptForFollowUp, type Outcome } from '../receipts/receipt.ts';
+import { isHold } from '../releases/controls.ts';
+import { holdStart } from '../releases/held-starts.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
+import { Clock } from '../time/clock.ts';
 import { ENGINE, type Order } from '../write-path/orders.ts';
 import { Writer } from '../write-path/writer.ts';
 import type { FollowUpRow } from './lanes.ts';
@@ -35,6 +39,8 @@ export class Errands {
     private readonly namespaces: Namespaces,
     private readonly writer: Writer,
     private readonly postOffice: PostOffice,
+    private readonly database: Database,
+    private readonly clock: Clock,
   ) {}
 
   /** It gives the further follow-ups that must be done before the lane's next, so that signals keep their order. */
@@ -43,6 +49,17 @@ export class Errands {
     const namespace = await this.namespaces.withId(row.namespace_id);
     const variables = row.variables ? decode<JsonObject>('value', row.variables) : undefined;
     return this.perform({ key: row.key, namespace, sender, messageKey: row.message_key, variables }, errand);
+  }
+
+  /** It is `done` once it has started, or has been refused for good. */
+  async tryStart(trip: Trip, action: StartAction): Promise<'done' | 'held'> {
+    const idPolicy = action.caller ? 'allowAfterClose' : 'rejectDuplicate';
+    const outcome = await this.attempt(trip, 'start', { ...action, idPolicy });
+    if ('value' in outcome) return 'done';
+    if (isHold(outcome.refusal.code)) return 'held';
+    const amends = afterRefusedStart(action);
+    if (amends) await this.perform({ ...trip, sender: action.workflowId }, amends);
+    return 'done';
   }
 
   private async perform(trip: Trip, errand: Errand): Promise<{ partition: number; lanes: string[] } | void> {
@@ -71,9 +88,9 @@ export class Errands {
   }
 
   private async start(trip: Trip, action: StartAction): Promise<void> {
-    const order = { ...action, variables: trip.variables ?? action.variables, idPolicy: 'allowAfterClose' } as const;
-    const amends = (await this.tell(trip, 'start', order)) ? undefined : afterRefusedStart(action);
-    if (amends) await this.perform({ ...trip, sender: action.workflowId }, amends);
+    const start = { ...action, variables: trip.variables ?? action.variables };
+    if ((await this.tryStart(trip, start)) === 'done') return;
+    await this.database.transaction((sql) => holdStart(sql, trip.key, trip.namespace.id, this.clock.now(), start));
   }
 
   private async deliver(trip: Trip, { subscriptionKey, messageId, ...errand }: DeliverErrand): Promise<void> {
@@ -82,10 +99,12 @@ export class Errands {
   }
 
   /** Whether the instance took it. */
-  private async tell({ key, namespace }: Trip, step: string, order: Order): Promise<boolean> {
-    return (
-      'value' in (await this.writer.attempt({ namespace, by: ENGINE, receipt: receiptForFollowUp(key, step), order }))
-    );
+  private async tell(trip: Trip, step: string, order: Order): Promise<boolean> {
+    return 'value' in (await this.attempt(trip, step, order));
+  }
+
+  private attempt({ key, namespace }: Trip, step: string, order: Order): Promise<Outcome> {
+    return this.writer.attempt({ namespace, by: ENGINE, receipt: receiptForFollowUp(key, step), order });
   }
 
   private post({ key, namespace }: Trip, operation: Operation): Promise<{ partition: number; lanes: string[] }> {

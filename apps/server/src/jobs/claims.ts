@@ -11,6 +11,7 @@ import {
   RULES_IN_FORCE,
   type Usage,
 } from '../queues/rules.ts';
+import { holdLocked } from '../releases/held-waits.ts';
 import type { Clock } from '../time/clock.ts';
 import type { PollGroup } from './polls.ts';
 
@@ -29,7 +30,7 @@ const firstJobs = (condition: string): string => `
   SELECT job.key, job.checkpoint, job.tracked FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
     SELECT key, checkpoint, tracked, priority, created_at FROM job
     WHERE partition = $4 AND namespace_id = $1 AND task_queue = $2 AND type = wanted.type
-      AND status = 'ready' AND lease_until IS NULL AND ${condition}
+      AND held_by = 0 AND status = 'ready' AND lease_until IS NULL AND ${condition}
       AND (NOT tracked OR EXISTS (
         SELECT FROM instance WHERE partition = $4 AND key = job.key & ~${MAX_SERIAL}::bigint FOR NO KEY UPDATE SKIP LOCKED))
     ORDER BY priority DESC, created_at, key LIMIT wanted.most FOR UPDATE SKIP LOCKED
@@ -37,10 +38,17 @@ const firstJobs = (condition: string): string => `
 
 const CLAIM = statement<Candidate>(firstJobs('true'));
 
-/** One statement both claims and learns that no rule applies, so a poll under no rule pays for no other. */
-const CLAIM_UNLESS_RULED = statement<Omit<Candidate, 'key'> & { key: string | null; is_ruled: boolean }>(`
-  WITH rules AS MATERIALIZED (SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled)
-  SELECT job.*, is_ruled FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
+type FirstLook = Omit<Candidate, 'key'> & { key: string | null; is_ruled: boolean; has_suspensions: boolean };
+
+/** One statement both claims and learns that no rule or suspension applies, so such a poll pays for no other. */
+const CLAIM_UNLESS_RULED = statement<FirstLook>(`
+  WITH rules AS MATERIALIZED (
+    SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled,
+      EXISTS (SELECT FROM suspension WHERE namespace_id = $1) AS has_suspensions
+  ) SELECT job.*, is_ruled, has_suspensions FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
+
+/** Where there is one job of a suspended instance there are often thousands, so this many more are looked at. */
+const LOOK_AHEAD = 2000;
 
 /** The jobs that a group of polls may have now, best first. They are locked until the transaction ends. */
 export class Claim {
@@ -48,6 +56,8 @@ export class Claim {
     readonly candidates: Candidate[],
     private readonly namespaceId: number,
     private readonly rules: Usage[],
+    /** It met jobs of suspended instances, which may have stood in the way of others. */
+    readonly wasHindered: boolean,
   ) {}
 
   /** It may take the lock on the namespace's rules, so a transaction must claim in the order of namespace ids. */
@@ -56,11 +66,23 @@ export class Claim {
     const wanted = [namespace.id, taskQueue, types, partition];
     const ofEach = types.map(() => limit);
     const rows = await sql.run(CLAIM_UNLESS_RULED, ...wanted, ofEach, limit);
+    const claimOf = async (found: Candidate[], rules: Usage[]): Promise<Claim> => {
+      const held = rows[0]?.has_suspensions ? await holdLocked(sql, 'job', partition, found) : undefined;
+      if (!held?.size) return new Claim(found, namespace.id, rules, false);
+      const ahead = types.map(() => LOOK_AHEAD);
+      await holdLocked(sql, 'job', partition, await sql.run(CLAIM, ...wanted, ahead, LOOK_AHEAD));
+      return new Claim(
+        found.filter(({ key }) => !held.has(key)),
+        namespace.id,
+        rules,
+        true,
+      );
+    };
     if (!rows[0]?.is_ruled) {
       const found = rows.flatMap(({ key, checkpoint, tracked }) =>
         key === null ? [] : [{ key, checkpoint, tracked }],
       );
-      return new Claim(found, namespace.id, []);
+      return claimOf(found, []);
     }
 
     await lockRules(sql, namespace.id);
@@ -69,7 +91,7 @@ export class Claim {
     const allowed = types.map((type) => room(rules.filter((rule) => appliesTo(rule, type))));
     const inAll = room(rules.filter(({ scope }) => scope === 'queue'));
     const hasRoom = allowed.some((most) => most > 0);
-    return new Claim(hasRoom ? await sql.run(CLAIM, ...wanted, allowed, inAll) : [], namespace.id, rules);
+    return claimOf(hasRoom ? await sql.run(CLAIM, ...wanted, allowed, inAll) : [], rules);
   }
 
   /** Counts the jobs that were handed out against the rates. It answers when a rate that is used up next has room. */

@@ -115,8 +115,8 @@ export class Handout {
       this.lease(sql, now, [...unreadable, ...failed], SET_ASIDE_MARK + newSecret(), SET_ASIDE),
     ]);
     look.easesAt = await claim.settle(sql, this.clock.now(), handedOut);
-    look.sawAll = candidates.length < limit && handedOut.length === candidates.length;
-    this.hasLeftovers ||= candidates.length > 0 && !look.sawAll;
+    look.sawAll = !claim.wasHindered && candidates.length < limit && handedOut.length === candidates.length;
+    this.hasLeftovers ||= claim.wasHindered || (candidates.length > 0 && !look.sawAll);
   }
 
   /** Gives the polls what they want, the longest waiting first, and reserves them. */

@@ -104,7 +104,7 @@ export class MailboxStore {
       })),
     );
     const [taken, letGo] = [locks.filter((lock) => lock.workflow_id), locks.filter((lock) => !lock.workflow_id)];
-    const published = added.flatMap(({ message, channel }) => (channel === 'message' ? [message] : []));
+    const published = added.filter(({ channel }) => channel === 'message');
     await Promise.all([
       this.insert(added.filter(({ message }) => isKept(message))),
       noteUnmatched(sql, partition, published, changed),

@@ -1,7 +1,8 @@
-import type { Page, Sent, UnmatchedMessage } from '@millrace/api';
+import type { Page, ResponseOf, Sent, UnmatchedMessage } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
 import { MessagesService } from './messages.service.ts';
+import { Redirections } from './redirections.ts';
 import { UnmatchedMessages } from './unmatched.ts';
 
 @Controller()
@@ -9,6 +10,7 @@ export class MessagesController {
   constructor(
     private readonly messages: MessagesService,
     private readonly unmatched: UnmatchedMessages,
+    private readonly redirections: Redirections,
   ) {}
 
   @Endpoint('publishMessage')
@@ -19,6 +21,21 @@ export class MessagesController {
   @Endpoint('searchUnmatchedMessages')
   searchUnmatched(@Input() call: Call<'searchUnmatchedMessages'>): Promise<Page<UnmatchedMessage>> {
     return this.unmatched.search(call);
+  }
+
+  @Endpoint('getUnmatchedMessage')
+  getUnmatched(@Input() call: Call<'getUnmatchedMessage'>): Promise<ResponseOf<'getUnmatchedMessage'>> {
+    return this.unmatched.get(call);
+  }
+
+  @Endpoint('deliverUnmatchedMessage')
+  deliverUnmatched(@Input() call: Call<'deliverUnmatchedMessage'>): Promise<ResponseOf<'deliverUnmatchedMessage'>> {
+    return this.redirections.deliver(call);
+  }
+
+  @Endpoint('dismissUnmatchedMessage')
+  dismissUnmatched(@Input() call: Call<'dismissUnmatchedMessage'>): Promise<ResponseOf<'dismissUnmatchedMessage'>> {
+    return this.redirections.dismiss(call);
   }
 
   @Endpoint('broadcastSignal')

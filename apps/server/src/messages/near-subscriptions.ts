@@ -52,8 +52,8 @@ const GUESSED = statement<Found>(`
     FROM ${WAITING} AND loose_name = guessed_name AND loose_key = guessed_key LIMIT ${MAX_NEAREST}
   ) found LIMIT ${MAX_NEAREST * 10}`);
 
-const WORKFLOW_IDS = statement<{ key: string; workflow_id: string }>(
-  'SELECT key, workflow_id FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])',
+const WORKFLOW_IDS = statement<{ key: string; workflowId: string; workflowType: string }>(
+  'SELECT key, workflow_id AS "workflowId", workflow_type AS "workflowType" FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])',
 );
 
 /** The loose names of the messages that anything in the namespace waits for. */
@@ -103,19 +103,21 @@ export async function nearestTo(
     .slice(0, MAX_NEAREST)
     .map((found) => ({ ...found, ...splitKey(found.key) }));
 
-  const workflowIds = new Map<string, string>();
+  const owners = new Map<string, Pick<NearSubscription, 'workflowId' | 'workflowType'>>();
   for (const [partition, some] of groupBy(nearest, (found) => found.partition)) {
     const keys = some.map(({ instanceKey }) => instanceKey);
-    for (const row of await sql.run(WORKFLOW_IDS, partition, keys)) workflowIds.set(row.key, row.workflow_id);
+    for (const { key: instanceKey, ...owner } of await sql.run(WORKFLOW_IDS, partition, keys))
+      owners.set(instanceKey, owner);
   }
   return nearest.flatMap((found) => {
-    const workflowId = workflowIds.get(found.instanceKey);
-    if (workflowId === undefined) return [];
+    const owner = owners.get(found.instanceKey);
+    if (!owner) return [];
     return {
+      key: found.key,
       name: found.name,
       correlationKey: found.correlationKey,
       differsIn: differenceOf(message, found),
-      workflowId,
+      ...owner,
       executionId: found.instanceKey,
       elementId: found.elementId,
       since: found.created_at.toISOString(),

@@ -1,14 +1,17 @@
-import type { Page, UnmatchedMessage } from '@millrace/api';
+import type { Page, ResponseOf, UnmatchedMessage, Variables } from '@millrace/api';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
-import { deleteByKeys, Insert } from '../database/table.ts';
+import { deleteByKeys, Insert, type RowOf } from '../database/table.ts';
+import { notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
 import { Limits } from '../limits.ts';
+import { decode } from '../storage/codec.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
+import { keyInPath, type Caller } from '../write-path/requests.ts';
 import type { Message } from './messages.sql.ts';
 import { awaitedNames, nearestTo } from './near-subscriptions.ts';
 
@@ -17,26 +20,40 @@ interface Row extends Pick<UnmatchedMessage, 'key' | 'name' | 'correlationKey' |
   expires_at: Date;
 }
 
-const ADD = new Insert(
-  'unmatched_message',
-  {
-    key: 'bigint',
-    namespace_id: 'integer',
-    name: 'text',
-    correlation_key: 'text',
-    message_id: 'text',
-    published_at: 'timestamptz',
-    expires_at: 'timestamptz',
-  },
-  'ON CONFLICT DO NOTHING',
-);
-const REMOVE = deleteByKeys('unmatched_message');
+/** With the limit on their number, this bounds what the list stores. */
+const MAX_KEPT_BYTES = 32 * 1024;
+
+const COLUMNS = {
+  key: 'bigint',
+  namespace_id: 'integer',
+  name: 'text',
+  correlation_key: 'text',
+  message_id: 'text',
+  published_at: 'timestamptz',
+  expires_at: 'timestamptz',
+  variables: 'bytea',
+} as const;
+
+const ADD = new Insert('unmatched_message', COLUMNS, 'ON CONFLICT DO NOTHING');
+export const REMOVE = deleteByKeys('unmatched_message');
+
+const OWN_VARIABLES = 'SELECT variables FROM message WHERE partition = $1 AND key = unmatched_message.key';
+
+const COPY_VARIABLES = statement(`
+  UPDATE unmatched_message SET variables = (${OWN_VARIABLES} AND length(variables) <= ${MAX_KEPT_BYTES})
+  WHERE partition = $1 AND key = ANY($2::bigint[])`);
+
+const FIELDS = 'key, name, correlation_key AS "correlationKey", message_id AS "messageId", published_at, expires_at';
+
+const ONE = statement<Row & { variables: Buffer | null }>(`
+  SELECT ${FIELDS}, coalesce(variables, (${OWN_VARIABLES})) AS variables
+  FROM unmatched_message WHERE partition = $1 AND key = $2 AND namespace_id = $3`);
 
 const NEWEST_FIRST = 'ORDER BY published_at DESC, key DESC';
 
 /** It applies both bounds itself, so the list does not depend on when the last trimming was. */
 const SEARCH = statement<Row>(`
-  SELECT key, name, correlation_key AS "correlationKey", message_id AS "messageId", published_at, expires_at
+  SELECT ${FIELDS}
   FROM (SELECT * FROM unmatched_message WHERE namespace_id = $1 AND published_at >= $2 ${NEWEST_FIRST} LIMIT $3) kept
   WHERE ($4::text IS NULL OR name = $4) AND ($5::text IS NULL OR correlation_key = $5)
     AND ($6::timestamptz IS NULL OR (published_at, key) < ($6, $7::bigint))
@@ -59,21 +76,50 @@ const TRIM = statement<object>(`
 
 const TRIM_EVERY_MS = 60_000;
 
+function rowOf(message: Message, variables?: Buffer): RowOf<typeof COLUMNS> {
+  return {
+    key: message.key,
+    namespace_id: message.namespaceId,
+    name: message.name,
+    correlation_key: message.correlationKey,
+    message_id: message.messageId,
+    published_at: message.publishedAt,
+    expires_at: message.expiresAt,
+    variables: variables && variables.length <= MAX_KEPT_BYTES ? variables : null,
+  };
+}
+
+const isUntaken = ({ takenBy }: Message): boolean => takenBy.length === 0;
+
 /** Lists the messages that no one has, and drops those that someone has now. A refused delivery lists one again. */
-export async function noteUnmatched(sql: Sql, partition: number, added: Message[], changed: Message[]): Promise<void> {
-  const taken = changed.filter(({ takenBy }) => takenBy.length > 0).map(({ key }) => key);
-  const rows = [...added, ...changed]
-    .filter(({ takenBy }) => takenBy.length === 0)
-    .map((message) => ({
-      key: message.key,
-      namespace_id: message.namespaceId,
-      name: message.name,
-      correlation_key: message.correlationKey,
-      message_id: message.messageId,
-      published_at: message.publishedAt,
-      expires_at: message.expiresAt,
-    }));
-  await Promise.all([ADD.run(sql, partition, rows), sql.runFor(taken, REMOVE, partition, taken)]);
+export async function noteUnmatched(
+  sql: Sql,
+  partition: number,
+  added: { message: Message; variables: Buffer }[],
+  changed: Message[],
+): Promise<void> {
+  const taken = changed.filter((message) => !isUntaken(message)).map(({ key }) => key);
+  const again = changed.filter(isUntaken).map((message) => rowOf(message));
+  const rows = added.flatMap(({ message, variables }) => (isUntaken(message) ? [rowOf(message, variables)] : []));
+  await Promise.all([
+    ADD.run(sql, partition, [...rows, ...again]),
+    sql.runFor(
+      again,
+      COPY_VARIABLES,
+      partition,
+      again.map(({ key }) => key),
+    ),
+    sql.runFor(taken, REMOVE, partition, taken),
+  ]);
+}
+
+/** The message whose key is in the path. Larger variables are still there for as long as it is buffered. */
+export async function readUnmatched(sql: Sql, call: Caller): Promise<Row & { variables: Buffer | null }> {
+  const { partition } = keyInPath(call, 'message');
+  const [row] = await sql.run(ONE, partition, call.id, call.namespace.id);
+  if (row) return row;
+  const detail = 'No unmatched message has this key. It may have been delivered or dismissed: look at the list again.';
+  throw notFound('MESSAGE_NOT_FOUND', detail);
 }
 
 /** Keeps the messages that matched nothing in view, for a bounded time and number. */
@@ -105,16 +151,27 @@ export class UnmatchedMessages implements OnApplicationBootstrap {
       (row) => row,
     );
     const items: UnmatchedMessage[] = [];
-    for (const { published_at, expires_at, ...message } of page.items) {
-      items.push({
-        ...message,
-        publishedAt: published_at.toISOString(),
-        expiresAt: expires_at.toISOString(),
-        buffered: expires_at > published_at && expires_at.getTime() > this.clock.now(),
-        nearest: await this.database.transaction((sql) => nearestTo(sql, id, names, message)),
-      });
-    }
+    for (const row of page.items) items.push(await this.itemOf(id, names, row));
     return { items, next: page.next };
+  }
+
+  async get(call: Call<'getUnmatchedMessage'>): Promise<ResponseOf<'getUnmatchedMessage'>> {
+    const { id } = call.namespace;
+    const [{ variables, ...row }, names] = await this.database.transaction(
+      async (sql) => [await readUnmatched(sql, call), await awaitedNames(sql, id)] as const,
+    );
+    return { ...(await this.itemOf(id, names, row)), variables: variables && decode<Variables>('value', variables) };
+  }
+
+  private async itemOf(namespaceId: number, names: string[], row: Row): Promise<UnmatchedMessage> {
+    const { published_at, expires_at, ...message } = row;
+    return {
+      ...message,
+      publishedAt: published_at.toISOString(),
+      expiresAt: expires_at.toISOString(),
+      buffered: expires_at > published_at && expires_at.getTime() > this.clock.now(),
+      nearest: await this.database.transaction((sql) => nearestTo(sql, namespaceId, names, message)),
+    };
   }
 
   private bounds(): [since: string, count: number] {

@@ -4,6 +4,7 @@ import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
 import type { Call } from '../http/endpoint.ts';
 import { badCursor, DEFAULT_PAGE_SIZE } from '../http/paging.ts';
+import { jobIsSuspended } from '../releases/suspension.sql.ts';
 import { Roster } from './roster.ts';
 import { IS_LEASED, type Rule, type Scope } from './rules.ts';
 
@@ -25,7 +26,7 @@ interface WorkerRow extends Placed, Omit<SeenWorker, 'lastPollAt'> {
   last_poll_at: Date;
 }
 
-const IS_AVAILABLE = `status = 'ready' AND lease_until IS NULL`;
+const IS_AVAILABLE = 'is_ready AND lease_until IS NULL';
 
 // In each list, $1 is the namespace, $2 the place to go on from, $3 the length and $4 the start of "is polling".
 
@@ -34,9 +35,12 @@ const queues = (scope: Scope, ofJob: string, ofWorker: string): Statement<QueueR
     SELECT *, name AS place FROM (
       SELECT ${ofJob} AS name, count(*) FILTER (WHERE ${IS_AVAILABLE})::integer AS available,
         count(*) FILTER (WHERE ${IS_LEASED})::integer AS leased,
-        count(*) FILTER (WHERE status <> 'ready' AND lease_until IS NULL)::integer AS delayed,
+        count(*) FILTER (WHERE NOT is_ready AND lease_until IS NULL)::integer AS delayed,
         min(created_at) FILTER (WHERE ${IS_AVAILABLE}) AS oldest
-      FROM job WHERE namespace_id = $1 GROUP BY 1
+      FROM (
+        SELECT *, status = 'ready' AND held_by = 0 AND NOT ${jobIsSuspended('job')} AS is_ready
+        FROM job WHERE namespace_id = $1 OFFSET 0
+      ) job GROUP BY 1
     ) jobs FULL JOIN (
       SELECT polled AS name, count(DISTINCT worker.name)::integer AS workers FROM worker, unnest(${ofWorker}) polled
       WHERE namespace_id = $1 AND last_poll_at >= $4 GROUP BY 1

@@ -1,8 +1,11 @@
+import type { AuditAction } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
+import { recordAudit, type AuditDetails } from '../audit/record.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { conflict, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
+import { LOCK_NAMESPACE } from '../releases/controls.sql.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 import { readDuration } from '../time/durations.ts';
 import { Commits } from '../write-path/commits.ts';
@@ -12,8 +15,12 @@ type LimitCall = Call<'limitJobType' | 'limitTaskQueue'>;
 type PauseCall = Call<'pauseJobType' | 'resumeJobType'>;
 type Done = Record<string, never>;
 
-/** A deployment may hold this row for long. Waiting for it first keeps hand-outs from waiting behind us. */
-const LOCK_NAMESPACE = statement('SELECT FROM namespace WHERE id = $1 FOR NO KEY UPDATE');
+interface Deed {
+  action: AuditAction;
+  scope: Scope;
+  name: string;
+  details?: AuditDetails;
+}
 
 const SET_LIMITS = statement(`
   INSERT INTO job_rule (namespace_id, scope, name, limits_by, limits_reason, limits_at,
@@ -56,7 +63,8 @@ export class RulesService {
       throw invalid('INVALID_REQUEST', 'rate.per: it must be from 1ms to 31d. For ten jobs a second, give 10 per 1s.');
     }
     const rule = [call.namespace.id, scope, name];
-    return this.change(call, async (sql) => {
+    const details = { concurrency, rate: rate && `${rate.count}/${rate.per}` };
+    return this.change(call, { action: 'queue.limit', scope, name, details }, async (sql) => {
       await sql.run(SET_LIMITS, ...rule, ...this.signature(call), concurrency, rate?.count, rate?.per, perMs);
       if (!rate) await sql.run(FORGET_GRANTS, ...rule);
       await sql.run(NOTE_CONCURRENCY, call.namespace.id);
@@ -64,12 +72,15 @@ export class RulesService {
   }
 
   pause(call: PauseCall): Promise<Done> {
-    return this.change(call, (sql) => sql.run(PAUSE, call.namespace.id, call.body.type, ...this.signature(call)));
+    const { type } = call.body;
+    return this.change(call, { action: 'queue.pause', scope: 'type', name: type }, (sql) =>
+      sql.run(PAUSE, call.namespace.id, type, ...this.signature(call)),
+    );
   }
 
   resume(call: PauseCall): Promise<Done> {
     const { type } = call.body;
-    return this.change(call, async (sql) => {
+    return this.change(call, { action: 'queue.resume', scope: 'type', name: type }, async (sql) => {
       if ((await sql.run(RESUME, call.namespace.id, type, ...this.signature(call))).length > 0) return;
       throw conflict(
         'NOT_PAUSED',
@@ -82,11 +93,18 @@ export class RulesService {
     return [principal.name, body.reason, toRfc3339(this.clock.now())];
   }
 
-  private async change(call: LimitCall | PauseCall, write: (sql: Sql) => Promise<unknown>): Promise<Done> {
+  private async change(
+    call: LimitCall | PauseCall,
+    { action, scope, name, details }: Deed,
+    write: (sql: Sql) => Promise<unknown>,
+  ): Promise<Done> {
+    const subject = { kind: scope === 'type' ? 'jobType' : 'taskQueue', id: name } as const;
     await this.idempotency.once(call, async (_, sql) => {
+      // A deployment may hold this row for long. Waiting for it first keeps hand-outs from waiting behind us.
       await sql.run(LOCK_NAMESPACE, call.namespace.id);
       await lockRules(sql, call.namespace.id);
       await write(sql);
+      await recordAudit(sql, call, this.clock.now(), { action, subject, reason: call.body.reason, details });
       return {};
     });
     for (const partition of call.namespace.partitions) this.commits.emit('room', partition);

@@ -1,6 +1,7 @@
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { Insert } from '../database/table.ts';
+import { isHold } from '../releases/controls.ts';
 import { decode, encode } from '../storage/codec.ts';
 import type { Outcome, Receipt } from './receipt.ts';
 
@@ -23,6 +24,9 @@ const KEY_REUSED: Outcome = {
   },
 };
 
+const isKept = (outcome: Outcome): boolean =>
+  'value' in outcome || (outcome.refusal.status !== 400 && !isHold(outcome.refusal.code));
+
 /** The receipts that one transaction needs. */
 export class ReceiptBook {
   private constructor(private readonly stored: Map<string, { fingerprint: string; outcome: Buffer }>) {}
@@ -41,13 +45,12 @@ export class ReceiptBook {
   }
 
   /**
-   * Keeps the new answers, except to invalid requests. If another node is storing one of them, the transaction loses
+   * Keeps the new answers, except to invalid or held requests. If another node is storing one of them, the transaction loses
    * a race, and its next try finds that answer.
    */
   store(sql: Sql, partition: number, now: number, answers: { receipt?: Receipt; outcome: Outcome }[]): Promise<void> {
     const rows = answers.flatMap(({ receipt, outcome }) => {
-      if (!receipt || this.stored.has(receipt.id) || ('refusal' in outcome && outcome.refusal.status === 400))
-        return [];
+      if (!receipt || this.stored.has(receipt.id) || !isKept(outcome)) return [];
       const { id, fingerprint } = receipt;
       return [{ id: Buffer.from(id, 'hex'), fingerprint, created_at: now, outcome: encode('receipt', outcome) }];
     });

@@ -10,6 +10,7 @@ import { Catalogs, refOf, type Catalog } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
 import { conflict, notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
+import { activeCanary } from '../releases/controls.ts';
 import { must } from '../support/collections.ts';
 import type { Caller } from '../write-path/requests.ts';
 
@@ -19,11 +20,9 @@ export interface Requestable {
   form: FormSchema;
 }
 
-const LATEST = statement<{ key: string; processId: string; version: number }>(`
-  SELECT key, id AS "processId", version FROM (
-    SELECT DISTINCT ON (id) key, id, version, is_requestable FROM definition
-    WHERE namespace_id = $1 AND kind = 'process' ORDER BY id, version DESC
-  ) latest WHERE is_requestable`);
+const EVER_REQUESTABLE = statement<{ id: string }>(
+  `SELECT DISTINCT id FROM definition WHERE namespace_id = $1 AND kind = 'process' AND is_requestable`,
+);
 
 export const NO_FORM = generateForm({ variables: {}, readOnly: true, writes: [] });
 
@@ -40,7 +39,7 @@ const typeOf = ({ id, name, documentation }: Process, version: number): RequestT
   description: documentation ?? null,
 });
 
-/** The processes that people start themselves. Only the latest version of each counts. */
+/** The processes that people start themselves. Only the versions that take new starts count. */
 @Injectable()
 export class RequestTypes {
   constructor(
@@ -50,9 +49,13 @@ export class RequestTypes {
   ) {}
 
   list({ namespace, principal }: Call<'listRequestTypes'>): Promise<Page<RequestType>> {
-    return this.database.snapshot(async (sql) => {
+    return this.database.transaction(async (sql) => {
       const items: RequestType[] = [];
-      for (const definition of await sql.run(LATEST, namespace.id)) {
+      const all = await sql.run(EVER_REQUESTABLE, namespace.id);
+      const catalog = await this.catalogOf(sql, namespace.id);
+      for (const { id } of all) {
+        const version = catalog.releasedVersion(id, principal.id);
+        const definition = refOf(must(await catalog.find(sql, 'process', { id, version }), `process ${id}`));
         const process = await this.models.process(sql, definition);
         if (isOpenTo(process, principal)) items.push(typeOf(process, definition.version));
       }
@@ -61,12 +64,31 @@ export class RequestTypes {
   }
 
   async get(call: Call<'getRequestType'>): Promise<ResponseOf<'getRequestType'>> {
-    const { definition, process, form } = await this.database.transaction((sql) => this.find(sql, call, call.id));
+    const { definition, process, form } = await this.database.transaction((sql) =>
+      this.find(sql, call, call.id, call.principal.id),
+    );
     return { ...typeOf(process, definition.version), form };
   }
 
-  async find(sql: Sql, { namespace, principal }: Caller, id: string): Promise<Requestable> {
-    const found = await (await this.catalogOf(sql, namespace.id)).find(sql, 'process', { id });
+  /**
+   * Under a canary, `lot` decides the version. A form is opened before its workflow has an id, so there the lot is the
+   * person's own id, and the request then stays with the version that was `opened`.
+   */
+  async find(
+    sql: Sql,
+    { namespace, principal }: Caller,
+    id: string,
+    lot: string,
+    opened?: number,
+  ): Promise<Requestable> {
+    const catalog = await this.catalogOf(sql, namespace.id);
+    const control = catalog.controlOf(id);
+    const isReleased =
+      opened !== undefined && [control.release?.version, activeCanary(control)?.version].includes(opened);
+    const found = await catalog.find(sql, 'process', {
+      id,
+      version: isReleased ? opened : catalog.releasedVersion(id, lot),
+    });
     const definition = found && refOf(found);
     const process = definition && (await this.models.process(sql, definition));
     if (!definition || !process || !isOpenTo(process, principal)) {

@@ -78,7 +78,7 @@ export class RequestsService {
 
   private async orderFor(sql: Sql, call: Call<'makeRequest'>, workflowId: string): Promise<StartOrder> {
     const { workflowType, version, variables: submitted } = call.body;
-    const { definition, form } = await this.types.find(sql, call, workflowType);
+    const { definition, form } = await this.types.find(sql, call, workflowType, workflowId, version);
     if (version !== undefined && version !== definition.version) {
       throw conflict(
         'STALE_VERSION',

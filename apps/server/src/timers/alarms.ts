@@ -4,6 +4,10 @@ import { Namespaces } from '../access/namespaces.service.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
 import { refOf, type Found } from '../deployments/catalog.ts';
+import type { Outcome } from '../receipts/receipt.ts';
+import { isHold } from '../releases/controls.ts';
+import { holdTimers } from '../releases/held-waits.ts';
+import { jobIsSuspended, triggerIsHeld } from '../releases/suspension.sql.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
@@ -18,16 +22,20 @@ export interface Alarm {
   dueAt: number;
 }
 
+type Row = Omit<Alarm, 'kind'> & { isSuspended: boolean };
+
 /** $1 are the keys to pass over. */
-const earliest = (table: string, column: string): Statement<Omit<Alarm, 'kind'>> =>
+const earliest = (table: string, column: string, condition = 'true', isSuspended = 'false'): Statement<Row> =>
   statement(`
-    SELECT key, namespace_id AS "namespaceId", (extract(epoch FROM ${column}) * 1000)::float8 AS "dueAt" FROM ${table}
-    WHERE ${column} <= $2 AND key <> ALL($1::bigint[]) ORDER BY ${column}${table === 'timer' ? ', key' : ''} LIMIT $3`);
+    SELECT key, namespace_id AS "namespaceId", (extract(epoch FROM ${column}) * 1000)::float8 AS "dueAt",
+      ${isSuspended} AS "isSuspended"
+    FROM ${table} WHERE ${column} <= $2 AND key <> ALL($1::bigint[]) AND ${condition}
+    ORDER BY ${column}${table === 'timer' ? ', key' : ''} LIMIT $3`);
 
 const EARLIEST = {
-  timer: earliest('timer', 'due_at'),
+  timer: earliest('timer', 'due_at', 'held_by = 0', jobIsSuspended('timer')),
   lease: earliest('job', 'lease_until'),
-  start: earliest('start_trigger', 'due_at'),
+  start: earliest('start_trigger', 'due_at', `NOT ${triggerIsHeld('start_trigger')}`),
 };
 
 const START_TIMER = statement<Found & { elementId: string; cycle: Buffer | null }>(`
@@ -37,6 +45,8 @@ const START_TIMER = statement<Found & { elementId: string; cycle: Buffer | null 
 const IS_DUE_AT = `key = $1 AND extract(epoch FROM due_at) * 1000 = $2`;
 const REARM = statement(`UPDATE start_trigger SET due_at = $3 WHERE ${IS_DUE_AT}`);
 const DISARM = statement(`DELETE FROM start_trigger WHERE ${IS_DUE_AT}`);
+
+const HELD_AT_ONCE = 1000;
 
 /** Finds alarms and rings them. Ringing one twice, or on two nodes, has the effect of once. */
 @Injectable()
@@ -48,21 +58,16 @@ export class Alarms {
     private readonly clock: Clock,
   ) {}
 
-  /** The first `limit` that are due by `time`, earliest first. */
+  /** The first `limit` that are due by `time`, earliest first. Timers of suspended instances are put aside on the way. */
   async until(time: number, limit: number, except: Alarm[]): Promise<Alarm[]> {
-    const found = await this.database.transaction((sql) =>
-      Promise.all(
-        (['timer', 'start', 'lease'] as const).map(async (kind) => {
-          const passedOver = except.filter((alarm) => alarm.kind === kind).map(({ key }) => key);
-          const rows = await sql.run(EARLIEST[kind], passedOver, toRfc3339(time), limit);
-          return rows.map((row) => ({ kind, ...row }));
-        }),
-      ),
-    );
-    return found
-      .flat()
-      .sort((one, other) => one.dueAt - other.dueAt)
-      .slice(0, limit);
+    for (let passedOver = except, size = limit; ; size = Math.max(limit, HELD_AT_ONCE)) {
+      const found = await this.read(time, size, passedOver);
+      const suspended = found.filter(({ isSuspended }) => isSuspended);
+      if (suspended.length === 0) return found.sort((one, other) => one.dueAt - other.dueAt).slice(0, limit);
+      const keys = suspended.map(({ key }) => key);
+      const held = await this.database.transaction((sql) => holdTimers(sql, keys));
+      passedOver = passedOver.concat(suspended.filter(({ key }) => !held.has(key)));
+    }
   }
 
   /** Whether it took effect. */
@@ -74,9 +79,25 @@ export class Alarms {
     return this.submit(alarm, { kind: 'command', to: { instanceKey }, command: { type: 'FireTimer', serial, dueAt } });
   }
 
-  private async submit({ namespaceId }: Alarm, order: Order): Promise<boolean> {
-    const namespace = await this.namespaces.withId(namespaceId);
-    return 'value' in (await this.writer.attempt({ namespace, by: ENGINE, order }));
+  private async read(time: number, limit: number, except: Alarm[]): Promise<(Alarm & Row)[]> {
+    const found = await this.database.transaction((sql) =>
+      Promise.all(
+        (['timer', 'start', 'lease'] as const).map(async (kind) => {
+          const passedOver = except.filter((alarm) => alarm.kind === kind).map(({ key }) => key);
+          const rows = await sql.run(EARLIEST[kind], passedOver, toRfc3339(time), limit);
+          return rows.map((row) => ({ kind, ...row }));
+        }),
+      ),
+    );
+    return found.flat();
+  }
+
+  private async submit(alarm: Alarm, order: Order): Promise<boolean> {
+    return 'value' in (await this.attempt(alarm, order));
+  }
+
+  private async attempt({ namespaceId }: Alarm, order: Order): Promise<Outcome> {
+    return this.writer.attempt({ namespace: await this.namespaces.withId(namespaceId), by: ENGINE, order });
   }
 
   /** The workflow's id comes from the due time, so a second start for that time is refused. */
@@ -84,7 +105,7 @@ export class Alarms {
     const { key, dueAt } = alarm;
     const [trigger] = await this.database.transaction((sql) => sql.run(START_TIMER, key));
     if (!trigger) return false;
-    await this.submit(alarm, {
+    const outcome = await this.attempt(alarm, {
       kind: 'start',
       workflowId: `timer-${key}-${toRfc3339(dueAt)}`,
       idPolicy: 'rejectDuplicate',
@@ -93,6 +114,7 @@ export class Alarms {
       variables: {},
       startEventId: trigger.elementId,
     });
+    if ('refusal' in outcome && isHold(outcome.refusal.code)) return false;
     const next = trigger.cycle && nextOccurrence(decode<Cycle>('value', trigger.cycle), dueAt, this.clock.now());
     await this.database.transaction((sql) =>
       next ? sql.run(REARM, key, dueAt, toRfc3339(next.dueAt)) : sql.run(DISARM, key, dueAt),

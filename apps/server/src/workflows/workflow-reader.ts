@@ -48,6 +48,7 @@ function workflowOf(executionId: string, state: InstanceState): Workflow {
     incidents,
     effects: latestEffects(state),
     cancelRequested: state.ending !== undefined,
+    suspended: null,
     hindrances: [],
     parent: caller ? { workflowId: caller.workflowId, executionId: caller.instanceKey } : null,
   };

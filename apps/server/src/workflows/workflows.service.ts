@@ -11,6 +11,7 @@ import type { Call } from '../http/endpoint.ts';
 import { whoOf } from '../inbox/actors.ts';
 import { Limits } from '../limits.ts';
 import { Hindrances } from '../queues/hindrances.ts';
+import { ProcessVersions } from '../releases/versions.ts';
 import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
@@ -32,6 +33,7 @@ export class WorkflowsService {
     private readonly writer: Writer,
     private readonly reader: WorkflowReader,
     private readonly hindrances: Hindrances,
+    private readonly versions: ProcessVersions,
     private readonly closings: Closings,
     private readonly clock: Clock,
     private readonly limits: Limits,
@@ -70,7 +72,8 @@ export class WorkflowsService {
     const waitMs = readWait(call.query.wait, this.clock.now(), this.limits);
     const closed = waitMs > 0 ? await this.untilClosed(call, waitMs) : undefined;
     const workflow = closed ?? must(await this.reader.read(call, false), 'workflow');
-    return { ...workflow, hindrances: await this.hindrances.of(call.namespace, workflow) };
+    const suspended = await this.versions.suspensionOf(call.namespace, workflow);
+    return { ...workflow, suspended, hindrances: suspended ? [] : await this.hindrances.of(call.namespace, workflow) };
   }
 
   signal(call: Call<'signalWorkflow'>): Promise<ResponseOf<'signalWorkflow'>> {

@@ -11,6 +11,7 @@ import type { Limits } from '../limits.ts';
 import { MailOutbox } from '../mail/outbox.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { outcomeOf, type Outcome } from '../receipts/receipt.ts';
+import { refuseIfSuspended, waitsForResumption } from '../releases/gate.ts';
 import type { KeySource } from '../storage/key-source.ts';
 import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
@@ -189,6 +190,7 @@ export class Batch {
     if (order.kind === 'answer') return answerJob(decider, copy, { ...request, order });
     if (order.kind === 'expire') return expireLease(decider, copy, { ...request, order });
     const command = typeof order.command === 'function' ? await order.command(this.sql, copy) : order.command;
+    if (waitsForResumption(command, request)) await refuseIfSuspended(decider, copy);
     const { reply } = await decider.apply(copy, command, request);
     return reply === undefined ? {} : { result: reply };
   }

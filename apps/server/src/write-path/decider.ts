@@ -1,4 +1,5 @@
-import { decide, type Command, type Context, type Decided, type Start } from '@millrace/engine';
+import type { Process } from '@millrace/bpmn';
+import { decide, type Command, type Context, type Decided, type DefinitionRef, type Start } from '@millrace/engine';
 import type { Json } from '@millrace/feel';
 import type { Audited } from '../audit/record.ts';
 import type { Ticket } from '../bulk/item-book.ts';
@@ -42,6 +43,10 @@ export class Decider {
 
   catalogOf(namespaceId: number): Catalog {
     return must(this.catalogs.get(namespaceId), `namespace ${namespaceId}`);
+  }
+
+  processOf(definition: DefinitionRef): Promise<Process> {
+    return this.tools.models.process(this.sql, definition);
   }
 
   async start(namespaceId: number, command: Start, sender: Sender): Promise<InstanceCopy> {

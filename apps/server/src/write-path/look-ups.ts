@@ -1,6 +1,6 @@
-import type { Context, Lookup } from '@millrace/engine';
+import type { Context } from '@millrace/engine';
 import type { Sql } from '../database/sql.ts';
-import { refOf, type Catalog } from '../deployments/catalog.ts';
+import { refOf, type Catalog, type Wanted } from '../deployments/catalog.ts';
 import type { Models } from '../deployments/models.ts';
 
 type Answers = Pick<Context, 'findProcess' | 'findDecision' | 'findForm'>;
@@ -14,7 +14,7 @@ export class LookUpNeeded extends Error {
 
 const MAX_ANSWERS = 500;
 
-function remembering<Answer>(fetch: (sql: Sql, lookup: Lookup) => Promise<Answer>): (lookup: Lookup) => Answer {
+function remembering<Answer>(fetch: (sql: Sql, lookup: Wanted) => Promise<Answer>): (lookup: Wanted) => Answer {
   const answers = new Map<string, { answer: Answer; at: number }>();
   return (lookup) => {
     const question = JSON.stringify(lookup);
@@ -31,15 +31,25 @@ function remembering<Answer>(fetch: (sql: Sql, lookup: Lookup) => Promise<Answer
   };
 }
 
+function processFinder(catalog: Catalog): Answers['findProcess'] {
+  const find = remembering(async (sql, wanted) => {
+    const found = await catalog.find(sql, 'process', wanted);
+    return found && refOf(found);
+  });
+  return (lookup, workflowId) =>
+    find(
+      lookup.binding.kind === 'latest'
+        ? { id: lookup.id, version: catalog.releasedVersion(lookup.id, workflowId) }
+        : lookup,
+    );
+}
+
 const byCatalog = new WeakMap<Catalog, Answers>();
 
 /** Answers the engine's questions about what is deployed, for as long as `catalog` is current. */
 export function lookUpsIn(catalog: Catalog, models: Models): Answers {
   const answers = byCatalog.get(catalog) ?? {
-    findProcess: remembering(async (sql, lookup) => {
-      const found = await catalog.find(sql, 'process', lookup);
-      return found && refOf(found);
-    }),
+    findProcess: processFinder(catalog),
     findDecision: remembering(async (sql, lookup) => {
       const found = await catalog.find(sql, 'decision', lookup);
       return found && { decision: await models.decision(sql, found.key, found.id), version: found.version };

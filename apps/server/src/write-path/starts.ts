@@ -1,21 +1,50 @@
 import type { Started } from '@millrace/api';
 import type { DefinitionRef } from '@millrace/engine';
 import { auditOf } from '../audit/record.ts';
+import type { Namespace } from '../access/namespace.ts';
 import { refOf } from '../deployments/catalog.ts';
 import { conflict, notFound } from '../http/api-error.ts';
+import { NO_CONTROL, refusalOfStart } from '../releases/controls.ts';
+import { counterpartOf } from '../releases/ways-to-start.ts';
 import type { Decider } from './decider.ts';
 import type { Request, StartOrder } from './orders.ts';
 
-async function definitionFor(decider: Decider, { namespace, order }: Request<StartOrder>): Promise<DefinitionRef> {
-  const wanted = order.definition;
-  if ('key' in wanted) return wanted;
-  const found = await decider.catalogOf(namespace.id).find(decider.sql, 'process', wanted);
+/** Where an instance begins. */
+interface Entry {
+  definition: DefinitionRef;
+  startEventId?: string;
+}
+
+async function findVersion(
+  decider: Decider,
+  namespace: Namespace,
+  id: string,
+  version?: number,
+): Promise<DefinitionRef> {
+  const found = await decider.catalogOf(namespace.id).find(decider.sql, 'process', { id, version });
   if (found) return refOf(found);
-  const what = `${wanted.version === undefined ? 'No' : `No version ${wanted.version} of a`} process "${wanted.id}"`;
+  const what = `${version === undefined ? 'No' : `No version ${version} of a`} process "${id}"`;
   throw notFound(
     'PROCESS_NOT_FOUND',
     `${what} is deployed in the namespace "${namespace.name}". Check the id, or deploy its diagram.`,
   );
+}
+
+async function entryFor(decider: Decider, { namespace, order }: Request<StartOrder>): Promise<Entry> {
+  const { definition: wanted, startEventId, workflowId } = order;
+  const catalog = decider.catalogOf(namespace.id);
+  if (!('key' in wanted)) {
+    const version = wanted.version ?? catalog.releasedVersion(wanted.id, workflowId);
+    return { definition: await findVersion(decider, namespace, wanted.id, version), startEventId };
+  }
+  const { processId } = wanted;
+  const asked = { definition: wanted, startEventId };
+  if (startEventId === undefined || catalog.controlOf(processId) === NO_CONTROL) return asked;
+  // A start event fired for the version that was released then. It may be the canary's turn, or it may have been held.
+  const definition = await findVersion(decider, namespace, processId, catalog.releasedVersion(processId, workflowId));
+  if (definition.key === wanted.key) return asked;
+  const counterpart = counterpartOf(await decider.processOf(wanted), startEventId, await decider.processOf(definition));
+  return counterpart === undefined ? asked : { definition, startEventId: counterpart };
 }
 
 function checkIdPolicy({ workflowId, idPolicy }: StartOrder, status: string): void {
@@ -29,12 +58,16 @@ function checkIdPolicy({ workflowId, idPolicy }: StartOrder, status: string): vo
 
 export async function startInstance(decider: Decider, request: Request<StartOrder>): Promise<Started> {
   const { namespace, order } = request;
-  const { kind: _kind, idPolicy: _policy, variables, startEventId, ...named } = order;
+  const { kind: _kind, idPolicy: _policy, variables, startEventId: _event, ...named } = order;
   const { workflowId } = order;
-  const definition = await definitionFor(decider, request);
+  const { definition, startEventId } = await entryFor(decider, request);
   const previous = decider.set.find(namespace.id, { workflowId });
   const before = await previous?.read(decider.sql, ({ status, identity }) => ({ status, run: identity.run }));
   if (before) checkIdPolicy(order, before.status);
+  // A call is a step of work that has begun. Its instance must exist, so that its caller can cancel it.
+  const control = decider.catalogOf(namespace.id).controlOf(definition.processId);
+  const refusal = order.caller ? undefined : refusalOfStart(control, definition);
+  if (refusal) throw refusal;
 
   const identity = { namespace: namespace.name, ...named, run: (before?.run ?? 0) + 1, definition };
   // The new run goes first, so that the old one is not ended for a start that is refused.

@@ -14,6 +14,7 @@ import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { END_LEASES } from '../jobs/leases.ts';
 import type { MailOutbox } from '../mail/outbox.ts';
 import { AttributeWrites } from '../search/attribute-rows.ts';
+import { HELD_TABLES } from '../releases/held-waits.ts';
 import { splitKey, waitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import type { JobKind } from './commits.ts';
@@ -55,6 +56,8 @@ const DELETE_PARTS = statement(
 
 const WAIT_WRITES = WAIT_TABLES.map((table) => {
   const changing = Object.keys(table.columns).filter((name) => name !== 'key');
+  // Its instance may have left the version that is suspended.
+  if (HELD_TABLES.some((name) => name === table.kind)) changing.push('held_by');
   const onConflict = `ON CONFLICT (key, partition) DO UPDATE SET ${assignExcluded(changing)}`;
   return { table, put: new Insert(table.kind, table.columns, onConflict), remove: deleteByKeys(table.kind) };
 });

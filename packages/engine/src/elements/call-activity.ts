@@ -19,14 +19,15 @@ export const callActivity: Behaviour<CallActivity> = {
       );
     }
     const id = new Evaluator(run, activation).name(node.processId, `the called process of "${node.id}"`);
-    const definition = context.findProcess({ id, binding: node.binding, deploymentKey: own.deploymentKey });
+    const workflowId = `${abridge(id, 200)}-${operationKeyOf(state, activation)}`;
+    const definition = context.findProcess({ id, binding: node.binding, deploymentKey: own.deploymentKey }, workflowId);
     if (!definition) throw notDeployed(node.id, 'process', id, node.binding);
 
     const compensates = caller?.wantsChangesOnly ?? lineage(state, activation).some(({ role }) => role === 'snapshot');
     run.emit({
       type: 'ChildStarted',
       ...run.newWait(activation),
-      workflowId: `${abridge(id, 200)}-${operationKeyOf(state, activation)}`,
+      workflowId,
       definition,
       variables: node.propagateAllParentVariables
         ? visibleVariables(state, activation.id)

@@ -20,7 +20,7 @@ const isObject = (value: Json): value is JsonObject =>
 const idleRunsAfter = ({ waited, identity }: InstanceState): number =>
   waited ? 0 : (identity.continues?.idleRuns ?? 0) + 1;
 
-/** Ends this run, and has the host start the workflow's next on the latest version, in the same commit. */
+/** Ends this run, and has the host start the workflow's next on the version that takes new starts, in the same commit. */
 export function continueAsNew(run: Run, endEvent: Activation, input: Expression | undefined): void {
   const { state, context } = run;
   // One commit holds the end of one run and the start of the next, and no more.
@@ -41,11 +41,8 @@ export function continueAsNew(run: Run, endEvent: Activation, input: Expression 
     ? new Evaluator(run, endEvent).typed(input, what, 'a context', (value) => (isObject(value) ? value : undefined))
     : rootVariables(state);
   const own = state.identity.definition;
-  const definition = context.findProcess({
-    id: own.processId,
-    binding: { kind: 'latest' },
-    deploymentKey: own.deploymentKey,
-  });
+  const lookup = { id: own.processId, binding: { kind: 'latest' }, deploymentKey: own.deploymentKey } as const;
+  const definition = context.findProcess(lookup, state.identity.workflowId);
   close(run, endEvent, 'ElementCompleted');
   endInstance(run, { status: 'continued', next: { definition: definition ?? own, variables } });
 }

@@ -20,7 +20,8 @@ export interface Context {
   /** The stored size of the history so far. */
   historyBytes: number;
   limits: EngineLimits;
-  findProcess(lookup: Lookup): DefinitionRef | undefined;
+  /** `workflowId` is that of the run to be started, by which a host may share starts between versions. */
+  findProcess(lookup: Lookup, workflowId: string): DefinitionRef | undefined;
   findDecision(lookup: Lookup): { decision: Decision; version: number } | undefined;
   findForm(lookup: Lookup): FormRef | undefined;
   /** Sees each event but an instance's first, with the state before it, which it must not change. */

@@ -17,6 +17,7 @@ const ACTIONS = {
   'process.release': 'Chose which version takes new starts',
   'process.stopStarts': 'Stopped new starts',
   'process.allowStarts': 'Allowed new starts',
+  'process.discardStarts': 'Discarded held starts',
   'process.suspend': 'Suspended a process',
   'process.resume': 'Resumed a process',
   'bulk.propose': 'Proposed a bulk operation',
@@ -29,6 +30,8 @@ const ACTIONS = {
   'queue.limit': 'Set limits on jobs',
   'queue.pause': 'Paused jobs',
   'queue.resume': 'Resumed jobs',
+  'message.deliver': 'Delivered an unmatched message',
+  'message.dismiss': 'Dismissed an unmatched message',
   'alert.create': 'Added an alert',
   'alert.change': 'Changed an alert',
   'alert.delete': 'Deleted an alert',
@@ -44,7 +47,7 @@ const ACTIONS = {
   'namespace.settings': 'Changed the namespace’s settings',
 } satisfies Record<AuditAction, string>;
 
-export const KINDS = ['instance', 'process', 'bulk', 'queue', 'alert', 'user', 'group', 'key', 'namespace'] as const;
+export const KINDS = ['instance', 'process', 'bulk', 'queue', 'message', 'alert', 'user', 'group', 'key', 'namespace'] as const;
 
 export const t = defineMessages('audit', {
   ...ACTIONS,
@@ -52,6 +55,7 @@ export const t = defineMessages('audit', {
   'kind.process': 'Processes',
   'kind.bulk': 'Bulk operations',
   'kind.queue': 'Queues',
+  'kind.message': 'Unmatched messages',
   'kind.alert': 'Alerts',
   'kind.user': 'Users',
   'kind.group': 'Groups',
