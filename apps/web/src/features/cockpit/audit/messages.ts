@@ -47,7 +47,18 @@ const ACTIONS = {
   'namespace.settings': 'Changed the namespace’s settings',
 } satisfies Record<AuditAction, string>;
 
-export const KINDS = ['instance', 'process', 'bulk', 'queue', 'message', 'alert', 'user', 'group', 'key', 'namespace'] as const;
+export const KINDS = [
+  'instance',
+  'process',
+  'bulk',
+  'queue',
+  'message',
+  'alert',
+  'user',
+  'group',
+  'key',
+  'namespace',
+] as const;
 
 export const t = defineMessages('audit', {
   ...ACTIONS,

@@ -1,0 +1,2 @@
+export { HoldNotes, SuspendedNote } from './notes.tsx';
+export { ReleasesPanel } from './releases-panel.tsx';
