@@ -37,7 +37,8 @@ export function HoldDialog({ releases, change, close }: HoldDialogProps): ReactN
   const { kind, version } = change;
   const process = releases.name ?? releases.processId;
   const submit = async (reason: string): Promise<void> => {
-    await api(ROUTES[kind], { id: releases.processId, body: { version, reason } });
+    const body = { version, reason };
+    await api(ROUTES[kind], { id: releases.processId, body });
     toast.done(t(`${kind}.done`));
   };
   return (
