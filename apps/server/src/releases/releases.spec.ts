@@ -14,6 +14,13 @@ async function twoNodes(): Promise<[Tenant, Tenant]> {
   return [tenant, tenant.via(cluster.nodes[1])];
 }
 
+/** A node reads the test clock only now and then. One that lagged would find a timer due that has had its turn. */
+async function advance(duration: string): Promise<void> {
+  const [tenant, other] = await twoNodes();
+  await other.advance(duration);
+  await tenant.advance('0s');
+}
+
 /** It starts in every way. Its start events for messages and signals are named after the version. */
 const everyWay = (version: number): string =>
   [
@@ -46,7 +53,7 @@ describe('a release', () => {
       await other.sdk.publish({ name: 'ordered' });
       await other.sdk.broadcast({ name: 'opened' });
     });
-    await other.advance('12h');
+    await advance('12h');
 
     const instances = (await running(other)).filter(({ workflowId }) => workflowId !== 'before');
     expect(instances).toHaveLength(5 * 12);
@@ -94,10 +101,10 @@ describe('a release', () => {
   it('does not fire again a date that has passed when it rolls back', async () => {
     const [tenant] = await twoNodes();
     await tenant.deploy(sequence(start('once', on.timer('2020-01-01T00:00:00Z', 'Date')), job('pay')));
-    await tenant.advance('1s');
+    await advance('1s');
     await tenant.deploy(inLine());
     await tenant.sdk.releaseProcess('main', { version: 1, reason });
-    await tenant.advance('1s');
+    await advance('1s');
     expect(await tenant.count()).toBe(1);
   });
 
@@ -159,7 +166,7 @@ describe('stopping new starts', () => {
     expect(await tryStart()).toMatchObject(refusal(409, 'STARTS_STOPPED'));
     await other.sdk.publish({ name: 'ordered', correlationKey: 'a', variables: { total: 40 } });
     await other.sdk.broadcast({ name: 'opened' });
-    await other.advance('5h');
+    await advance('5h');
     expect(await other.sdk.getReleases('main')).toMatchObject({ heldStarts: 2, startsStopped: { reason } });
     expect(await other.count()).toBe(0);
     expect(await cluster.query('SELECT FROM follow_up')).toEqual([]);
@@ -167,7 +174,7 @@ describe('stopping new starts', () => {
     await tenant.deploy(everyWay(2));
     await tenant.sdk.allowStarts('main', { reason });
     await expect.poll(async () => (await other.sdk.getReleases('main')).heldStarts, PATIENTLY).toBe(0);
-    await other.advance('1s');
+    await advance('1s');
     expect(await running(other)).toMatchObject([{ version: 2 }, { version: 2 }, { version: 2 }]);
     expect(await poll(other, 'afterMessage')).toMatchObject([{ variables: { total: 40 } }]);
     expect(await poll(other, 'afterTimer')).toHaveLength(1);
@@ -189,7 +196,7 @@ describe('stopping new starts', () => {
     const { key, leaseToken } = await other.job('first');
     await other.sdk.completeJob(key, { leaseToken });
     await other.sdk.start({ workflowType: 'caller' });
-    await other.advance('1s');
+    await advance('1s');
     expect(await running(other)).toMatchObject([{ version: 2 }, { version: 2 }]);
   });
 
@@ -198,12 +205,12 @@ describe('stopping new starts', () => {
     await tenant.deploy(sequence(start('start', on.message('ordered')), job('work')));
     await tenant.sdk.stopStarts('main', { reason });
     await other.sdk.publish({ name: 'ordered', correlationKey: 'a', variables: { turn: 1 } });
-    await other.advance('1s');
+    await advance('1s');
 
     expect(await tenant.sdk.discardHeldStarts('main', { reason })).toEqual({ discarded: 1 });
     await tenant.sdk.allowStarts('main', { reason });
     await other.sdk.publish({ name: 'ordered', correlationKey: 'a', variables: { turn: 2 } });
-    await other.advance('1s');
+    await advance('1s');
     expect(await poll(other, 'work')).toMatchObject([{ variables: { turn: 2 } }]);
     expect(await audited(other, 'process.discardStarts')).toMatchObject([{ details: { discarded: 1 } }]);
   });
@@ -225,14 +232,14 @@ describe('a suspension', () => {
     await other.start('order', { key: 'k' });
     await other.sdk.publish({ name: 'timed' });
     await other.sdk.publish({ name: 'asked' });
-    await other.advance('1s');
+    await advance('1s');
     const [{ key: task }] = (await other.sdk.searchTasks()).items;
     const { key, leaseToken } = await other.job('first');
     await tenant.sdk.suspendProcess('main', { reason });
 
     await other.sdk.completeJob(key, { leaseToken });
     await other.sdk.publish({ name: 'paid', correlationKey: 'k', ttl: '1h' });
-    await other.advance('3h');
+    await advance('3h');
     await other.sdk.modify('order', { variables: { mended: true }, reason });
     expect(await other.sdk.get('order')).toMatchObject({ active: ['second'], suspended: { reason, version: null } });
     expect(await poll(other, 'second')).toEqual([]);
@@ -261,13 +268,13 @@ describe('a suspension', () => {
       tag('sequenceFlow', { id: 'aside', sourceRef: 'start', targetRef: 'pause' });
     await tenant.deploy(both('afterOld'));
     await times(40, (index) => other.start(`old-${index}`));
-    await other.advance('1s');
+    await advance('1s');
     await tenant.deploy(both('afterNew'));
     await other.start('new');
     await tenant.sdk.suspendProcess('main', { version: 1, reason });
 
     expect(await poll(other, 'work', 1)).toMatchObject([{ workflowId: 'new' }]);
-    await other.advance('2h');
+    await advance('2h');
     expect((await other.sdk.searchJobTypes()).items.map(({ type }) => type)).toEqual(['afterNew', 'work']);
     expect(await tenant.post('/processes/main/resume', { reason })).toMatchObject(
       refusal(409, 'NOT_SUSPENDED', 'version 1'),
@@ -285,12 +292,12 @@ describe('a suspension', () => {
     await tenant.deploy(inLine(job('charge')), processOf('caller', inLine(call('call', 'main'))));
     await tenant.sdk.suspendProcess('main', { reason });
     await other.sdk.start({ workflowType: 'caller', workflowId: 'caller' });
-    await other.advance('1s');
+    await advance('1s');
     expect(await running(other)).toHaveLength(1);
     expect(await poll(other, 'charge')).toEqual([]);
 
     await other.sdk.cancel('caller', { reason });
-    await other.advance('1s');
+    await advance('1s');
     await tenant.sdk.resumeProcess('main', { reason });
     expect(await running(other)).toEqual([]);
     expect(await poll(other, 'charge')).toEqual([]);
@@ -301,7 +308,7 @@ describe('a suspension', () => {
     for (const id of ['first', 'second']) await tenant.deploy(sequence(start(id, on.message('ordered')), job('work')));
     await tenant.sdk.suspendProcess('main', { version: 2, reason });
     await other.sdk.publish({ name: 'ordered' });
-    await other.advance('1s');
+    await advance('1s');
     await tenant.sdk.releaseProcess('main', { version: 2, reason: 'Changes nothing' });
     expect(await other.sdk.getReleases('main')).toMatchObject({ heldStarts: 1 });
 
