@@ -75,12 +75,14 @@ export class LookUps {
         WITH RECURSIVE front AS (
           SELECT *, 0 AS depth, 2147483648 AS priority, NULL::bigint AS key, NULL::timestamptz AS since
           FROM unnest(${names.join(', ')}) queue (process, task_queue, type),
-            unnest(${bind(this.namespace.partitions)}::smallint[]) partition
+            unnest(${bind(this.namespace.partitions)}::smallint[]) partition,
+            (SELECT 0 UNION ALL SELECT id FROM suspension WHERE namespace_id = ${bind(this.namespace.id)}) mark (held_by)
           UNION ALL
-          SELECT process, task_queue, type, partition, depth + 1, next.* FROM front, LATERAL (
+          SELECT process, task_queue, type, partition, held_by, depth + 1, next.* FROM front, LATERAL (
             SELECT priority, key, created_at FROM job
             WHERE type = front.type AND task_queue = front.task_queue AND namespace_id = ${bind(this.namespace.id)}
-              AND partition = front.partition AND priority < front.priority AND process_id = process
+              AND partition = front.partition AND held_by = front.held_by
+              AND priority < front.priority AND process_id = process
               AND status = 'ready' AND lease_until IS NULL AND ${this.waitsInVersion('job', bind)}
             ORDER BY priority DESC, created_at, key LIMIT 1
           ) next WHERE depth < ${MAX_PRIORITIES}
