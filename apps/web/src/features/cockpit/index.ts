@@ -16,6 +16,13 @@ const texts =
   (search: Record<string, unknown>): { [_ in Name]?: string } =>
     Object.fromEntries(names.map((name) => [name, searchText(search[name])])) as { [_ in Name]?: string };
 
+const instanceTexts = texts('element', 'tab', 'variable', 'show');
+
+const instanceView = (search: Record<string, unknown>): ReturnType<typeof instanceTexts> & { event?: number } => ({
+  ...instanceTexts(search),
+  event: Number.isInteger(search.event) && Number(search.event) > 0 ? Number(search.event) : undefined,
+});
+
 export const routes = [
   createRoute({
     ...base,
@@ -36,6 +43,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/instances/$key',
+    validateSearch: instanceView,
     component: lazyRouteComponent(() => import('./instance/instance-page.tsx'), 'InstancePage'),
   }),
   createRoute({

@@ -1,4 +1,92 @@
+import { ActionIcon, Button } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Link, useParams } from '@tanstack/react-router';
+import { ArrowLeft, Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Loaded } from '../../../shared/ui/states.tsx';
 import { CockpitFrame } from '../frame/cockpit-frame.tsx';
+import { useCockpitLive } from '../frame/live.ts';
+import { api, keyOf, useMoment } from './api.ts';
+import classes from './instance.module.css';
+import { t } from './messages.ts';
+import { Panels } from './panels/panels.tsx';
+import { PathDiagram } from './path-diagram.tsx';
+import { Slider } from './slider.tsx';
+import { Summary } from './summary.tsx';
+import { Timeline } from './timeline/timeline.tsx';
+import { InstanceContext, useInstance, useView } from './view.ts';
 
-export const InstancePage = (): ReactNode => <CockpitFrame tab="instances" />;
+function Story(): ReactNode {
+  const [{ executionId }, { event, element }] = [useInstance(), useView()];
+  return (
+    <Loaded query={useMoment(executionId, { event, elementId: element })}>
+      {(moment) => (
+        <>
+          <div className={classes.stage}>
+            <PathDiagram moment={moment} />
+            <Slider moment={moment} />
+          </div>
+          <div className={classes.columns}>
+            <Panels moment={moment} />
+            <Timeline />
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function InstancePage(): ReactNode {
+  const { key } = useParams({ from: '/cockpit/instances/$key' });
+  const query = useQuery({
+    queryKey: keyOf(key, 'detail'),
+    queryFn: ({ signal }) => api('getInstance', { id: key, signal }),
+  });
+  useCockpitLive(keyOf(key), { instance: key });
+  const { data } = query;
+  const back = (
+    <ActionIcon
+      component={Link}
+      to="/cockpit/instances"
+      activeOptions={{ exact: true }}
+      variant="subtle"
+      color="gray"
+      ml={-6}
+      aria-label={t('back')}
+      title={t('back')}
+    >
+      <ArrowLeft size={16} aria-hidden />
+    </ActionIcon>
+  );
+  const actions = data && (
+    <>
+      <Button
+        component="a"
+        href={api.url('exportHistory', { id: key })}
+        download
+        variant="default"
+        size="xs"
+        leftSection={<Download size={14} aria-hidden />}
+      >
+        {t('export')}
+      </Button>
+    </>
+  );
+  return (
+    <CockpitFrame
+      tab="instances"
+      title={data?.title ?? data?.workflowId ?? t('instance')}
+      leading={back}
+      actions={actions}
+    >
+      <Loaded query={query}>
+        {(instance) => (
+          <InstanceContext key={key} value={instance}>
+            <Summary />
+            <Story />
+          </InstanceContext>
+        )}
+      </Loaded>
+    </CockpitFrame>
+  );
+}

@@ -1,0 +1,15 @@
+import type { Branch, InstanceChoice } from '@millrace/api';
+
+export type Routing = Exclude<InstanceChoice, { kind: 'decision' }>;
+
+export type Verdict = 'true' | 'false' | 'untested' | 'unanswered' | 'default' | 'unneeded' | 'always' | 'first' | 'late';
+
+/** Why a flow was taken, or was not. */
+export function verdictOf({ kind, branches }: Pick<Routing, 'kind' | 'branches'>, branch: Branch): Verdict {
+  const { taken, isDefault, condition, result } = branch;
+  if (kind === 'race') return taken ? 'first' : 'late';
+  if (isDefault) return taken ? 'default' : 'unneeded';
+  if (result !== undefined) return result ? 'true' : 'false';
+  if (!taken && branches.some((other) => other.taken)) return 'untested';
+  return condition === undefined || taken ? 'always' : 'unanswered';
+}

@@ -1,0 +1,68 @@
+import type { InstanceMoment, PathStep } from '@millrace/api';
+import { useMemo, type ReactNode } from 'react';
+import { CockpitDiagram, Pill, pillProps, type Overlay, type Tint } from '../diagram/index.ts';
+import { landmarksOf, marksOf } from './marks.ts';
+import { t } from './messages.ts';
+import { useGo, useNamesAt, useView } from './view.ts';
+
+const HEIGHT = 'clamp(260px, 36vh, 520px)';
+
+function Counts({ step: { entered, interrupted, compensated } }: { step: PathStep }): ReactNode {
+  return (
+    <>
+      {entered > 1 && <Pill title={t('timesTitle', { count: entered })}>{t('times', { count: entered })}</Pill>}
+      {interrupted > 0 && <Pill tone="warning">{t('interrupted')}</Pill>}
+      {compensated > 0 && <Pill tone="warning">{t('undone')}</Pill>}
+    </>
+  );
+}
+
+/** The path so far, on the version that the instance was on then. */
+export function PathDiagram({ moment: { workflowType, version, path } }: { moment: InstanceMoment }): ReactNode {
+  const [{ element }, go, nameOf] = [useView(), useGo(), useNamesAt(version)];
+  const markers = useMemo(() => marksOf(path), [path]);
+  const tints = useMemo(() => {
+    const cutOff = path.filter(({ elementId }) => !markers.has(elementId));
+    return new Map<string, Tint>(cutOff.map(({ elementId }) => [elementId, { tone: 'warning', strength: 0.1 }]));
+  }, [path, markers]);
+
+  const chosen = new Set(path.filter(({ choices }) => choices > 0).map(({ elementId }) => elementId));
+  const select = (id: string | undefined): void => {
+    if (id !== undefined && chosen.has(id)) go({ element: id, tab: 'why' });
+    else if (id !== element) go({ element: id });
+  };
+  const counts = path
+    .filter(({ entered, completed, active, interrupted, compensated }) => {
+      const isRepeatedStep = entered > 1 && completed + active > 0;
+      return isRepeatedStep || interrupted + compensated > 0;
+    })
+    .map((step): Overlay => ({ elementId: step.elementId, content: <Counts step={step} /> }));
+  const questions = [...chosen].map(
+    (elementId): Overlay => ({
+      elementId,
+      corner: 'topLeft',
+      content: (
+        <button
+          type="button"
+          {...pillProps('accent')}
+          aria-label={t('whyAt', { name: nameOf(elementId) })}
+          onClick={() => select(elementId)}
+        >
+          {t('why')}
+        </button>
+      ),
+    }),
+  );
+  return (
+    <CockpitDiagram
+      definition={{ processId: workflowType, version }}
+      height={HEIGHT}
+      markers={markers}
+      tints={tints}
+      overlays={[...counts, ...questions]}
+      landmarks={landmarksOf(path)}
+      selected={element}
+      onSelect={select}
+    />
+  );
+}
