@@ -149,3 +149,22 @@ it.each([
 ])('refuses %j as wrong usage', async (args, hint) => {
   expect(await server.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
 });
+
+it('inspects a workflow: its state at an event, a variable, and its export', async () => {
+  await millrace.start({ workflowType: 'mail', workflowId: 'inspected', taskQueue: 'inspected', input: { to: 'a' } });
+  await millrace.modify('inspected', { variables: { to: 'b' }, reason: 'A typo' });
+
+  const [state, variable, timeline, family, exported] = await Promise.all([
+    textOf('inspect', 'state', 'inspected', '--event', '1'),
+    textOf('inspect', 'variable', 'inspected', 'to'),
+    textOf('inspect', 'timeline', 'inspected', '--show', 'people', '--json'),
+    textOf('inspect', 'family', 'inspected'),
+    textOf('inspect', 'export', 'inspected'),
+  ]);
+
+  expect(state).toMatch(/mail +to +"a" +start/);
+  expect(variable).toMatch(/start.*"a"\n.*operator .*"A typo".*"b"\n$/);
+  expect(JSON.parse(timeline).items).toMatchObject([{ event: { variables: { to: 'b' } } }]);
+  expect(family).toMatch(/Runs\n +1 +\d+ +version 1 +running/);
+  expect(JSON.parse(exported.split('\n')[0] ?? '')).toMatchObject({ workflowId: 'inspected' });
+});

@@ -10,6 +10,7 @@ import { addControl } from './commands/control.ts';
 import { addDefinitions } from './commands/definitions.ts';
 import { addFields } from './commands/fields.ts';
 import { addHistory } from './commands/history.ts';
+import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addList } from './commands/list.ts';
 import { addMessages } from './commands/messages.ts';
@@ -50,6 +51,7 @@ export function createProgram(): Command {
     addControl,
     addMigrate,
     addHistory,
+    addInspect,
     addList,
     addFields,
     addViews,

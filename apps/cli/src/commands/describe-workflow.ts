@@ -4,7 +4,11 @@ import type { Stops } from './who-stopped.ts';
 
 const LATEST_EFFECTS = 100;
 
-export function describeStatus({ status, parked, outcome }: WorkflowSummary): string {
+export function describeStatus({
+  status,
+  parked,
+  outcome,
+}: Pick<WorkflowSummary, 'status' | 'parked' | 'outcome'>): string {
   if (parked) return `${status} (parked)`;
   return outcome === 'compensated' ? `${status} (compensated)` : status;
 }
@@ -16,7 +20,7 @@ function describeActive(active: string[]): string {
   return [...counts].map(([id, count]) => (count > 1 ? `${id} ×${count}` : id)).join(', ');
 }
 
-function section(title: string, rows: string[][]): string[] {
+export function section(title: string, rows: string[][]): string[] {
   return rows.length === 0 ? [] : ['', title, ...columns(rows).map((row) => `  ${row}`)];
 }
 

@@ -22,7 +22,7 @@ function describeValue(name: string, value: unknown): string {
 }
 
 /** The sender and the reason belong to a command, so they are shown on the first of its events only. */
-function describeDetails(event: HistoryEvent, before: HistoryEvent | undefined): string {
+export function describeDetails(event: HistoryEvent, before: HistoryEvent | undefined): string {
   const { by, reason } = event.command;
   const isSameCommand = before?.at === event.at && before.command.reason === reason;
   return Object.entries({ ...event, ...(reason !== undefined && !isSameCommand && { by, reason }) })

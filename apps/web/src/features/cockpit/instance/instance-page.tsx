@@ -6,8 +6,11 @@ import type { ReactNode } from 'react';
 import { Loaded } from '../../../shared/ui/states.tsx';
 import { CockpitFrame } from '../frame/cockpit-frame.tsx';
 import { useCockpitLive } from '../frame/live.ts';
+import { MendMenu } from '../mending/index.ts';
+import { SuspendedNote } from '../releases/index.ts';
 import { api, keyOf, useMoment } from './api.ts';
 import classes from './instance.module.css';
+import { Mendable } from './mend-button.tsx';
 import { t } from './messages.ts';
 import { Panels } from './panels/panels.tsx';
 import { PathDiagram } from './path-diagram.tsx';
@@ -70,6 +73,7 @@ export function InstancePage(): ReactNode {
       >
         {t('export')}
       </Button>
+      <MendMenu key={key} instance={data} />
     </>
   );
   return (
@@ -82,8 +86,11 @@ export function InstancePage(): ReactNode {
       <Loaded query={query}>
         {(instance) => (
           <InstanceContext key={key} value={instance}>
+            <SuspendedNote instance={instance} />
             <Summary />
-            <Story />
+            <Mendable>
+              <Story />
+            </Mendable>
           </InstanceContext>
         )}
       </Loaded>

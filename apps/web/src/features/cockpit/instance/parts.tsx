@@ -64,9 +64,7 @@ export function Literal({ value, abridged, label }: LiteralProps): ReactNode {
   if (text.length <= LONGEST_INLINE && !abridged && !label) return <code className={classes.code}>{text}</code>;
   return (
     <details className={classes.literal} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        {label ?? <code className={classes.code}>{text.slice(0, LONGEST_INLINE)}…</code>}
-      </summary>
+      <summary>{label ?? <code className={classes.code}>{text.slice(0, LONGEST_INLINE)}…</code>}</summary>
       {isOpen && <pre className={classes.code}>{JSON.stringify(value, null, 2)}</pre>}
       {abridged && <p className={classes.quiet}>{t('cutShort')}</p>}
     </details>

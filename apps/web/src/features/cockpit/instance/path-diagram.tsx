@@ -37,22 +37,20 @@ export function PathDiagram({ moment: { workflowType, version, path } }: { momen
       return isRepeatedStep || interrupted + compensated > 0;
     })
     .map((step): Overlay => ({ elementId: step.elementId, content: <Counts step={step} /> }));
-  const questions = [...chosen].map(
-    (elementId): Overlay => ({
-      elementId,
-      corner: 'topLeft',
-      content: (
-        <button
-          type="button"
-          {...pillProps('accent')}
-          aria-label={t('whyAt', { name: nameOf(elementId) })}
-          onClick={() => select(elementId)}
-        >
-          {t('why')}
-        </button>
-      ),
-    }),
-  );
+  const questions = [...chosen].map((elementId): Overlay => ({
+    elementId,
+    corner: 'topLeft',
+    content: (
+      <button
+        type="button"
+        {...pillProps('accent')}
+        aria-label={t('whyAt', { name: nameOf(elementId) })}
+        onClick={() => select(elementId)}
+      >
+        {t('why')}
+      </button>
+    ),
+  }));
   return (
     <CockpitDiagram
       definition={{ processId: workflowType, version }}

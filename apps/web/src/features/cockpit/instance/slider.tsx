@@ -6,6 +6,7 @@ import { useState, type ReactNode } from 'react';
 import { useShortcuts } from '../../../shared/keyboard/registry.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import classes from './instance.module.css';
+import { MendButton } from './mend-button.tsx';
 import { t } from './messages.ts';
 import { useGo, useInstance, useNamesAt, useView } from './view.ts';
 
@@ -57,6 +58,7 @@ export function Slider({ moment }: { moment: InstanceMoment }): ReactNode {
         <span>
           {words} · <RelativeTime time={moment.at} />
         </span>
+        {event !== undefined && <MendButton action={{ type: 'reset', toEvent: event }}>{t('resetHere')}</MendButton>}
         {event !== undefined && (
           <Button size="compact-xs" variant="default" onClick={() => go({ event: undefined })}>
             {t(status === 'running' ? 'toPresent' : 'toEnd')}

@@ -127,7 +127,9 @@ export function Choices(): ReactNode {
   return (
     <ExcerptList
       name={`choices ${elementId ?? ''}`}
-      read={(id, around, signal) => api('getInstanceChoices', { id, query: { around, elementId, limit: PAGE }, signal })}
+      read={(id, around, signal) =>
+        api('getInstanceChoices', { id, query: { around, elementId, limit: PAGE }, signal })
+      }
       numberOf={({ event }) => event}
       empty={<Empty compact title={t(elementId ? 'noChoicesHere' : 'noChoices')} hint={t('noChoicesHint')} />}
     >

@@ -2,7 +2,16 @@ import type { Branch, InstanceChoice } from '@millrace/api';
 
 export type Routing = Exclude<InstanceChoice, { kind: 'decision' }>;
 
-export type Verdict = 'true' | 'false' | 'untested' | 'unanswered' | 'default' | 'unneeded' | 'always' | 'first' | 'late';
+export type Verdict =
+  | 'true'
+  | 'false'
+  | 'untested'
+  | 'unanswered'
+  | 'default'
+  | 'unneeded'
+  | 'always'
+  | 'first'
+  | 'late';
 
 /** Why a flow was taken, or was not. */
 export function verdictOf({ kind, branches }: Pick<Routing, 'kind' | 'branches'>, branch: Branch): Verdict {

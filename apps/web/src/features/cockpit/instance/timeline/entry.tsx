@@ -39,7 +39,12 @@ interface EntryProps {
   isCurrent: boolean;
 }
 
-export function Entry({ item: { event, version, iteration, abridged }, isFirst, at, isCurrent }: EntryProps): ReactNode {
+export function Entry({
+  item: { event, version, iteration, abridged },
+  isFirst,
+  at,
+  isCurrent,
+}: EntryProps): ReactNode {
   const nameOf = useNamesAt(version);
   const { number, command, type, from } = event;
   const hasSender = command.reason !== undefined || command.operation !== undefined;
@@ -53,7 +58,11 @@ export function Entry({ item: { event, version, iteration, abridged }, isFirst, 
     >
       <span className={classes.number}>{number}</span>
       <div>
-        <ViewLink change={{ event: number }} className={classes.sentence} title={words('stateAtEvent', { event: number })}>
+        <ViewLink
+          change={{ event: number }}
+          className={classes.sentence}
+          title={words('stateAtEvent', { event: number })}
+        >
           {sentenceOf(event, nameOf)}
           <Iteration of={iteration} />
         </ViewLink>

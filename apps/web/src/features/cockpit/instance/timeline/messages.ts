@@ -19,7 +19,7 @@ export const t = defineMessages('cockpit.timeline', {
   removed: 'Token removed from {names}',
   despite: 'Overridden: {message}',
   change: '{name}: from {before} to {after}',
-  onBehalf: '{name}, for {other}',
+  onBehalf: '{name} (for {other})',
   someone: 'A program',
   quoted: '“{name}”',
 });
