@@ -60,7 +60,7 @@ export const t = defineMessages('cockpit.alerts', {
   everyJobType: 'Every job type',
   for: 'For longer than',
   within: 'Within the last',
-  timeHint: 'Such as 30s, 15m or 4h',
+  timeHint: 'Such as 5m or 4h',
   percent: 'Share, in percent',
   minInstances: 'Of at least (instances)',
   channel: 'Send by',

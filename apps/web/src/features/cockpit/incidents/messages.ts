@@ -2,7 +2,8 @@ import { defineMessages } from '../../../shared/i18n/catalogue.ts';
 
 export const t = defineMessages('cockpit.incidents', {
   groups: 'Incidents by cause',
-  intro: 'Incidents at one step whose messages differ only in ids, numbers or times have one cause.',
+  intro:
+    'Incidents at one step whose messages differ only in ids, numbers or times have one cause. The latest is shown.',
   onlyProcess: 'Only {process}.',
   allProcesses: 'Show every process',
   cause: 'Cause',
