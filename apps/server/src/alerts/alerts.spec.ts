@@ -115,6 +115,24 @@ it('groups incidents by cause, the largest first, a page at a time', async () =>
   expect((await (await shop()).sdk.searchIncidentGroups()).items).toEqual([]);
 });
 
+it('retries only the incidents of one cause, where an instance has two', async () => {
+  const tenant = await cluster.tenant();
+  await tenant.deploy(inLine(job('book', { each: { count: '3' } })));
+  await tenant.start('parcels');
+  const { jobs } = await tenant.sdk.activateJobs({ types: ['book'], worker: 'spec', max: 3 });
+  for (const [index, { key, leaseToken }] of jobs.entries()) {
+    const message = `${index === 0 ? 404 : 503} from the carrier`;
+    await tenant.sdk.failJob(key, { leaseToken, message, retryable: false });
+  }
+  const groups = async () => (await tenant.sdk.searchIncidentGroups()).items.sort((a, b) => a.incidents - b.incidents);
+  const [unknown, down] = await groups();
+  expect(down).toMatchObject({ instances: 1, incidents: 2 });
+
+  await tenant.sdk.act('parcels', { action: { type: 'resolve', action: 'retry', cause: down.cause }, reason });
+
+  expect(await groups()).toEqual([unknown]);
+});
+
 describe('conditions', () => {
   it('parked too long', async () => {
     const tenant = await shop();
