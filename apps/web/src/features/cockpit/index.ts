@@ -27,11 +27,16 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit',
+    validateSearch: texts('period', 'find'),
     component: lazyRouteComponent(() => import('./overview/overview-page.tsx'), 'OverviewPage'),
   }),
   createRoute({
     ...base,
     path: '/cockpit/processes/$process',
+    validateSearch: (search): { period?: string; show?: string; element?: string; version?: number } => ({
+      ...texts('period', 'show', 'element')(search),
+      version: Number(search.version) || undefined,
+    }),
     component: lazyRouteComponent(() => import('./process/process-page.tsx'), 'ProcessPage'),
   }),
   createRoute({

@@ -1,0 +1,36 @@
+import { defineMessages } from '../../../shared/i18n/catalogue.ts';
+
+export const t = defineMessages('process', {
+  version: 'Version',
+  allVersions: 'All versions',
+  oneVersion: 'Version {version}',
+  noVersion: 'This process has no version {version}',
+  showAll: 'Show all versions',
+
+  show: 'Show on the diagram',
+  now: 'Now',
+  frequency: 'Frequency',
+  duration: 'Duration',
+  'now.about': 'Where the running instances are.',
+  'frequency.about': 'How often each step was reached in the period.',
+  'duration.about': 'How long each step took on average in the period.',
+  drawnOn: 'All versions, drawn on version {version}.',
+  elsewhere: 'Some instances are at steps that it lacks: see “Steps” below.',
+  causes: 'Incidents by cause',
+  activeAt: '{count, number} at {name}',
+  parkedAt: '{count, number} parked at {name}',
+  'frequency.scale': 'Rare to frequent',
+  'duration.scale': 'Quick to slow',
+
+  steps: 'Steps',
+  step: 'Step',
+  selected: 'Selected step',
+  selectHint: 'Select a step to see its figures.',
+  untouched: 'No instance is there, or has been in this period.',
+  otherVersion: 'Only in another version',
+  active: 'There now',
+  parked: 'Parked',
+  visits: 'Reached',
+  mean: 'Mean time',
+  longest: 'Longest',
+});
