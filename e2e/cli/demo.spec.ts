@@ -4,7 +4,7 @@ import { PATIENTLY } from '../sdk/support.ts';
 import { Caller } from '../support/people.ts';
 import { startServer } from '../support/server.ts';
 
-it("gives each of the demo's people something to do, and its parked refund can be mended", async () => {
+it("gives each of the demo's people something to do, and all that is parked can be mended", async () => {
   const server = await startServer({ demo: true });
   onTestFinished(() => server.dispose());
   const visitor = new Caller(server);
@@ -20,9 +20,17 @@ it("gives each of the demo's people something to do, and its parked refund can b
   }
 
   await become('operator');
-  await expect.poll(() => list('parked'), PATIENTLY).toMatchObject([{ name: 'Refund the card' }]);
-  const [{ key }] = await list('parked');
-  await visitor.call('resolveIncident', { id: key, body: { action: 'retry', reason: 'The service is back' } });
+  const parked = async () => (await list('parked')).map(({ name }) => name).sort();
+  await expect
+    .poll(parked, PATIENTLY)
+    .toEqual([...Array<string>(6).fill('Book a courier'), 'Charge the card', 'Charge the card', 'Refund the card']);
+  const orders = async () => (await server.client().processFigures('order-fulfilment')).figures;
+  expect(await orders()).toMatchObject({ parked: { count: 8 }, inDoubt: { effects: 2 } });
+  for (const { key } of await list('parked'))
+    await visitor.call('resolveIncident', { id: key, body: { action: 'retry', reason: 'The service is back' } });
+  await expect
+    .poll(orders, PATIENTLY)
+    .toMatchObject({ parked: { count: 0 }, inDoubt: { effects: 0 }, running: { count: 6 }, share: 1 });
 
   await become('analyst');
   await expect.poll(() => list('mine'), PATIENTLY).toMatchObject([{ name: 'Ask for a bank account' }]);

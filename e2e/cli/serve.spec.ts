@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CASES } from '../../processes/demo/cases.ts';
+import { SHOP_ORDERS } from '../../processes/demo/shop.ts';
 import { eventsOf, PATIENTLY } from '../sdk/support.ts';
 import { isolated } from '../support/child.ts';
 import { builtCommand, freePort } from '../support/command.ts';
@@ -13,7 +14,7 @@ import { startServer, type ServerOptions, type TestServer } from '../support/ser
 import { folderWith } from './files.ts';
 
 const NO_KEY = { MILLRACE_API_KEY: undefined };
-const ORDERS = "workflowType = 'order-fulfilment'";
+const ORDERS = "workflowType = 'order-fulfilment' AND NOT workflowId STARTS_WITH 'shop-'";
 const SLOW = { timeout: 180_000 };
 
 async function serve(options: ServerOptions) {
@@ -65,7 +66,7 @@ describe('serve --demo', () => {
       expect.stringMatching(/await-dispatch$/),
     ];
     await expect.poll(() => ordersOf(server), PATIENTLY).toEqual(afterwards);
-    expect(await server.client({ apiKey: firstKey }).count()).toEqual({ count: 6 + CASES.length });
+    expect(await server.client({ apiKey: firstKey }).count()).toEqual({ count: 6 + CASES.length + SHOP_ORDERS.length });
   });
 
   it('hands an order to a person after 48 hours of --test-clock, and parks an invalid one until it is mended', async () => {
@@ -76,7 +77,7 @@ describe('serve --demo', () => {
     expect((await server.run(['advance-clock', '48h'])).code).toBe(0);
     await millrace.start({ workflowType: 'order-fulfilment', workflowId: 'empty' });
 
-    expect((await millrace.searchTasks({ elementId: 'chase-dispatch' })).items).toMatchObject([
+    expect((await millrace.searchTasks({ workflowId: 'order-1005' })).items).toMatchObject([
       { workflowId: 'order-1005', elementId: 'chase-dispatch' },
     ]);
     const incidents = async () => (await millrace.get('empty')).incidents;

@@ -1,9 +1,11 @@
 import type { Millrace, Worker } from '@millrace/sdk';
-import { runDemo as runOrders } from '../order-fulfilment/demo.ts';
+import { ORDERS, placeOrders } from '../order-fulfilment/demo.ts';
 import { seedInboxes, type Personas } from './seed.ts';
-import { demoExpenseHandlers, demoRefundHandlers } from './workers.ts';
+import { SHOP_ORDERS } from './shop.ts';
+import { demoExpenseHandlers, demoOrderHandlers, demoRefundHandlers } from './workers.ts';
 
 export const DEMO_FILES: URL[] = [
+  new URL('../order-fulfilment/order-fulfilment.bpmn', import.meta.url),
   new URL('../expense-approval/expense-approval.bpmn', import.meta.url),
   new URL('../expense-approval/expense-policy.dmn', import.meta.url),
   new URL('../expense-approval/expense-claim.form', import.meta.url),
@@ -21,10 +23,12 @@ export async function runDemo(millrace: Millrace, personas: Personas): Promise<W
   const { count } = await millrace.count({ filter: "workflowType = 'customer-refund'" });
   if (count === 0) {
     await millrace.deploy(DEMO_FILES);
+    await placeOrders(millrace, SHOP_ORDERS);
     await seedInboxes(millrace, personas);
   }
+  await placeOrders(millrace, ORDERS);
   return [
-    await runOrders(millrace),
+    millrace.work(demoOrderHandlers, { name: 'demo' }),
     millrace.work(demoExpenseHandlers, { name: 'demo-expenses' }),
     millrace.work(demoRefundHandlers, { name: 'demo-refunds' }),
   ];

@@ -1,5 +1,9 @@
+import { JobFailure } from '@millrace/sdk';
 import { refundHandlers } from '../customer-refund/workers.ts';
 import { expenseHandlers } from '../expense-approval/workers.ts';
+import { createFakeServices } from '../order-fulfilment/fake-services.ts';
+import { orderHandlers } from '../order-fulfilment/workers.ts';
+import { CUT_OFF_CARD, OUTAGE_ADDRESS } from './shop.ts';
 
 /** The order whose card has been closed. */
 export const CLOSED_CARD_ORDER = 'order-0952';
@@ -25,6 +29,25 @@ export const demoRefundHandlers: typeof refunds = {
       throw new Error('The payment service did not answer in time.');
     }
     return refunds['refund-payment']?.(job);
+  },
+};
+
+const orders = orderHandlers(createFakeServices());
+
+/** These failures park at once, so that the cockpit has them when it opens. A retry mends each. */
+export const demoOrderHandlers: typeof orders = {
+  ...orders,
+  'charge-card': async (job) => {
+    const charge = await orders['charge-card']?.(job);
+    if (job.variables.card !== CUT_OFF_CARD || job.attempt > 1) return charge;
+    throw new JobFailure('The connection to the bank broke before its answer.', {
+      retryable: false,
+      effect: 'unknown',
+    });
+  },
+  'book-courier': (job) => {
+    if (job.variables.address !== OUTAGE_ADDRESS || job.attempt > 1) return orders['book-courier']?.(job);
+    throw new JobFailure('503 from the carrier', { retryable: false, effect: 'absent' });
   },
 };
 

@@ -1,8 +1,14 @@
-import { MillraceError, type Millrace, type Worker } from '@millrace/sdk';
-import { createFakeServices, DECLINED_CARD, FLAKY_CARD, REMOTE_ADDRESS } from './fake-services.ts';
-import { orderHandlers, type Order } from './workers.ts';
+import { MillraceError, type Millrace } from '@millrace/sdk';
+import { DECLINED_CARD, FLAKY_CARD, REMOTE_ADDRESS } from './fake-services.ts';
+import type { Order } from './workers.ts';
 
-const ORDERS: { order: Order; isDispatched?: true }[] = [
+export interface DemoOrder {
+  order: Order;
+  isDispatched?: boolean;
+}
+
+/** One on each path. */
+export const ORDERS: DemoOrder[] = [
   { order: { orderId: 'order-1001', total: 40 }, isDispatched: true },
   { order: { orderId: 'order-1002', total: 129.5, card: DECLINED_CARD } },
   { order: { orderId: 'order-1003', total: 75, address: REMOTE_ADDRESS } },
@@ -21,15 +27,11 @@ async function dispatch(millrace: Millrace, orderId: string): Promise<void> {
   await millrace.publish(message).catch(ignoreDuplicate);
 }
 
-/** Deploys the process, places the orders that are not there yet, and returns the worker that serves them. */
-export async function runDemo(millrace: Millrace): Promise<Worker> {
-  // Only once, so that a restart does not undo what an analyst has deployed since.
-  const { count } = await millrace.count({ filter: "workflowType = 'order-fulfilment'" });
-  if (count === 0) await millrace.deploy([new URL('./order-fulfilment.bpmn', import.meta.url)]);
-  for (const { order, isDispatched } of ORDERS) {
+/** Places those that are not there yet. */
+export async function placeOrders(millrace: Millrace, orders: DemoOrder[]): Promise<void> {
+  for (const { order, isDispatched } of orders) {
     const { orderId: workflowId } = order;
     await millrace.start({ workflowType: 'order-fulfilment', workflowId, input: order }).catch(ignoreDuplicate);
     if (isDispatched) await dispatch(millrace, workflowId);
   }
-  return millrace.work(orderHandlers(createFakeServices()), { name: 'demo' });
 }

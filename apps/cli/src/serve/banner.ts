@@ -58,7 +58,7 @@ export function describeAccess(url: string, keys: Keys): string[] {
 
 function demoSteps(testClock: boolean): string[][] {
   return [
-    ['list', 'five orders, each on another path, and some claims and refunds'],
+    ['list', 'five orders, each on another path, and some claims, refunds and more orders'],
     ['history order-1003', 'a refused booking: refund, then release'],
     ['show order-1005', 'it waits for dispatch'],
     testClock

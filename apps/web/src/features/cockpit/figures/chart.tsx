@@ -23,7 +23,9 @@ function Column({ series, step, top }: { series: Series[]; step: number; top: nu
   return series.map(({ name, look, values }) => {
     const value = values[step];
     if (!value) return null;
-    return <i key={name} data-look={look} style={{ [look === 'mark' ? 'bottom' : 'height']: `${(100 * value) / top}%` }} />;
+    return (
+      <i key={name} data-look={look} style={{ [look === 'mark' ? 'bottom' : 'height']: `${(100 * value) / top}%` }} />
+    );
   });
 }
 

@@ -32,7 +32,9 @@ function Row({ process, at, period }: { process: Process; at: string; period?: s
           {nameOf(process)}
         </Link>
         <div className={tableClasses.quiet}>
-          {targetMs === null ? t('version', { version }) : t('versionAndTarget', { version, target: formatSpan(targetMs) })}
+          {targetMs === null
+            ? t('version', { version })
+            : t('versionAndTarget', { version, target: formatSpan(targetMs) })}
         </div>
       </th>
       {READINGS.map((name) => (

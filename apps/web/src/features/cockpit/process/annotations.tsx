@@ -57,7 +57,8 @@ function onlyWaysOn(drawn: DiagramElement[]): Set<string> {
 
 export function heatMap(elements: ElementFigures[], view: Exclude<View, 'now'>, drawn: DiagramElement[]): Annotations {
   const heat = heatOf(elements, view);
-  const [tone, format] = view === 'frequency' ? (['accent', formatNumber] as const) : (['warning', formatSpan] as const);
+  const [tone, format] =
+    view === 'frequency' ? (['accent', formatNumber] as const) : (['warning', formatSpan] as const);
   const plain = onlyWaysOn(drawn);
   return {
     overlays: heat

@@ -20,6 +20,10 @@ export function usePlace(): [Place, (change: Partial<Place>) => void] {
   return [
     { period: periodOf(period), version, show: VIEWS.find((view) => view === show) ?? 'now', element },
     (change) =>
-      void navigate({ search: (search) => ({ ...search, ...change }), replace: 'element' in change, resetScroll: false }),
+      void navigate({
+        search: (search) => ({ ...search, ...change }),
+        replace: 'element' in change,
+        resetScroll: false,
+      }),
   ];
 }

@@ -60,7 +60,11 @@ function Process({ id }: { id: string }): ReactNode {
   const isUnknown = !data && isProblem(error) && [400, 404].includes(error.status);
   if (isUnknown && version === undefined) return <NotFound />;
   return (
-    <CockpitFrame tab="overview" title={data?.name ?? id} actions={data && <Pickers latestVersion={data.latestVersion} />}>
+    <CockpitFrame
+      tab="overview"
+      title={data?.name ?? id}
+      actions={data && <Pickers latestVersion={data.latestVersion} />}
+    >
       {isUnknown ? (
         <NoSuchVersion />
       ) : (
@@ -68,7 +72,12 @@ function Process({ id }: { id: string }): ReactNode {
           {(process) => (
             <>
               <HoldNotes processId={id} />
-              <Tiles figures={process.figures} at={process.at} targetMs={process.targetMs} hasTarget={process.targetMs !== null} />
+              <Tiles
+                figures={process.figures}
+                at={process.at}
+                targetMs={process.targetMs}
+                hasTarget={process.targetMs !== null}
+              />
               <ProcessMap process={process} />
               <Charts report={process} />
               <ReleasesPanel processId={id} />
