@@ -6,4 +6,4 @@ const status = await runNode('scripts/build.mjs');
 if (status !== 0) process.exit(status);
 
 // Playwright may have been installed only now, so what imports it is a program of its own.
-process.exitCode = (await ensureChromium()) ? await runNode('e2e/screenshot/run.mjs') : 1;
+process.exitCode = (await ensureChromium()) ? await runNode('e2e/screenshot/run.mjs', process.argv.slice(2)) : 1;

@@ -34,7 +34,7 @@ async function dispatch(millrace, workflowId) {
 
 /** The orders that the demo opens with would be a week old in the picture. */
 async function finishOpeningOrders(millrace) {
-  await millrace.advanceClock('1m');
+  await millrace.advanceClock({ duration: '1m' });
   await settle(millrace);
   const { items } = await millrace.search({ filter: `workflowType = '${PROCESS}' AND status = 'running'` });
   for (const { workflowId } of items) {
@@ -55,7 +55,7 @@ export const cockpit = {
     await finishOpeningOrders(millrace);
     const orders = [];
     for (let round = 0; round < ROUNDS; round++) {
-      if (round > 0) await millrace.advanceClock(`${ROUND_HOURS}h`);
+      if (round > 0) await millrace.advanceClock({ duration: `${ROUND_HOURS}h` });
       const placed = Array.from({ length: BUSY[round % BUSY.length] + ((round * 5) % 7) }, (_, index) => {
         const number = orders.length + index + 1;
         const input = { orderId: `web-${number}`, total: 20 + (number % 180), ...traitsOf(number, round) };

@@ -12,7 +12,6 @@ import { PeriodPicker } from '../figures/period.tsx';
 import { Tiles } from '../figures/readings.tsx';
 import { CockpitFrame } from '../frame/cockpit-frame.tsx';
 import { useCockpitLive } from '../frame/live.ts';
-import { HoldNotes, ReleasesPanel } from '../releases/index.ts';
 import { t } from './messages.ts';
 import { usePlace } from './place.ts';
 import { ProcessMap } from './process-map.tsx';
@@ -71,7 +70,6 @@ function Process({ id }: { id: string }): ReactNode {
         <Loaded query={query}>
           {(process) => (
             <>
-              <HoldNotes processId={id} />
               <Tiles
                 figures={process.figures}
                 at={process.at}
@@ -80,7 +78,6 @@ function Process({ id }: { id: string }): ReactNode {
               />
               <ProcessMap process={process} />
               <Charts report={process} />
-              <ReleasesPanel processId={id} />
               <Steps elements={process.elements} />
             </>
           )}
