@@ -2,7 +2,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 
 const PROCESS = 'order-fulfilment';
-const [ROUNDS, ROUND_HOURS] = [28, 6];
+/** The first day is before the period that is shown. */
+const [ROUNDS, ROUND_SECONDS] = [32, 6 * 3600];
 /** Orders in each quarter of a day. */
 const BUSY = [6, 17, 24, 13];
 
@@ -48,14 +49,17 @@ async function finishOpeningOrders(millrace) {
 export const cockpit = {
   name: 'cockpit',
   persona: 'operator',
-  viewport: { width: 1440, height: 1060 },
-  clockStart: new Date(Date.now() - (ROUNDS - 1) * ROUND_HOURS * 3_600_000).toISOString(),
+  viewport: { width: 1440, height: 1130 },
+  clockStart: new Date(Date.now() - (ROUNDS - 1) * ROUND_SECONDS * 1000).toISOString(),
 
   async prepare(post, millrace) {
     await finishOpeningOrders(millrace);
     const orders = [];
     for (let round = 0; round < ROUNDS; round++) {
-      if (round > 0) await millrace.advanceClock({ duration: `${ROUND_HOURS}h` });
+      // On a clock that stands still, no job would ever wait.
+      const [queue, waitSeconds] = [{ type: 'reserve-stock', reason: 'The workers restart' }, 1 + (round % 4)];
+      if (round > 0) await millrace.advanceClock({ duration: `${ROUND_SECONDS - waitSeconds}s` });
+      await millrace.pauseJobType(queue);
       const placed = Array.from({ length: BUSY[round % BUSY.length] + ((round * 5) % 7) }, (_, index) => {
         const number = orders.length + index + 1;
         const input = { orderId: `web-${number}`, total: 20 + (number % 180), ...traitsOf(number, round) };
@@ -66,6 +70,8 @@ export const cockpit = {
         ...placed.map(({ input }) => millrace.start({ workflowType: PROCESS, workflowId: input.orderId, input })),
         ...orders.filter(({ dueIn }) => dueIn === round).map(({ input }) => dispatch(millrace, input.orderId)),
       ]);
+      await millrace.advanceClock({ duration: `${waitSeconds}s` });
+      await millrace.resumeJobType(queue);
       await settle(millrace);
       // The session would end if it lay unused for days.
       await post('/workflows:count', {});

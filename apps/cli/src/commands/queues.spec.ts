@@ -76,3 +76,15 @@ it.each([
 ])('refuses limit %j as wrong usage', async (args, hint) => {
   expect(await server.run(['limit', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
 });
+
+it('shows how each process is doing, and one version with its elements', async () => {
+  const millrace = server.client();
+  await millrace.deploy([oneJob('pack')]);
+  await millrace.start({ workflowType: 'pack' });
+  await millrace.advanceClock({ duration: '90s' });
+
+  expect(await textOf('overview')).toMatch(/^PROCESS +IN TARGET +RUNNING[^]*^pack +1( +0){6} +1\.5m +1\.5m$/m);
+  expect(await textOf('overview', 'pack', '--version', '1', '--period', '1h')).toMatch(/^step +1 +0 +1$/m);
+  expect(JSON.parse(await textOf('overview', 'pack', '--json'))).toEqual(await millrace.processFigures('pack'));
+  expect((await server.run(['overview', 'pack', '--version', '2'])).stderr).toContain('Its latest is 1');
+});

@@ -223,6 +223,40 @@ describe('the tallies', () => {
     expect(elements.find(({ elementId }) => elementId === 'work')).toMatchObject({ active: { count: 0 }, visits: 32 });
   });
 
+  it('count a migrated instance once, in its new version and with its old target', async () => {
+    const tenant = await cluster.tenant();
+    await deploy(tenant, inLine(bpmn.job('old')), '1m');
+    await tenant.start('order');
+    await tenant.advance('2m');
+    await deploy(tenant, inLine(bpmn.job('new')), '1h');
+    const countsIn = async (version: number) =>
+      countsOf((await tenant.sdk.processFigures('main', { version })).figures);
+
+    await tenant.sdk.migrate('order', { version: 2, mapping: { old: 'new' }, reason: 'A test' });
+
+    expect(await countsIn(1)).toMatchObject({ started: 0, running: 0, overdue: 0 });
+    expect(await countsIn(2)).toMatchObject({ started: 1, running: 1, overdue: 1 });
+    for (const version of [1, 2]) await expectExact(tenant, '1h', version);
+  });
+
+  it('count no end for a run that continued as new', async () => {
+    const tenant = await cluster.tenant();
+    const again = bpmn.end('again', '', { extensions: bpmn.tag('millrace:continueAsNew') });
+    await deploy(tenant, bpmn.sequence(bpmn.start('start'), bpmn.job('work'), again), '1h');
+    await tenant.start('order');
+
+    await answer(tenant, 'work');
+
+    expect(countsOf((await tenant.sdk.overview()).figures)).toMatchObject({
+      started: 2,
+      running: 1,
+      completed: 0,
+      failed: 0,
+      missedTarget: 0,
+    });
+    await expectExact(tenant);
+  });
+
   it('forget the steps that no period shows, and keep what is still open', async () => {
     const tenant = await cluster.tenant();
     await deploy(tenant, inLine(bpmn.job('work')), '1m');

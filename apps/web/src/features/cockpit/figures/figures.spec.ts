@@ -16,7 +16,12 @@ describe('a chart', () => {
   });
 
   it('stacks its bars, but not its marks', () => {
-    const of = (look: Series['look'], ...values: (number | null)[]): Series => ({ name: 'mean', look, values, whole: 0 });
+    const of = (look: Series['look'], ...values: (number | null)[]): Series => ({
+      name: 'mean',
+      look,
+      values,
+      whole: 0,
+    });
 
     expect(highestOf([of('mark', 6, 1), of('good', 1, 4), of('bad', null, 3)])).toBe(7);
     expect(highestOf([of('good', 1, 4), of('mark', 6, 1)])).toBe(6);

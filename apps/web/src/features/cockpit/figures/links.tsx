@@ -25,7 +25,7 @@ export function FigureLink({ figure, name, alarm, children = formatNumber(figure
     <Link
       {...instancesLink(figure.filter)}
       className={classes.link}
-      data-tone={figure.count === 0 ? 'quiet' : alarm}
+      data-tone={children === formatNumber(0) ? 'quiet' : alarm}
       aria-label={name && t('named', { name, value: children })}
     >
       {children}

@@ -21,7 +21,7 @@ const nameOf = ({ id, name }: Process): string => name ?? id;
 function Row({ process, at, period }: { process: Process; at: string; period?: string }): ReactNode {
   const { id, latestVersion: version, targetMs, figures } = process;
   return (
-    <tr>
+    <tr style={{ verticalAlign: 'baseline' }}>
       <th scope="row">
         <Link
           to="/cockpit/processes/$process"
@@ -38,7 +38,7 @@ function Row({ process, at, period }: { process: Process; at: string; period?: s
         </div>
       </th>
       {READINGS.map((name) => (
-        <td key={name} data-label={figure(name)} style={{ verticalAlign: 'top' }}>
+        <td key={name} data-label={figure(name)}>
           <Reading name={name} subject={{ figures, at, hasTarget: targetMs !== null }} />
         </td>
       ))}

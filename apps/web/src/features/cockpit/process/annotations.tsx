@@ -60,10 +60,16 @@ export function heatMap(elements: ElementFigures[], view: Exclude<View, 'now'>, 
   const [tone, format] =
     view === 'frequency' ? (['accent', formatNumber] as const) : (['warning', formatSpan] as const);
   const plain = onlyWaysOn(drawn);
+  // Above such an event is its step's name.
+  const onEdge = new Set(drawn.filter(({ tag }) => tag === 'boundaryEvent').map(({ id }) => id));
   return {
     overlays: heat
       .filter(({ elementId }) => !plain.has(elementId))
-      .map(({ elementId, value }) => ({ elementId, corner: 'topLeft', content: <Pill>{format(value)}</Pill> })),
+      .map(({ elementId, value }) => ({
+        elementId,
+        corner: onEdge.has(elementId) ? 'bottomLeft' : 'topRight',
+        content: <Pill>{format(value)}</Pill>,
+      })),
     tints: new Map(heat.map(({ elementId, strength }) => [elementId, { tone, strength }])),
     legend: (
       <span aria-hidden>

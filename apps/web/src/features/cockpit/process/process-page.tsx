@@ -1,4 +1,4 @@
-import { Button, NativeSelect } from '@mantine/core';
+import { Button, Group, NativeSelect } from '@mantine/core';
 import type { ProcessFigures } from '@millrace/api';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useParams } from '@tanstack/react-router';
@@ -12,6 +12,7 @@ import { PeriodPicker } from '../figures/period.tsx';
 import { Tiles } from '../figures/readings.tsx';
 import { CockpitFrame } from '../frame/cockpit-frame.tsx';
 import { useCockpitLive } from '../frame/live.ts';
+import { HoldNotes, ReleasesPanel } from '../releases/index.ts';
 import { t } from './messages.ts';
 import { usePlace } from './place.ts';
 import { ProcessMap } from './process-map.tsx';
@@ -21,7 +22,7 @@ function Pickers({ latestVersion }: Pick<ProcessFigures, 'latestVersion'>): Reac
   const [{ period, version }, go] = usePlace();
   const versions = Array.from({ length: latestVersion }, (_, index) => latestVersion - index);
   return (
-    <>
+    <Group gap={8} wrap="nowrap">
       <NativeSelect
         size="xs"
         aria-label={t('version')}
@@ -33,7 +34,7 @@ function Pickers({ latestVersion }: Pick<ProcessFigures, 'latestVersion'>): Reac
         onChange={({ target }) => go({ version: Number(target.value) || undefined })}
       />
       <PeriodPicker value={period} onChange={(chosen) => go({ period: chosen })} />
-    </>
+    </Group>
   );
 }
 
@@ -70,6 +71,7 @@ function Process({ id }: { id: string }): ReactNode {
         <Loaded query={query}>
           {(process) => (
             <>
+              <HoldNotes processId={id} />
               <Tiles
                 figures={process.figures}
                 at={process.at}
@@ -78,6 +80,7 @@ function Process({ id }: { id: string }): ReactNode {
               />
               <ProcessMap process={process} />
               <Charts report={process} />
+              <ReleasesPanel processId={id} />
               <Steps elements={process.elements} />
             </>
           )}
