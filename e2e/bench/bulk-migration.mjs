@@ -135,7 +135,7 @@ async function run(database, size) {
 }
 
 export async function bulkMigration({ postgres, settings: { loans: size } }) {
-  const found = await postgres.withDatabase((database) => run(database, size));
+  const { value: found, ms: wholeMs } = await timed(() => postgres.withDatabase((database) => run(database, size)));
   const { atKill, done, once, finished, verified } = found;
   const latency = (starts) => {
     const times = starts.map(({ ms }) => ms);
@@ -150,6 +150,7 @@ export async function bulkMigration({ postgres, settings: { loans: size } }) {
     ['migrated a second, after that', figure(((size - atKill) / found.restMs) * 1000)],
     ['another start before, median / 99th percentile ms', latency(found.idle)],
     ['another start meanwhile, median / 99th percentile ms', latency(found.busy)],
+    ['all of this benchmark, with its checks, s', figure(wholeMs / 1000)],
   ]);
   const goals = [
     {

@@ -3,7 +3,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
 import { Caller, type Person } from '../../../../e2e/support/people.ts';
 import { startSmtp } from '../../../../e2e/support/smtp.ts';
-import { PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
+import { inLine, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
 import { inboxOf, listen } from '../spec-support/office.ts';
 
 const smtp = await startSmtp();
@@ -130,6 +130,18 @@ describe('a proposal', () => {
     expect(await other.attempt('approveOperation', { id })).toMatchObject(refusal(409, 'WRONG_OPERATION_STATUS'));
   });
 
+  it('is not approved by its proposer through a key of their own', async () => {
+    const tenant = await tenantWith(1);
+    const proposer = await operator(tenant, 'proposer', ['admin']);
+    const { key } = await proposer.call('createApiKey', { body: { name: 'Second operator', role: 'operator' } });
+    const { id } = await propose(proposer);
+
+    const answer = await new Caller(proposer, { apiKey: key }).attempt('approveOperation', { id });
+
+    expect(answer).toMatchObject(refusal(403, 'FORBIDDEN', 'for a person'));
+    expect(await tenant.sdk.getOperation(id)).toMatchObject({ status: 'proposed', approvedBy: null });
+  });
+
   it('goes on waiting when an administrator turns approval off, and cannot be resumed into running', async () => {
     const tenant = await tenantWith(1);
     const first = await operator(tenant, 'first');
@@ -220,6 +232,33 @@ describe('a running operation', () => {
     await tenant.sdk.start({ workflowType: 'paid', input: { key: 'one more' } });
     const tooMany = await tenant.post('/operations', { filter: RUNNING, action: MARK, ...WHY });
     expect(tooMany).toMatchObject(refusal(400, 'TOO_MANY_INSTANCES', 'MILLRACE_LIMIT_OPERATION_INSTANCES'));
+  });
+
+  it('does each kind of action, in the name of its operation', async () => {
+    const tenant = await tenantWith(0);
+    const timer = '<timerEventDefinition><timeDuration>P1D</timeDuration></timerEventDefinition>';
+    const steps = [
+      `<intermediateCatchEvent id="wait">${timer}</intermediateCatchEvent>`,
+      '<userTask id="check" />',
+      '<userTask id="sign" />',
+    ];
+    await tenant.deploy(inLine(...steps.slice(0, 2)));
+    await times(2, (index) => tenant.start(`w-${index}`));
+    await tenant.deploy(inLine(...steps));
+    const doToAll = async (action: OperationProposal['action'], expected: string, filter = "status = 'running'") => {
+      const { id, total, counts } = await completed(tenant, await unasked(tenant, { filter, action }));
+      expect(counts.done, action.type).toBe(total);
+      expect(await tenant.count(expected), action.type).toBe(total);
+      const { items } = await tenant.sdk.searchAudit({ action: `instance.${action.type}` });
+      expect(items.filter(({ details }) => details.operation === id)).toHaveLength(total);
+      return id;
+    };
+
+    await doToAll({ type: 'rescheduleTimer', elementId: 'wait', delayBy: '1h' }, "activeElement = 'wait'");
+    await doToAll({ type: 'migrate', version: 2 }, 'version = 2');
+    await doToAll({ type: 'fireTimer', elementId: 'wait' }, "activeElement = 'check'");
+    await doToAll({ type: 'cancel' }, "status = 'canceled'", "workflowId = 'w-0' AND status = 'running'");
+    await doToAll({ type: 'terminate' }, "workflowId = 'w-1' AND status = 'terminated'");
   });
 
   it('goes past an instance that the action does not fit, or that is damaged, and exports each result', async () => {
