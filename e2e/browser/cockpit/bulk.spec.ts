@@ -44,7 +44,7 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
     const dialog = page.getByRole('dialog');
     await expect(dialog).toContainText('200 of “Order fulfilment”, version 1');
     await expect(dialog).toContainText('It would work on all 20 instances that were tried.');
-    await dialog.getByLabel('At most, a second').fill('400');
+    await dialog.getByLabel('Instances a second, at most').fill('400');
     await dialog.getByLabel('Reason').fill(`The carrier is back ${MARKUP}`);
     await expectAccessible(page);
     await dialog.getByRole('button', { name: 'Ask for approval' }).click();
@@ -68,6 +68,7 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
     await expect(item).toContainText('Proposed by');
     await expect(item).toContainText(`The carrier is back ${MARKUP}`);
     await expect(item).toContainText('Try the failed step again.');
+    await expect(item).toContainText('Book a courier book-courier');
     await expect(item.getByRole('region', { name: 'Dry run' })).toContainText('It would');
     await expectAccessible(inbox);
     await item.getByRole('button', { name: 'Approve' }).click();
@@ -75,6 +76,7 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
 
     await expect(page.getByText('199 of 200 done, 1 left alone')).toBeVisible(PATIENTLY);
     await expect(page.getByText('It completed')).toBeVisible();
+    await expect(page.getByRole('progressbar')).toHaveCSS('--fill', /99\.5%/);
     await page.getByRole('link', { name: 'Skipped 1' }).click();
     await expect(page.getByRole('table').getByRole('row').nth(1)).toHaveText(/order-7.*no longer matches the filter/);
     await expectAccessible(page);

@@ -95,7 +95,7 @@ export type ModifyRequest = z.infer<typeof modifyRequest>;
 const resetRequest = z.strictObject({ ...resetPoint, reason }).refine(hasOnePoint, NO_POINT);
 export type ResetRequest = z.infer<typeof resetRequest>;
 
-const caution = z.object({ code: z.string(), elementId: z.string(), message: z.string() });
+export const caution = z.object({ code: z.string(), elementId: z.string(), message: z.string() });
 export type Caution = z.infer<typeof caution>;
 
 const repeatedStep = z.object({

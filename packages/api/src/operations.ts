@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { instanceAction } from './actions.ts';
+import { caution, instanceAction } from './actions.ts';
 import { key, page, paging, reason, time } from './common.ts';
 import type { Route } from './route.ts';
 
@@ -66,6 +66,9 @@ const trial = z.object({
   executionId: key,
   refusal,
   repeatedEffects: z.array(z.string()).meta({ description: 'For a reset, the steps whose effects would run again' }),
+  inDoubt: z.array(z.string()).meta({ description: 'The steps whose effects would be left in doubt' }),
+  parkedAt: z.array(z.string()).meta({ description: 'Where it would have an incident afterwards' }),
+  warnings: z.array(caution).meta({ description: 'The guards that it would override, and the warnings of a reset' }),
 });
 export type OperationTrial = z.infer<typeof trial>;
 

@@ -26,9 +26,14 @@ export function describeOperation(operation: Operation): string[] {
   ];
 }
 
-function noteOn({ refusal, repeatedEffects }: OperationTrial): string {
+function noteOn({ refusal, repeatedEffects, inDoubt, parkedAt, warnings }: OperationTrial): string {
   if (refusal) return `would not: ${refusal.detail}`;
-  return repeatedEffects.length > 0 ? `would work, and run again: ${repeatedEffects.join(', ')}` : 'would work';
+  const lists = Object.entries({ 'run again': repeatedEffects, 'left in doubt': inDoubt, 'parked at': parkedAt });
+  return [
+    'would work',
+    ...lists.flatMap(([what, steps]) => (steps.length > 0 ? `${what}: ${steps.join(', ')}` : [])),
+    ...warnings.map(({ message }) => message),
+  ].join('; ');
 }
 
 export const describeTrials = (trials: OperationTrial[]): string[] =>

@@ -1,6 +1,6 @@
 import type { Operation, OperationProposal } from '@millrace/api';
 import { afterAll, describe, expect, it } from 'vitest';
-import { oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
+import { oneEffect, oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
 import { Caller, type Person } from '../../../../e2e/support/people.ts';
 import { startSmtp } from '../../../../e2e/support/smtp.ts';
 import { inLine, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
@@ -128,6 +128,19 @@ describe('a proposal', () => {
     expect(await other.attempt('withdrawOperation', { id, body: WHY })).toMatchObject(refusal(403, 'FORBIDDEN'));
     expect(await other.call('rejectOperation', { id, body: WHY })).toMatchObject({ status: 'rejected' });
     expect(await other.attempt('approveOperation', { id })).toMatchObject(refusal(409, 'WRONG_OPERATION_STATUS'));
+  });
+
+  it('is previewed with the harm that it would do', async () => {
+    const tenant = await tenantWith(0);
+    await tenant.sdk.deploy([oneEffect('charge')]);
+    await tenant.sdk.start({ workflowType: 'charge' });
+    const { key, leaseToken } = await tenant.job('charge');
+    const tried = async (action: OperationProposal['action']) =>
+      (await tenant.sdk.previewOperation({ filter: "status = 'running'", action })).trials;
+
+    expect(await tried({ type: 'terminate' })).toMatchObject([{ refusal: null, inDoubt: ['step'], parkedAt: [] }]);
+    await tenant.sdk.failJob(key, { leaseToken, message: 'Down', retryable: false });
+    expect(await tried(MARK)).toMatchObject([{ refusal: null, inDoubt: [], parkedAt: ['step'] }]);
   });
 
   it('is not approved by its proposer through a key of their own', async () => {

@@ -1,4 +1,4 @@
-import type { InstanceAction, OperationPreview, OperationTrial, ResponseOf } from '@millrace/api';
+import type { ActionPreview, InstanceAction, OperationPreview, OperationTrial, ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { personBehind } from '../access/principal.ts';
 import { Directory } from '../accounts/directory.ts';
@@ -28,6 +28,22 @@ const PENDING = statement<Tried>(`
 /** Positions in a list of this length, evenly apart. */
 const spreadOver = (total: number): number[] =>
   distinct(Array.from({ length: TRIALS }, (_, index) => 1 + Math.floor((index * total) / TRIALS)));
+
+const elementsOf = (things: { elementId: string }[] = []): string[] =>
+  distinct(things.map(({ elementId }) => elementId));
+
+function dangersOf({
+  after,
+  reset,
+  guards = [],
+}: Partial<ActionPreview>): Omit<OperationTrial, 'workflowId' | 'executionId' | 'refusal'> {
+  return {
+    repeatedEffects: elementsOf(reset?.effects),
+    inDoubt: after?.inDoubt ?? [],
+    parkedAt: elementsOf(after?.incidents),
+    warnings: [...guards, ...(reset?.warnings ?? [])],
+  };
+}
 
 @Injectable()
 export class Previews {
@@ -65,12 +81,12 @@ export class Previews {
   private async try(operator: Operator, items: Tried[], action: InstanceAction): Promise<OperationTrial[]> {
     const tryOne = async ({ workflowId, instanceKey }: Tried): Promise<OperationTrial> => {
       const outcome = await outcomeForOne(() => this.actions.preview(operator, instanceKey, action));
-      const { refusal, reset } = 'value' in outcome ? outcome.value : { ...outcome, reset: null };
+      const { refusal } = 'value' in outcome ? outcome.value : outcome;
       return {
         workflowId,
         executionId: instanceKey,
         refusal: refusal && { code: refusal.code, detail: refusal.detail },
-        repeatedEffects: distinct(reset?.effects.map(({ elementId }) => elementId) ?? []),
+        ...dangersOf('value' in outcome && !refusal ? outcome.value : {}),
       };
     };
     const trials: OperationTrial[] = [];

@@ -33,8 +33,11 @@ export const t = defineMessages('operations', {
     '{count, plural, one {It would work on the instance that was tried.} other {It would work on all # instances that were tried.}}',
   someFail: 'It would not work on {failing, number} of the {count, number} tried. Such instances are left alone.',
   noneLeft: 'No instance is left to try it on.',
-  andOthers: '{count, plural, =0 {{id}} one {{id} and # other} other {{id} and # others}}',
-  repeats: 'These effects would run again: {steps}.',
+  andOthers: '{count, plural, =0 {{id}} one {{id} and # other} other {{id} and # others}}:',
+  'steps.repeatedEffects': 'In {count, number} of those tried, {steps} would run again.',
+  'steps.inDoubt': 'In {count, number} of those tried, it would be left in doubt whether {steps} took effect.',
+  'steps.parkedAt': '{count, number} of those tried would be parked afterwards, at {steps}.',
+  quoted: '“{name}”',
 
   approve: 'Approve',
   reject: 'Reject',

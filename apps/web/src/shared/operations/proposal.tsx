@@ -1,10 +1,12 @@
 import type { InstanceAction, Json, Operation } from '@millrace/api';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { formatDuration } from '../i18n/format.ts';
 import { t } from './messages.ts';
+import { useElementNames } from './names.ts';
 import classes from './operations.module.css';
 
 const SHARES_SHOWN = 6;
+const ELEMENT_FIELDS = new Set(['elementId', 'scope', 'activate', 'terminate', 'despite', 'toElement']);
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -27,11 +29,21 @@ function linesOf(field: string, value: Json): string[] {
 }
 
 /** Every field of the action, so that nothing is approved unseen. */
-export function ActionFacts({ action }: { action: InstanceAction }): ReactNode {
+export function ActionFacts({
+  action,
+  processes,
+}: {
+  action: InstanceAction;
+  processes?: Operation['processes'];
+}): ReactNode {
   const { type, action: how, ...rest } = action as Record<string, Json> & Pick<InstanceAction, 'type'>;
   const fields = Object.entries(rest)
     .map(([name, value]) => ({ name, lines: value === undefined ? [] : linesOf(name, value) }))
     .filter(({ lines }) => lines.length > 0);
+  const nameOf = useElementNames(
+    processes,
+    fields.some(({ name }) => ELEMENT_FIELDS.has(name)),
+  );
   return (
     <>
       <p>{t(`action.${type}`, { how: typeof how === 'string' ? how : '' })}</p>
@@ -39,7 +51,9 @@ export function ActionFacts({ action }: { action: InstanceAction }): ReactNode {
         <div key={name} className={classes.field}>
           <span>{t('field', { name })}</span>
           {lines.map((line, index) => (
-            <code key={index}>{line}</code>
+            <Fragment key={index}>
+              {ELEMENT_FIELDS.has(name) && nameOf(line)} <code>{line}</code>
+            </Fragment>
           ))}
         </div>
       ))}
@@ -68,7 +82,7 @@ export function Proposal({ operation, children }: { operation: Operation; childr
         <p className={classes.reason}>{reason}</p>
       </Fact>
       <Fact name={t('what')}>
-        <ActionFacts action={action} />
+        <ActionFacts action={action} processes={processes} />
       </Fact>
       <Fact name={t('which')}>
         <Processes processes={processes} />

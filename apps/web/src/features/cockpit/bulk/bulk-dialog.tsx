@@ -9,7 +9,9 @@ import { ActionFacts, Processes, Trials } from '../../../shared/operations/index
 import { operationTitle } from '../../../shared/operations/titles.ts';
 import { Refusal } from '../../../shared/ui/refusal.tsx';
 import { Loading } from '../../../shared/ui/states.tsx';
+import type { DefinitionId } from '../diagram/index.ts';
 import { ActionDialog } from '../frame/action-dialog.tsx';
+import { ActionFields, blankAction } from '../mending/index.ts';
 import { api } from './api.ts';
 import classes from './bulk.module.css';
 import { t } from './messages.ts';
@@ -30,7 +32,7 @@ function Preview({ preview: { total, processes, trials, approvers } }: { preview
   return (
     <>
       <Processes processes={processes} />
-      <Trials trials={trials} />
+      <Trials trials={trials} processes={processes} />
       <Text inherit c={approvers ? 'dimmed' : 'var(--app-warning)'}>
         {t(approvers === null ? 'runsAtOnce' : approvers > 0 ? 'needsApproval' : 'noApprover')}
       </Text>
@@ -38,13 +40,18 @@ function Preview({ preview: { total, processes, trials, approvers } }: { preview
   );
 }
 
+/** If all are on one version, its elements can be chosen by name. It outlasts a preview that fails, so the fields stay. */
+function useOnlyVersion(preview: OperationPreview | undefined): DefinitionId | undefined {
+  const [known, setKnown] = useState<OperationPreview['processes']>();
+  if (!known && preview) setKnown(preview.processes);
+  const [only, other] = known ?? [];
+  return only && !other ? { processId: only.workflowType, version: only.version } : undefined;
+}
+
 /** Previews an action on all that a filter selects, proposes it, and goes to the operation's page. */
 export function BulkDialog({ filter, action: given, close }: BulkDialogProps): ReactNode {
   const navigate = useNavigate();
-  const [{ action, isComplete }] = useState({
-    action: given ?? { type: 'resolve', action: 'retry' },
-    isComplete: true,
-  } as { action: InstanceAction; isComplete: boolean });
+  const [{ action, isComplete }, setDraft] = useState({ action: given ?? blankAction('resolve'), isComplete: true });
   const [rate, setRate] = useState<number | string>(DEFAULT_RATE);
   const [tried] = useDebouncedValue(action, TYPING_MS);
   const isSettled = isComplete && tried === action;
@@ -59,6 +66,7 @@ export function BulkDialog({ filter, action: given, close }: BulkDialogProps): R
   });
   const preview = isComplete && !query.error ? query.data : undefined;
   const isCurrent = isSettled && !query.isFetching;
+  const definition = useOnlyVersion(query.data);
 
   const propose = async (reason: string): Promise<void> => {
     // An approver sees the count that was frozen. Without one, it must be no more than was shown here.
@@ -85,8 +93,16 @@ export function BulkDialog({ filter, action: given, close }: BulkDialogProps): R
         <Code block className={classes.filter}>
           {filter}
         </Code>
-        <ActionFacts action={action} />
+        {given && <ActionFacts action={action} processes={preview?.processes} />}
       </div>
+      {!given && (
+        <ActionFields
+          action={action}
+          definition={definition}
+          canChooseType
+          onChange={(changed, isFilled) => setDraft({ action: changed, isComplete: isFilled })}
+        />
+      )}
       <section className={classes.preview} aria-label={t('preview')} aria-busy={isComplete && !isCurrent}>
         {!isComplete && (
           <Text inherit c="dimmed">

@@ -79,9 +79,9 @@ export const t = defineMessages('bulk', {
   preview: 'Preview',
   chooseAction: 'Complete the action to see what it would do.',
   noMatch: 'No instance matches the filter now.',
-  rate: 'At most, a second',
+  rate: 'Instances a second, at most',
   rateHint: 'Slower spares your workers, and the services that they call.',
-  needsApproval: 'The list is frozen now, and nothing changes until another operator approves it in their inbox.',
+  needsApproval: 'Asking freezes the list. Nothing changes until another operator approves it in their inbox.',
   noApprover:
     'Nobody else can approve this yet. Ask an administrator to add another operator, or to turn approval off.',
   runsAtOnce: 'Approval is off in this namespace, so it starts at once.',

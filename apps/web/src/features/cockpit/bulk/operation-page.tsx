@@ -55,7 +55,7 @@ function Details({ operation }: { operation: Operation }): ReactNode {
         <Section title={t('proposal')}>
           <div className={classes.proposal}>
             <Proposal operation={operation} />
-            {isToDecide && <PendingTrials id={operation.id} />}
+            {isToDecide && <PendingTrials operation={operation} />}
             {isToDecide && <Decision operation={operation} onDecided={() => void refresh(OPERATIONS)} />}
           </div>
         </Section>

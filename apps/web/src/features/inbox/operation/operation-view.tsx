@@ -44,7 +44,7 @@ export function OperationView({ itemKey, operation, onward }: OperationViewProps
               {t('seeOperation')}
             </Anchor>
           </Proposal>
-          {status === 'proposed' && <PendingTrials id={id} />}
+          {status === 'proposed' && <PendingTrials operation={operation} />}
         </div>
       </div>
       <div className={classes.footer}>
