@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { JobFailure } from '@millrace/sdk';
 import { createFakeServices, type Effect } from '../../../processes/order-fulfilment/fake-services.ts';
 import { orderHandlers } from '../../../processes/order-fulfilment/workers.ts';
+import { oneTask } from '../../sdk/diagrams.ts';
 import { expect, expectAccessible, expectNoOverflow, MARKUP, test, type Site } from '../support/index.ts';
 
 const ORDERS = 200;
@@ -83,6 +84,8 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
     await page.setViewportSize({ width: 390, height: 844 });
     await expectNoOverflow(page);
 
+    await expect.poll(() => count("activeElement = 'await-dispatch'"), PATIENTLY).toBe(ORDERS - 1);
+    await Promise.all(orderIds.map((id) => site.client.publish({ name: 'order-dispatched', correlationKey: id })));
     await expect.poll(() => count("status = 'completed' AND outcome = 'completed'"), PATIENTLY).toBe(ORDERS - 1);
     const ordersThatWere = (deed: Effect['what']) =>
       effects.flatMap(({ what, orderId }) => (what === deed ? orderId : [])).sort();
@@ -91,4 +94,41 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
   } finally {
     await worker.stop();
   }
+});
+
+test('with approval off, an action chosen for a search starts at once, and is paused and stopped', async ({ site }) => {
+  // At one a second, they outlast the test.
+  const size = 150;
+  await site.client.deploy([oneTask('review')]);
+  await Promise.all(Array.from({ length: size }, () => site.client.start({ workflowType: 'review' })));
+  const page = await site.open(await site.person('admin-1', { roles: ['admin'] }), '/cockpit/operations');
+  const dialog = page.getByRole('dialog');
+  const confirm = async (name: string): Promise<void> => {
+    await dialog.getByLabel('Reason').fill('A drill');
+    await dialog.getByRole('button', { name, exact: true }).click();
+    await expect(dialog).toBeHidden();
+  };
+  const order = (name: string) =>
+    page
+      .getByRole('button', { name, exact: true })
+      .click()
+      .then(() => confirm(name));
+  await order('Turn approval off');
+
+  await page.goto(site.url(`/cockpit/instances?filter=${encodeURIComponent("status = 'running'")}`));
+  await page.getByRole('button', { name: 'Act on all…' }).click();
+  await expect(dialog).toContainText('It would not work on 20 of the 20 tried.');
+  await dialog.getByLabel('Action').selectOption('Terminate');
+  await expect(dialog).toContainText('this cannot be taken back');
+  await expect(dialog).toContainText('It would work on all 20 instances that were tried.');
+  await dialog.getByLabel('Instances a second, at most').fill('1');
+  await confirm('Start now');
+
+  await expect(page.getByText('It needed no approval')).toBeVisible();
+  await expect(page.getByText(/^[1-9]\d* of 150 done$/)).toBeVisible();
+  await order('Pause');
+  await order('Stop');
+  const { count } = await site.client.count({ filter: "status = 'running'" });
+  await expect(page.getByRole('link', { name: `Not reached ${count}` })).toBeVisible();
+  await expect(page.getByText(`${size - count} of 150 done`)).toBeVisible();
 });

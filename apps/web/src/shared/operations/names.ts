@@ -6,7 +6,7 @@ export type NameOf = (elementId: string) => string | undefined;
 
 /** The names of elements in the version that most of the instances are on. Across processes, an id has no one name. */
 export function useElementNames(processes: OperationShare[] | undefined, isNeeded: boolean): NameOf {
-  const [{ workflowType: id = '', version } = {}] = processes ?? [];
+  const { workflowType: id, version } = processes?.[0] ?? { workflowType: '' };
   const isOneProcess = id !== '' && processes?.every(({ workflowType }) => workflowType === id) === true;
   const { data } = useQuery({
     queryKey: ['operation-element-names', id, version],

@@ -104,6 +104,7 @@ export function BulkDialog({ filter, action: given, close }: BulkDialogProps): R
         />
       )}
       <section className={classes.preview} aria-label={t('preview')} aria-busy={isComplete && !isCurrent}>
+        {!given && (action.type === 'cancel' || action.type === 'terminate') && <ActionFacts action={action} />}
         {!isComplete && (
           <Text inherit c="dimmed">
             {t('chooseAction')}
