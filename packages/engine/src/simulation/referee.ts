@@ -125,8 +125,9 @@ export class Referee {
     checkApprovals(decided.state);
     checkOperationKeys(record, events);
     if (decided.state.status !== 'running') checkEnded(decided.state);
+    const { nodes } = command.type === 'Migrate' ? command.process : process;
     for (const event of events)
-      this.seen.add(event.type === 'ElementCompleted' ? (process.nodes.get(event.elementId)?.kind ?? '') : event.type);
+      this.seen.add(event.type === 'ElementCompleted' ? (nodes.get(event.elementId)?.kind ?? '') : event.type);
     return decided;
   };
 

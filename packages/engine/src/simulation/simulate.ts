@@ -4,6 +4,7 @@ import type { EngineLimits } from '../index.ts';
 import { decisionFile } from '../spec-support/diagram.ts';
 import { Dice } from './dice.ts';
 import { Driver, HEALTHY } from './driver.ts';
+import { Migrations } from './migrations.ts';
 import { RandomProcess } from './random-process.ts';
 import { Referee } from './referee.ts';
 
@@ -16,7 +17,7 @@ const limitsOf = (dice: Dice): Partial<EngineLimits> => ({
   ...(dice.oneIn(20) && { activeElements: 2 }),
 });
 
-function play(dice: Dice, diagram: string): Set<string> {
+function play(dice: Dice, diagram: string, migrations?: Migrations): Set<string> {
   const referee = new Referee();
   let isBusy = dice.oneIn(2);
   // A busy server takes commands from outside while its own follow-ups are still on their way.
@@ -31,12 +32,15 @@ function play(dice: Dice, diagram: string): Set<string> {
     [],
   );
 
+  migrations?.deploy(host);
+
   const driver = new Driver(host, dice);
   for (let count = dice.oneIn(5) ? 2 : 1; count > 0; count--) {
-    host.start('main', { ...HEALTHY, go: false, way: dice.below(3), ...driver.variables() });
+    host.start('main', { ...HEALTHY, go: false, way: dice.below(3), ...driver.variables() }, { version: 1 });
   }
   for (let commands = dice.below(80); commands > 0 && driver.running.length > 0; commands--) {
-    driver.meddle();
+    if (migrations && dice.oneIn(4)) migrations.move(host, dice.pick(driver.running));
+    else driver.meddle();
     if (!isBusy) referee.checkQuiet(host);
   }
 
@@ -58,11 +62,11 @@ function play(dice: Dice, diagram: string): Set<string> {
 }
 
 /** Draws a random process, and drives it to its end. Gives the kinds of event and of completed element that came up. */
-export function simulate(seed: number, hasApprovals = false): Set<string> {
+export function simulate(seed: number, { hasApprovals = false, migrates = false } = {}): Set<string> {
   const dice = new Dice(seed * 1_000_003);
   const diagram = new RandomProcess(dice, hasApprovals).file();
   try {
-    return play(dice, diagram);
+    return play(dice, diagram, migrates ? new Migrations(dice, diagram) : undefined);
   } catch (cause) {
     const replay = `FIRST_SEED=${seed} SEEDS=1 npx vitest run simulation`;
     throw new Error(`Seed ${seed} failed. Replay it with: ${replay}`, { cause });

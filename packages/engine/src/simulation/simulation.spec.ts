@@ -18,7 +18,16 @@ it.each(batches)('random processes fold to their state, end, and leave nothing o
 it.each(batches.slice(0, Math.ceil(batches.length / 4)))(
   'so do those full of approvals (seeds %i to %i)',
   (from, to) => {
-    for (let seed = from; seed <= to; seed++) for (const kind of simulate(seed, true)) seen.add(kind);
+    for (let seed = from; seed <= to; seed++) for (const kind of simulate(seed, { hasApprovals: true })) seen.add(kind);
+  },
+);
+
+// Each of these deploys five versions, so only the first few seeds of a batch are played.
+it.each(batches.map(([from = 1, to = from]) => [from, Math.min(to, from + 4)]))(
+  'so do those that are moved between versions (seeds %i to %i)',
+  (from, to) => {
+    for (let seed = from; seed <= to; seed++)
+      for (const kind of simulate(seed, { hasApprovals: seed % 2 === 0, migrates: true })) seen.add(kind);
   },
 );
 
@@ -30,7 +39,8 @@ it.skipIf(SEEDS < 800)('those runs complete every kind of element, and reach the
   const events =
     'ActivityCompensated ScopeInterrupted ThrowCaught ThrowPassedOn ChildCanceled CompletionConditionMet ' +
     'ConditionChanged IncidentClosed Yielded CancelRequested MessageKept OwnerNotified JobInterrupted ' +
-    'JobReturned JobDeferred JobGivenUp TaskRevised TaskFellDue ApprovalUsed ApprovalReturned ApprovalLapsed ApprovalMoved';
+    'JobReturned JobDeferred JobGivenUp TaskRevised TaskFellDue ApprovalUsed ApprovalReturned ApprovalLapsed ApprovalMoved ' +
+    'InstanceMigrated TaskMoved EffectMoved';
 
   expect(`${elements} ${events}`.split(' ').filter((kind) => !seen.has(kind))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { addDuration, parseInstant } from '@millrace/bpmn';
-import type { DefinitionRef, InstanceCommand, Overrides, Resource, Wait, Who } from '@millrace/engine';
+import type { DefinitionRef, InstanceCommand, MigrationReply, Overrides, Resource, Wait, Who } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Deployment } from './deployments.ts';
 import type { Instance, OpenWait } from './instances.ts';
@@ -120,14 +120,10 @@ export class MemoryHost {
   }
 
   /** Moves an instance to another version of its process. `mapping` goes from old element ids to new ones. */
-  migrate(instance: Instance, version: number, mapping?: Overrides): void {
+  migrate(instance: Instance, version: number, mapping?: Overrides): MigrationReply['notes'] {
     const definition = this.definitionOf(instance.process.id, version);
-    this.send(instance, {
-      type: 'Migrate',
-      definition,
-      process: this.board.deployments.processOf(definition),
-      mapping,
-    });
+    const process = this.board.deployments.processOf(definition);
+    return (this.send(instance, { type: 'Migrate', definition, process, mapping }) as MigrationReply).notes;
   }
 
   /** Evaluates FEEL over an instance's root variables. */
