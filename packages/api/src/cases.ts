@@ -19,6 +19,7 @@ const timelineEntry = z.object({
     'delegated',
     'decided',
     'revised',
+    'moved',
     'askedAgain',
     'wentOnLapsed',
     'parked',

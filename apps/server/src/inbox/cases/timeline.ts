@@ -1,10 +1,11 @@
 import type { Timeline, TimelineEntry } from '@millrace/api';
 import type { FlowNode } from '@millrace/bpmn';
-import type { Actor, EventOf, FormRef } from '@millrace/engine';
+import type { Actor, DefinitionRef, EventOf, FormRef } from '@millrace/engine';
 import { answerIn } from '@millrace/forms';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.ts';
 import type { Sql } from '../../database/sql.ts';
+import { Models } from '../../deployments/models.ts';
 import type { Call } from '../../http/endpoint.ts';
 import { recentHistory, type Happening } from '../../instances/history.ts';
 import { TaskForms } from '../../tasks/task-forms.ts';
@@ -55,7 +56,8 @@ function tell({ event, command }: Happening, { process, identity: { starter } }:
     case 'TaskAssigned':
       return { kind: event.how, by: event.by, to: personOf(event.assignee), note: event.note };
     case 'TaskRevised':
-      return { kind: 'revised', revision: event.revision };
+      // Only a migration revises a task whose evidence is the same.
+      return { kind: event.changes.length > 0 ? 'revised' : 'moved', revision: event.revision };
     case 'TaskCompleted':
       return { kind: 'decided', by: event.by, revision: event.evidence && event.revision };
     case 'IncidentRaised':
@@ -78,6 +80,7 @@ export class Timelines {
   constructor(
     private readonly database: Database,
     private readonly places: Places,
+    private readonly models: Models,
     private readonly forms: TaskForms,
     private readonly items: InboxItems,
   ) {}
@@ -93,14 +96,22 @@ export class Timelines {
     return timeline;
   }
 
-  private async read(sql: Sql, place: Place, actor: Actor): Promise<Timeline> {
-    const history = await recentHistory(sql, place.copy);
+  private async read(sql: Sql, latest: Place, actor: Actor): Promise<Timeline> {
+    const history = await recentHistory(sql, latest.copy);
     const created = new Map<number, FormRef | undefined>();
     const loops = new Set<number>();
     const entries: TimelineEntry[] = [];
+    // Each event names its element as the version of that time did.
+    const on = async (definition: DefinitionRef): Promise<Place> => ({
+      ...latest,
+      process: await this.models.process(sql, definition),
+    });
+    const [firstMove] = history.flatMap(({ event }) => (event.type === 'InstanceMigrated' ? event : []));
+    let place = firstMove ? await on(firstMove.from) : latest;
     for (const happening of history) {
       const { at, event } = happening;
-      if (event.type === 'TaskCreated') created.set(event.serial, event.form);
+      if (event.type === 'InstanceMigrated') place = await on(event.to);
+      if (event.type === 'TaskCreated' || event.type === 'TaskMoved') created.set(event.serial, event.form);
       // A loop completes once more than its iterations do.
       if (event.type === 'LoopEntered') loops.add(event.activation);
       const told =

@@ -20,6 +20,7 @@ export const t = defineMessages('case', {
   decided: '{hasWho, select, true {{who} completed {step}} other {{step} was completed}}',
   answered: '{hasWho, select, true {{who} chose “{note}” in {step}} other {“{note}” was chosen in {step}}}',
   revised: 'The evidence for {step} changed',
+  moved: 'The process was updated while {step} was open',
   askedAgain:
     '{step} was asked for again{note, select, expired {, as the decision had expired} evidenceChanged {, as the evidence had changed} other {}}',
   wentOnLapsed:

@@ -37,6 +37,7 @@ const ICONS: Record<TimelineEntry['kind'], LucideIcon> = {
   delegated: ArrowRight,
   decided: CircleCheck,
   revised: Pencil,
+  moved: ArrowRight,
   askedAgain: RotateCcw,
   wentOnLapsed: TriangleAlert,
   parked: TriangleAlert,
