@@ -168,3 +168,20 @@ it('inspects a workflow: its state at an event, a variable, and its export', asy
   expect(family).toMatch(/Runs\n +1 +\d+ +version 1 +running/);
   expect(JSON.parse(exported.split('\n')[0] ?? '')).toMatchObject({ workflowId: 'inspected' });
 });
+
+it('plans, checks and makes a migration, and exits 1 for a workflow that cannot move', async () => {
+  const first = oneJob('loan');
+  await millrace.deploy([first]);
+  await millrace.start({ workflowType: 'loan', workflowId: 'moved' });
+  await millrace.deploy([{ ...first, content: first.content.replaceAll('"step"', '"review"') }]);
+
+  const [plan, check] = await Promise.all([
+    textOf('migration', 'plan', 'loan', '--from', '1', '--to', '2'),
+    server.run(['migration', 'check', '--filter', "workflowType = 'loan'", '--to', '2']),
+  ]);
+  const moved = await textOf('migrate', 'moved', '--to', '2', '--map', 'step=review', '--reason', 'A new review');
+
+  expect(plan).toMatch(/step +\(none\)[^]*\(new\) +review/);
+  expect(check).toMatchObject({ code: 1, stdout: expect.stringMatching(/moved +1 +no[^]*has no counterpart/) });
+  expect(moved).toBe('moved has moved from version 1 to version 2.\n');
+});

@@ -57,6 +57,7 @@ const check = z.object({
   executionId: key,
   fromVersion: z.int(),
   version: z.int(),
+  active: z.array(z.string()).optional().meta({ description: 'In a dry run, the elements that it is at' }),
   canMigrate: z.boolean(),
   obstacles: z.array(finding).meta({ description: 'Each reason why it cannot move' }),
   notes: z.array(finding).meta({ description: 'What is armed or closed, and what stays as the old version made it' }),

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Migrated, MigrationCheck, MigrationPlan, Page } from '@millrace/api';
 import type { Process } from '@millrace/bpmn';
-import { assessMigration, mappingBetween, Rejected, type Overrides } from '@millrace/engine';
+import { activeElements, assessMigration, mappingBetween, Rejected, type Overrides } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { partitionOf, type Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
@@ -143,7 +143,8 @@ export class DryRuns {
         const assessed = await copy.read(sql, (state) => assessMigration(from, state, command, context));
         if ('rejection' in assessed) throw fromRejection(assessed.rejection);
         const versions = { fromVersion: definition.version, version: destination.version };
-        return { workflowId, executionId: key, ...versions, canMigrate: assessed.obstacles.length === 0, ...assessed };
+        const [active, canMigrate] = [await copy.read(sql, activeElements), assessed.obstacles.length === 0];
+        return { workflowId, executionId: key, ...versions, active, canMigrate, ...assessed };
       } catch (error) {
         if (!(error instanceof LookUpNeeded)) throw error;
         await error.fetch(sql);

@@ -60,6 +60,7 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/migrate',
+    validateSearch: texts('process', 'from', 'to', 'filter', 'map', 'element'),
     component: lazyRouteComponent(() => import('./migration/migration-page.tsx'), 'MigrationPage'),
   }),
   createRoute({
