@@ -67,5 +67,8 @@ export const versionOption = (): Option =>
 export const reasonOption = (): Option =>
   new Option('--reason <text>', 'why; it is kept in the history').argParser(notEmpty).makeOptionMandatory();
 
+export const auditReasonOption = (): Option =>
+  new Option('--reason <text>', 'why; it is kept in the audit log').argParser(notEmpty).makeOptionMandatory();
+
 export const idempotencyOption = (): Option =>
   new Option('--idempotency-key <key>', 'makes it safe to run this command again');

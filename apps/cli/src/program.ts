@@ -17,6 +17,7 @@ import { addMessages } from './commands/messages.ts';
 import { addMigrate } from './commands/migrate.ts';
 import { addOverview } from './commands/overview.ts';
 import { addQueues } from './commands/queues.ts';
+import { addReleases } from './commands/releases.ts';
 import { addServer } from './commands/server.ts';
 import { addUnmatched } from './commands/unmatched.ts';
 import { addViews } from './commands/views.ts';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
   addServer(program.commandsGroup('Run a server:'));
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
+  addReleases(program);
   addOverview(program);
   program.commandsGroup('Workflows:');
   for (const add of [

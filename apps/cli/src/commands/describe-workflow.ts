@@ -1,4 +1,4 @@
-import type { Workflow, WorkflowSummary } from '@millrace/sdk';
+import type { Suspension, Workflow, WorkflowSummary } from '@millrace/sdk';
 import { columns } from '../output.ts';
 import type { Stops } from './who-stopped.ts';
 
@@ -12,6 +12,9 @@ export function describeStatus({
   if (parked) return `${status} (parked)`;
   return outcome === 'compensated' ? `${status} (compensated)` : status;
 }
+
+export const describeSignature = ({ by, at, reason }: Omit<Suspension, 'version'>): string =>
+  `by ${by} at ${at}: ${reason}`;
 
 /** The elements of a multi-instance activity may number thousands, so repeats are counted. */
 function describeActive(active: string[]): string {
@@ -49,6 +52,7 @@ export function describeWorkflow(workflow: Workflow, stops?: Stops): string[] {
     'Called by': workflow.parent?.workflowId,
     Status: describeStatus(workflow),
     Cancel: workflow.cancelRequested && workflow.status === 'running' && 'under way: it ends once its work is undone',
+    Suspended: workflow.suspended && describeSignature(workflow.suspended),
     Started: workflow.startTime,
     Closed: workflow.closeTime,
     ...stops,

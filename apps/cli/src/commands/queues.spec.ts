@@ -62,10 +62,49 @@ it('pauses a type that has no job or worker, but warns and names a near one', as
   expect([(await pause('lim-t')).stderr, (await pause('idle')).stderr]).toEqual(['', '']);
 });
 
-it('shows what a message nearly matched', async () => {
+it('shows what a message nearly matched, and delivers or dismisses it', async () => {
   await server.client().start({ workflowType: 'paid', workflowId: 'order-42', input: { key: 42 } });
   await server.client().publish({ name: 'paid', correlationKey: '042' });
   expect(await textOf('unmatched', '--name', 'paid')).toMatch(/"paid" +"042" +order-42 waits for the key "42"$/m);
+
+  await server.client().publish({ name: 'paid', correlationKey: 'unlike' });
+  const [unlike, near] = (await server.client().searchUnmatchedMessages()).items;
+  const subscription = near.nearest[0].key;
+  expect(await textOf('unmatched', 'show', near.key)).toMatch(new RegExp(`^${subscription} +order-42 waits`, 'm'));
+  await textOf(
+    'unmatched',
+    'deliver',
+    near.key,
+    '--to',
+    subscription,
+    '--variables',
+    '{"sum":4}',
+    '--reason',
+    'A zero',
+  );
+  expect(await server.client().get('order-42')).toMatchObject({ status: 'completed', variables: { sum: 4 } });
+  const dismissed = await textOf('unmatched', 'dismiss', unlike.key, '--reason', 'A test', '--json');
+  expect(JSON.parse(dismissed)).toEqual({ key: unlike.key });
+  expect((await server.client().searchUnmatchedMessages()).items).toEqual([]);
+});
+
+it('releases, stops and suspends a process', async () => {
+  const millrace = server.client();
+  for (const attempts of [1, 2]) await millrace.deploy([oneJob('ship', { attempts })]);
+  await millrace.start({ workflowType: 'ship', workflowId: 'parcel' });
+  const change = (name: string, ...args: string[]) => textOf('process', name, 'ship', ...args, '--reason', 'Why');
+
+  expect(await change('release', '1', '--canary', '2', '--percent', '10')).toMatch(/^2 +10% +1 +0 .*\n1 +90% +0 /m);
+  expect(await change('stop-starts')).toMatch(/^Starts stopped +by .*: Why$/m);
+  expect(await change('suspend', '--version', '2')).toMatch(/^Version 2 suspended +by /m);
+  expect(await textOf('show', 'parcel')).toMatch(/^Suspended +by .*: Why$/m);
+  expect(await change('discard-held-starts')).toBe('Discarded 0 held starts.\n');
+  await change('resume', '--version', '2');
+  expect(JSON.parse(await change('allow-starts', '--json'))).toMatchObject({ startsStopped: null, suspensions: [] });
+  expect(await server.run(['process', 'release', 'ship', '1', '--canary', '2', '--reason', 'Why'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--percent'),
+  });
 });
 
 it.each([

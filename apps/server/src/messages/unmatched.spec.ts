@@ -1,7 +1,8 @@
+import { randomBytes } from 'node:crypto';
 import { catching, on } from '@millrace/engine/diagrams';
 import { paginate } from '@millrace/sdk';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { inLine, nodeOn, PATIENTLY, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
+import { inLine, nodeOn, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
 
 const options = { testClock: true, env: { MILLRACE_LIMIT_UNMATCHED_MESSAGES: '5' } };
 const cluster = useNodes(2, options);
@@ -85,6 +86,72 @@ it('shows a subscription that came after the message had expired', async () => {
   expect(await listed(tenant)).toMatchObject([
     { buffered: false, nearest: [{ workflowId: 'w', differsIn: 'nothing' }] },
   ]);
+});
+
+describe('an operator', () => {
+  const reason = 'The sender pads its keys';
+  const audited = async ({ sdk }: Tenant) => (await sdk.searchAudit({ action: 'message' })).items;
+
+  it('delivers a message once, after which no other instance of that process takes it from the buffer', async () => {
+    const tenant = await deployed();
+    await tenant.start('w', { key: '42' });
+    await tenant.sdk.publish({ name: 'order-paid', correlationKey: '042', ttl: '1h', variables: { sum: 40 } });
+    const [{ key, nearest }] = await listed(tenant);
+    expect(await tenant.sdk.getUnmatchedMessage(key)).toMatchObject({ variables: { sum: 40 } });
+
+    const body = { subscription: nearest[0].key, reason };
+    for (const node of cluster.nodes)
+      expect(await tenant.via(node).post(`/unmatched-messages/${key}/deliver`, body)).toMatchObject({ status: 200 });
+    expect(await tenant.sdk.get('w')).toMatchObject({ status: 'completed', variables: { sum: 40 } });
+    expect(await listed(tenant)).toEqual([]);
+    expect(await audited(tenant)).toMatchObject([{ action: 'message.deliver', subject: { id: 'w' }, reason }]);
+
+    await tenant.start('later', { key: '042' });
+    await tenant.advance('0s');
+    expect(await tenant.sdk.get('later')).toMatchObject({ status: 'running' });
+  });
+
+  it('is refused across namespaces, without the role, with no variables, or where nothing waits', async () => {
+    const [tenant, stranger] = [await deployed(), await deployed()];
+    const scan = randomBytes(64 * 1024).toString('base64');
+    for (const one of [tenant, stranger]) {
+      await one.start('w', { key: '42' });
+      await one.sdk.publish({ name: 'order-paid', correlationKey: '042', variables: { scan } });
+    }
+    const [[own], [foreign]] = [await listed(tenant), await listed(stranger)];
+    const path = `/unmatched-messages/${own.key}`;
+    const body = { subscription: own.nearest[0].key, variables: {}, reason };
+    const { key } = await tenant.sdk.createApiKey({ name: 'analyst', role: 'analyst' });
+
+    for (const [answer, status] of [
+      [await stranger.get(path), 404],
+      [await stranger.post(`${path}/dismiss`, { reason }), 404],
+      [await stranger.post(`${path}/deliver`, { ...body, subscription: foreign.nearest[0].key }), 404],
+      [await tenant.post(`${path}/deliver`, { ...body, subscription: foreign.nearest[0].key }), 404],
+      [await tenant.post(`${path}/deliver`, body, { key }), 403],
+      [await tenant.post(`${path}/dismiss`, { reason }, { key }), 403],
+    ] as const) {
+      expect(answer).toMatchObject({ status });
+    }
+    expect(await tenant.post(`${path}/deliver`, { ...body, variables: undefined })).toMatchObject(
+      refusal(409, 'VARIABLES_NOT_KEPT'),
+    );
+    await tenant.sdk.terminate('w', { reason });
+    expect(await tenant.post(`${path}/deliver`, body)).toMatchObject(refusal(409, 'NOT_WAITING'));
+    expect(await listed(tenant)).toHaveLength(1);
+    expect(await audited(tenant)).toEqual([]);
+  });
+
+  it('dismisses a buffered message, which a later subscriber still gets', async () => {
+    const tenant = await deployed();
+    await tenant.sdk.publish({ name: 'order-paid', correlationKey: 1, ttl: '1h' });
+    const [{ key }] = await listed(tenant);
+    await tenant.sdk.dismissUnmatchedMessage(key, { reason });
+    expect(await listed(tenant)).toEqual([]);
+    expect(await audited(tenant)).toMatchObject([{ action: 'message.dismiss', subject: { id: 'order-paid' }, reason }]);
+    await tenant.start('w', { key: 1 });
+    expect(await tenant.sdk.result('w')).toMatchObject({ status: 'completed' });
+  });
 });
 
 it('keeps only the newest, and those only for a time', async () => {

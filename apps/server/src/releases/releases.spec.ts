@@ -273,6 +273,10 @@ describe('a suspension', () => {
     await other.start('new');
     await tenant.sdk.suspendProcess('main', { version: 1, reason });
 
+    const count = async (filter: string) => (await other.sdk.count({ filter })).count;
+    expect([await count('suspended'), await count('NOT suspended'), await count('suspended = false')]).toEqual([
+      40, 1, 1,
+    ]);
     expect(await poll(other, 'work', 1)).toMatchObject([{ workflowId: 'new' }]);
     await advance('2h');
     expect((await other.sdk.searchJobTypes()).items.map(({ type }) => type)).toEqual(['afterNew', 'work']);

@@ -1,4 +1,5 @@
 import { EFFECT_STATES, STATUSES } from '@millrace/api';
+import { isSuspended } from '../../releases/suspension.sql.ts';
 import { BOOLEAN, DURATION, KEY, oneOf, TEXT, TIME, WHOLE_NUMBER, type ValueType } from './values.ts';
 
 /** A table in which an instance has any number of rows, each with a `key` that lies among the instance's. */
@@ -52,6 +53,7 @@ export const FIELDS = new Map<string, Field>([
   ['status', own(oneOf(STATUSES), 'status')],
   ['outcome', own(oneOf(['completed', 'compensated']), 'outcome')],
   ['parked', PARKED],
+  ['suspended', { type: BOOLEAN, sql: isSuspended('instance') }],
   ['activeElement', list(TEXT, 'active_element', 'element_id')],
   ['startTime', own(TIME, 'started_at')],
   ['closeTime', own(TIME, 'closed_at')],

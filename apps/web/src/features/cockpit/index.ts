@@ -77,11 +77,13 @@ export const routes = [
   createRoute({
     ...base,
     path: '/cockpit/queues',
+    validateSearch: texts('type'),
     component: lazyRouteComponent(() => import('./queues/queues-page.tsx'), 'QueuesPage'),
   }),
   createRoute({
     ...base,
     path: '/cockpit/messages',
+    validateSearch: texts('name', 'key', 'message'),
     component: lazyRouteComponent(() => import('./messages/messages-page.tsx'), 'MessagesPage'),
   }),
   createRoute({

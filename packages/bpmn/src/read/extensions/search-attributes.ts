@@ -12,7 +12,7 @@ const MAX_ATTRIBUTES = 20;
 export const RESERVED_ATTRIBUTE_NAMES: ReadonlySet<string> = new Set(
   `workflowId workflowType version status outcome parked activeElement startTime closeTime duration target targetTime
   taskQueue executionId jobType jobWaitingSince effectState incidentCode incidentElement incidentOwner incidentTime
-  incidentCause and or not in between starts_with is null true false now`
+  incidentCause suspended and or not in between starts_with is null true false now`
     .toLowerCase()
     .split(/\s+/),
 );
