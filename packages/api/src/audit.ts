@@ -4,13 +4,13 @@ import type { Route } from './route.ts';
 
 /** Later releases add to these, so a program must expect others. */
 export type AuditAction =
-  | `instance.${'resolve' | 'modify' | 'fireTimer' | 'rescheduleTimer' | 'signal'}`
+  | `instance.${'resolve' | 'modify' | 'fireTimer' | 'rescheduleTimer' | 'signal' | 'deliver'}`
   | `instance.${'cancel' | 'terminate' | 'reset' | 'migrate'}`
   | `${'process' | 'decision' | 'form'}.deploy`
   | `process.${'release' | 'stopStarts' | 'allowStarts' | 'discardStarts' | 'suspend' | 'resume'}`
   | `bulk.${'propose' | 'approve' | 'reject' | 'withdraw' | 'pause' | 'resume' | 'stop'}`
   | `queue.${'limit' | 'pause' | 'resume'}`
-  | `message.${'deliver' | 'dismiss'}`
+  | 'message.dismiss'
   | `alert.${'create' | 'change' | 'delete'}`
   | `user.${'create' | 'change' | 'link' | 'signOut' | 'absence'}`
   | `group.${'save' | 'delete'}`

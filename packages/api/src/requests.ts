@@ -54,7 +54,7 @@ export const requestRoutes = {
   makeRequest: {
     method: 'POST',
     path: '/requests',
-    summary: 'Start a process from its start form. 409 if `version` is no longer the latest',
+    summary: 'Start a process from its start form. 409 if `version` no longer takes new starts',
     ...forRequesters,
     idempotent: true,
     body: z.strictObject({ workflowType: name, version: z.int32().optional(), variables }),

@@ -99,7 +99,7 @@ export class Redirections {
     const command = delivery(serial, variables, messageId ?? undefined);
     return {
       ...requestOf(call, { kind: 'command', to: { instanceKey }, command, subject: 'subscription' }, call.body.reason),
-      audit: auditOf(call.principal, 'message.deliver', { name, message: key, edited: call.body.variables && true }),
+      audit: auditOf(call.principal, 'instance.deliver', { name, message: key, edited: call.body.variables && true }),
     };
   }
 }

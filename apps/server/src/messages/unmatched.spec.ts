@@ -90,7 +90,7 @@ it('shows a subscription that came after the message had expired', async () => {
 
 describe('an operator', () => {
   const reason = 'The sender pads its keys';
-  const audited = async ({ sdk }: Tenant) => (await sdk.searchAudit({ action: 'message' })).items;
+  const audited = async ({ sdk }: Tenant, action: string) => (await sdk.searchAudit({ action })).items;
 
   it('delivers a message once, after which no other instance of that process takes it from the buffer', async () => {
     const tenant = await deployed();
@@ -104,7 +104,7 @@ describe('an operator', () => {
       expect(await tenant.via(node).post(`/unmatched-messages/${key}/deliver`, body)).toMatchObject({ status: 200 });
     expect(await tenant.sdk.get('w')).toMatchObject({ status: 'completed', variables: { sum: 40 } });
     expect(await listed(tenant)).toEqual([]);
-    expect(await audited(tenant)).toMatchObject([{ action: 'message.deliver', subject: { id: 'w' }, reason }]);
+    expect(await audited(tenant, 'instance.deliver')).toMatchObject([{ subject: { id: 'w' }, reason }]);
 
     await tenant.start('later', { key: '042' });
     await tenant.advance('0s');
@@ -139,7 +139,7 @@ describe('an operator', () => {
     await tenant.sdk.terminate('w', { reason });
     expect(await tenant.post(`${path}/deliver`, body)).toMatchObject(refusal(409, 'NOT_WAITING'));
     expect(await listed(tenant)).toHaveLength(1);
-    expect(await audited(tenant)).toEqual([]);
+    expect(await audited(tenant, 'instance.deliver')).toEqual([]);
   });
 
   it('dismisses a buffered message, which a later subscriber still gets', async () => {
@@ -148,7 +148,7 @@ describe('an operator', () => {
     const [{ key }] = await listed(tenant);
     await tenant.sdk.dismissUnmatchedMessage(key, { reason });
     expect(await listed(tenant)).toEqual([]);
-    expect(await audited(tenant)).toMatchObject([{ action: 'message.dismiss', subject: { id: 'order-paid' }, reason }]);
+    expect(await audited(tenant, 'message.dismiss')).toMatchObject([{ subject: { id: 'order-paid' }, reason }]);
     await tenant.start('w', { key: 1 });
     expect(await tenant.sdk.result('w')).toMatchObject({ status: 'completed' });
   });
