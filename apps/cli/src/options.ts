@@ -61,8 +61,8 @@ export const jsonOption = (): Option => new Option('--json', 'print JSON');
 export const variablesOption = (what: string, flag = '--variables'): Option =>
   new Option(`${flag} <json>`, `${what}: a JSON object, @FILE, or - for standard input`).argParser(parseVariables);
 
-export const versionOption = (): Option =>
-  new Option('--version <number>', 'the version to use (default: the latest)').argParser(wholeNumber(1, 2 ** 31 - 1));
+export const versionOption = (byDefault = 'the latest'): Option =>
+  new Option('--version <number>', `the version to use (default: ${byDefault})`).argParser(wholeNumber(1, 2 ** 31 - 1));
 
 export const reasonOption = (): Option =>
   new Option('--reason <text>', 'why; it is kept in the history').argParser(notEmpty).makeOptionMandatory();

@@ -83,7 +83,7 @@ export function addWorkflows(program: Command): void {
     .argument('<process>', "the process's id")
     .option('--id <workflowId>', 'your own name for it, such as an order number (default: a random one)')
     .addOption(variablesOption('its first variables', '--input'))
-    .addOption(versionOption())
+    .addOption(versionOption('the one that takes new starts'))
     .option('--task-queue <name>', 'the queue of its jobs (default: "default")')
     .addOption(new Option('--id-policy <policy>', 'if the id is taken (default: rejectDuplicate)').choices(policies))
     .option('--execution-timeout <duration>', 'cancel it after this long, over all its runs (default: never)')
