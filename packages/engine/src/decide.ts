@@ -1,7 +1,7 @@
 import type { Process } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import { answerThrow, catchFromChild, endChild } from './commands/children.ts';
-import { cancelInstance, continueInstance, modifyInstance, terminateInstance } from './commands/control.ts';
+import { cancelInstance, continueInstance, terminateInstance } from './commands/control.ts';
 import { resolveIncident } from './commands/incidents.ts';
 import { completeJob, failJob, handOutJob, returnJob, throwFromJob } from './commands/jobs.ts';
 import { deliver, signalInstance, updateInstance } from './commands/messages.ts';
@@ -14,8 +14,10 @@ import { successorOf } from './elements/continue-as-new.ts';
 import { behaviours } from './elements/index.ts';
 import { evolve, type Recorded } from './evolve/evolve.ts';
 import { followUpsOf, type FollowUp } from './hosting/follow-ups.ts';
+import { modifyInstance } from './mending/modify.ts';
 import { fireTimersNow, rescheduleTimers } from './mending/timers.ts';
 import { migrate } from './migration/migrate.ts';
+import { resumeAfterReset } from './reset/resume.ts';
 import { drain } from './run/agenda.ts';
 import type { Context } from './run/context.ts';
 import { Run } from './run/run.ts';
@@ -74,6 +76,8 @@ function handle(run: Run, process: Process, command: Command): void {
       return resolveIncident(run, command);
     case 'Modify':
       return modifyInstance(run, command);
+    case 'Reset':
+      return resumeAfterReset(run, command);
     case 'Migrate':
       return migrate(run, process, command);
     case 'Signal':

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '@millrace/feel';
 import type { CompensationPlan, Inside, IterationPlan } from './state/activation.ts';
 import type { Effect } from './state/effects.ts';
 import type { Anchor, AskedAgain, JoinedToken, Use, Watch } from './state/grants.ts';
-import type { AttributeValue, DefinitionRef, Identity, Status } from './state/instance.ts';
+import type { AttributeValue, DefinitionRef, Identity, ResetFrom, Status } from './state/instance.ts';
 import type { CaseLabel, Label, Person, Who } from './state/people.ts';
 import type { Step } from './state/position.ts';
 import type * as Waits from './state/waits.ts';
@@ -81,12 +81,21 @@ export interface Caution {
   message: string;
 }
 
+export interface ResetOrigin extends ResetFrom {
+  run: number;
+  /** The old run ends with this, and hands over its caller and the lock on its `startKey`. */
+  wasOpen: boolean;
+  startKey?: string;
+  warnings?: Caution[];
+}
+
 export type InstanceEvent =
   | { type: 'InstanceStarted'; identity: Identity; variables: JsonObject; targetMs?: number }
   | {
       type: 'InstanceEnded';
       status: Exclude<Status, 'running'>;
       byCaller?: true;
+      byReset?: true;
       next?: { definition: DefinitionRef; variables: JsonObject };
     }
   | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true; by?: Who }
@@ -101,6 +110,8 @@ export type InstanceEvent =
       /** Those of sub-processes, in which a renamed element had completed. */
       undoRecords?: number[];
     }
+  /** The events before it are a copy of another run's. */
+  | ({ type: 'InstanceReset' } & ResetOrigin)
   | { type: 'MessageKept'; name: string; variables: JsonObject }
   | ({ type: 'OwnerNotified' } & Notice)
   | { type: 'Yielded'; steps: Step[]; continues: boolean }
@@ -117,7 +128,11 @@ export type FlowEvent =
   | ({ type: 'ElementCompleted' } & At)
   | ({ type: 'ElementTerminated' } & At)
   | { type: 'FlowTaken'; scope: number; elementId: string; grants?: number[] }
+  /** An operator has taken it off that flow. */
+  | { type: 'TokenRemoved'; scope: number; elementId: string }
   | ({ type: 'ScopeInterrupted' } & At)
+  /** An operator has moved a token back into an interrupted scope. */
+  | ({ type: 'ScopeReopened' } & At)
   /** Ends a loop, a compensation or a snapshot. */
   | ({ type: 'ScopeClosed' } & At);
 

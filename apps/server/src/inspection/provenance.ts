@@ -55,7 +55,7 @@ export class Provenance {
     const sender = entry.command.by === ENGINE ? undefined : entry.command.by;
     if (replay.index === 0) {
       this.sources.clear();
-      this.isByHand = entry.command.type === 'Modify';
+      this.isByHand = entry.command.type === 'Modify' || entry.command.type === 'Reset';
     }
     const source = sourceIn(event, sender);
     if (source && 'elementId' in event) this.sources.set(event.elementId, source);

@@ -68,6 +68,14 @@ export class InstanceCopy {
     this.storedVersion = this.version;
   }
 
+  /** Begins the history of a new instance with rows of another's. */
+  inherit(rows: HistoryRow[]): void {
+    for (const row of rows) {
+      this.append(row);
+      this.historyBytes += row.body.length;
+    }
+  }
+
   /** `view` must not change the state. It is called again once the parts that it lacks have been loaded. */
   read<Result>(sql: Sql, view: (state: InstanceState) => Result): Promise<Result> {
     return this.withParts(sql, () => view(must(this.current(), 'state')));

@@ -98,6 +98,7 @@ export class LoggedRows {
 
   add(instance: InstanceRef, identity: Identity, events: Event[], at: number): void {
     for (const event of events) {
+      if (event.type === 'InstanceReset') this.dropCopiedItems();
       for (const table of LOGGED_TABLES) {
         const row = table.rowOf(instance, identity, event, at);
         if (!row) continue;
@@ -105,6 +106,13 @@ export class LoggedRows {
         for (const [column, value] of Object.entries(this.rows.get(name)?.row ?? {})) row[column] ??= value;
         this.rows.set(name, { table, row });
       }
+    }
+  }
+
+  /** The old run has the rows of what was over before a reset. A second set would show each twice in an inbox. */
+  private dropCopiedItems(): void {
+    for (const [name, { table, row }] of this.rows) {
+      if (table.name === 'notice' || (table.name === 'task_record' && row.ended_at != null)) this.rows.delete(name);
     }
   }
 }

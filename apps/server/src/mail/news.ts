@@ -50,7 +50,8 @@ function findingIn(event: Event, { starter, caller }: Identity): Finding | undef
   if (event.type === 'OwnerNotified' && event.reason === 'reminder' && event.serial !== undefined) {
     return { kind: 'stillParked', serial: event.serial };
   }
-  const isRequestOver = event.type === 'InstanceEnded' && event.status !== 'continued' && starter && !caller;
+  const isRequestOver =
+    event.type === 'InstanceEnded' && event.status !== 'continued' && !event.byReset && starter && !caller;
   return isRequestOver ? { kind: 'ended', serial: 0 } : undefined;
 }
 

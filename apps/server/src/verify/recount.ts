@@ -27,6 +27,8 @@ export class CountingFold {
 
   add({ at, events }: Recorded): InstanceState | undefined {
     for (const event of events) {
+      // What came before is a copy, and has been counted for the old run.
+      if (event.type === 'InstanceReset') this.counted.length = 0;
       if (this.state) countEvent(this.counted, this.state, event, at);
       this.state = evolve(this.state, event, at);
     }

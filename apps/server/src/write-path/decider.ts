@@ -1,5 +1,13 @@
 import type { Process } from '@millrace/bpmn';
-import { decide, type Command, type Context, type Decided, type DefinitionRef, type Start } from '@millrace/engine';
+import {
+  decide,
+  type Command,
+  type CommandOf,
+  type Context,
+  type Decided,
+  type DefinitionRef,
+  type Start,
+} from '@millrace/engine';
 import type { Json } from '@millrace/feel';
 import type { Audited } from '../audit/record.ts';
 import type { Ticket } from '../bulk/item-book.ts';
@@ -7,7 +15,7 @@ import type { Sql } from '../database/sql.ts';
 import type { Catalog } from '../deployments/catalog.ts';
 import { countEvent, standingOf, type Entry } from '../figures/measures.ts';
 import { fromRejection } from '../http/api-error.ts';
-import type { Cause } from '../instances/history.ts';
+import type { Cause, HistoryRow } from '../instances/history.ts';
 import { InstanceCopy } from '../instances/instance-copy.ts';
 import { must } from '../support/collections.ts';
 import type { BatchTools } from './batch.ts';
@@ -53,6 +61,25 @@ export class Decider {
     const { partition } = this.set;
     const key = await this.tools.keys.next(this.sql, partition);
     const copy = new InstanceCopy(key, partition, namespaceId, command.identity.workflowId);
+    await this.apply(copy, command, sender);
+    return copy;
+  }
+
+  /** Starts the next run of a workflow from a copy of the first `rows` of the last one's history. */
+  async branch(
+    { partition, namespaceId, workflowId }: InstanceCopy,
+    rows: HistoryRow[],
+    command: CommandOf<'Reset'>,
+    sender: Sender,
+  ): Promise<InstanceCopy> {
+    const copy = new InstanceCopy(await this.tools.keys.next(this.sql, partition), partition, namespaceId, workflowId);
+    copy.inherit(rows);
+    const change = new InstanceChange(copy, []);
+    change.inherit(rows);
+    // From here on, a failure takes the whole transaction back.
+    this.bytes += copy.historyBytes;
+    this.changes.set(copy.key, change);
+    this.set.add(copy);
     await this.apply(copy, command, sender);
     return copy;
   }

@@ -1,7 +1,7 @@
-import type { Accepted, Event, FollowUp, Wait } from '@millrace/engine';
+import type { Accepted, Event, FollowUp, Identity, Wait } from '@millrace/engine';
 import { auditRow, type Audited, type AuditRow } from '../audit/record.ts';
 import type { Entry } from '../figures/measures.ts';
-import type { HistoryRow } from '../instances/history.ts';
+import { decodeEntry, type HistoryRow } from '../instances/history.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
 import { waitKey } from '../storage/keys.ts';
@@ -52,6 +52,20 @@ export class InstanceChange {
     this.audit.push(auditRow(namespaceId, at, { ...audited, subject: { kind: 'workflow', id, executionId }, reason }));
   }
 
+  /** The rows that a reset has copied. They have been counted, mailed and followed up for the old run. */
+  inherit(rows: HistoryRow[]): void {
+    let identity: Identity | undefined;
+    for (const row of rows) {
+      const { at, events } = decodeEntry(row);
+      for (const event of events) {
+        if (event.type === 'InstanceStarted') identity = event.identity;
+        else if (event.type === 'InstanceMigrated' && identity) identity = { ...identity, definition: event.to };
+      }
+      this.history.push({ last_event: row.last_event, at, body: row.body, answer_id: null });
+      this.logged.add(this.copy, must(identity, 'InstanceStarted event'), events, at);
+    }
+  }
+
   add({ at, events, followUps, state }: Accepted, row: NewHistoryRow): void {
     this.history.push(row);
     this.commands.push({ at, events });
@@ -60,7 +74,7 @@ export class InstanceChange {
     for (const event of events) {
       if (event.type === 'SearchAttributesSet')
         for (const name of Object.keys(event.attributes)) this.attributes.add(name);
-      if (event.type === 'InstanceMigrated')
+      if (event.type === 'InstanceMigrated' || event.type === 'InstanceReset')
         for (const { serial, kind } of Object.values(state.waits)) this.touched.set(serial, kind);
       if (!('serial' in event) || event.serial === undefined) continue;
       const kind = kindOf(event);

@@ -1,6 +1,6 @@
 import type { Process } from '@millrace/bpmn';
 import type { JsonObject } from '@millrace/feel';
-import type { Attempt, Failure, Origin } from '../events.ts';
+import type { Attempt, Failure, Origin, ResetOrigin } from '../events.ts';
 import type { Overrides } from '../migration/mapping.ts';
 import type { DefinitionRef, Identity, Status } from '../state/instance.ts';
 import type { Actor, Who } from '../state/people.ts';
@@ -74,7 +74,16 @@ export type InstanceCommand =
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }
-  | { type: 'Terminate'; byCaller?: true }
+  /** With `byReset` a new run takes over, and with it the first `keptEffects` entries of the ledger. */
+  | { type: 'Terminate'; byCaller?: true; byReset?: { keptEffects: number } }
+  /** See `planReset`. `inDoubt` has the keys of open jobs that the old run went on to do, or may have. */
+  | {
+      type: 'Reset';
+      origin: ResetOrigin;
+      inDoubt: string[];
+      messages: NonNullable<Start['kept']>;
+      variables: JsonObject;
+    }
   | { type: 'Continue' }
   | {
       type: 'EndChild';

@@ -32,7 +32,7 @@ function pivotFault(run: Run, number: number, pivot: Effect, next: NextUndo): Fa
 }
 
 /** Whether two paths lead through different visits to one element, such as two iterations of a loop. */
-function areSeparateVisits(one: string, other: string): boolean {
+export function areSeparateVisits(one: string, other: string): boolean {
   const [steps, others] = [one.split('/'), other.split('/')];
   const fork = steps.findIndex((step, depth) => step !== others[depth]);
   const elementAt = (path: string[]): string | undefined => path[fork]?.replace(/#\d+$/, '');

@@ -10,8 +10,9 @@ import { dropGrant, evolveGrants, isApprovalEvent } from './grants.ts';
 import { evolveJobs, isJobEvent } from './jobs.ts';
 import { gatherResult, planIterations, progressOf } from './loops.ts';
 import { migrateState } from './migration.ts';
+import { becomeNewRun } from './reset.ts';
 import { evolveTasks, isTaskEvent } from './tasks.ts';
-import { addToken } from './tokens.ts';
+import { addToken, takeToken } from './tokens.ts';
 import { storeVariables } from './variables.ts';
 import { evolveWaits, factsOf } from './waits.ts';
 
@@ -50,7 +51,7 @@ function begin({ identity, variables, targetMs }: EventOf<'InstanceStarted'>, at
   return state;
 }
 
-function end(state: InstanceState, { status }: EventOf<'InstanceEnded'>): void {
+function end(state: InstanceState, { status, byReset }: EventOf<'InstanceEnded'>): void {
   const root = activationOf(state, ROOT);
   delete root.tokens;
   delete root.tokenGrants;
@@ -58,6 +59,7 @@ function end(state: InstanceState, { status }: EventOf<'InstanceEnded'>): void {
   for (const { id } of Object.values(state.grants ?? {})) dropGrant(state, id);
   state.deferred = [];
   state.status = status;
+  if (byReset) state.replaced = true;
 }
 
 function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStarted' }>): void {
@@ -70,6 +72,8 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return;
     case 'InstanceMigrated':
       return migrateState(state, event);
+    case 'InstanceReset':
+      return becomeNewRun(state, event);
     case 'MessageKept':
       (state.inbox ??= []).push({ id: state.events, name: event.name });
       state.parts[partNames.message(state.events)] = event.variables;
@@ -108,6 +112,11 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return close(state, event.activation, false);
     case 'FlowTaken':
       return addToken(activationOf(state, event.scope), event.elementId, event.grants);
+    case 'TokenRemoved':
+      return takeToken(activationOf(state, event.scope), event.elementId);
+    case 'ScopeReopened':
+      delete activationOf(state, event.activation).interrupted;
+      return;
     case 'ScopeInterrupted':
       Object.assign(activationOf(state, event.activation), { interrupted: true, tokens: {} });
       delete activationOf(state, event.activation).tokenGrants;

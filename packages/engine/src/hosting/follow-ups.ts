@@ -2,7 +2,14 @@ import type { JsonObject } from '@millrace/feel';
 import type { CommandOf, InstanceCommand } from '../commands/types.ts';
 import type { Event, EventOf, Origin } from '../events.ts';
 import { standingEffects } from '../state/effects.ts';
-import type { Caller, DefinitionRef, Identity, InstanceState, Status } from '../state/instance.ts';
+import {
+  openWaits,
+  type Caller,
+  type DefinitionRef,
+  type Identity,
+  type InstanceState,
+  type Status,
+} from '../state/instance.ts';
 import { partition } from '../state/records.ts';
 import { rootVariables } from '../state/variables.ts';
 
@@ -83,11 +90,11 @@ function aftermath(
   return status !== 'terminated' || (state.ledger && state.compensated) ? { undone: true } : {};
 }
 
-function endingActions(state: InstanceState, { status, byCaller }: EventOf<'InstanceEnded'>): Action[] {
+function endingActions(state: InstanceState, { status, byCaller, byReset }: EventOf<'InstanceEnded'>): Action[] {
   const { caller, startKey, definition } = state.identity;
   const actions: Action[] = [];
   // The caller and the start lock pass to the next run.
-  if (status === 'continued') return actions;
+  if (status === 'continued' || byReset) return actions;
   if (caller && !byCaller) {
     const unchanged = new Set(state.unchanged);
     const [, variables] = partition(status === 'completed' ? rootVariables(state) : {}, (name) => unchanged.has(name));
@@ -116,6 +123,10 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
   switch (event.type) {
     case 'InstanceEnded':
       return endingActions(state, event);
+    case 'InstanceReset':
+      return openWaits(state, 'subscription').flatMap(({ channel, name, correlationKey }) =>
+        channel === 'message' ? [{ kind: 'match', name, correlationKey }] : [],
+      );
     case 'Yielded':
       return event.continues ? [tell(instanceKey, { type: 'Continue' })] : [];
     case 'ChildStarted': {
@@ -171,11 +182,11 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
   }
 }
 
-function receiverOf(action: Action, position: number): string {
+function receiverOf(action: Action, position: number, index: number): string {
   if (action.kind === 'start') return action.workflowId;
   if (action.kind === 'command') return 'instanceKey' in action.to ? action.to.instanceKey : action.to.workflowId;
   // Looking for messages needs no order, so each look can go at once.
-  return action.kind === 'match' ? `match:${position}` : action.kind;
+  return action.kind === 'match' ? `match:${position}${index > 0 ? `.${index}` : ''}` : action.kind;
 }
 
 /** What the world outside must do after these events, which are the last that `state` has seen. */
@@ -184,8 +195,8 @@ export function followUpsOf(instanceKey: string, state: InstanceState, events: E
   let position = state.events - events.length;
   for (const event of events) {
     position++;
-    for (const action of actionsOf(instanceKey, state, event)) {
-      followUps.push({ lane: `${instanceKey}>${receiverOf(action, position)}`, position, action });
+    for (const [index, action] of actionsOf(instanceKey, state, event).entries()) {
+      followUps.push({ lane: `${instanceKey}>${receiverOf(action, position, index)}`, position, action });
     }
   }
   return followUps;

@@ -2,6 +2,7 @@ import type { Json } from '@millrace/feel';
 import type { Failure } from '../events.ts';
 import { cancelDependents } from '../run/closing.ts';
 import { abridge, Fault, raiseIncident } from '../run/incidents.ts';
+import type { Reading } from '../run/reading.ts';
 import { about, type Run } from '../run/run.ts';
 import { findExactCatch, handOver } from '../run/throwing.ts';
 import type { JobWait } from '../state/waits.ts';
@@ -10,7 +11,7 @@ import type { JobWait } from '../state/waits.ts';
 export const TIMEOUT = 'Timeout';
 
 /** An entry of the ledger may be from a version that the instance has left. */
-export const nameOf = (run: Run, { elementId }: { elementId: string }): string =>
+export const nameOf = (run: Reading, { elementId }: { elementId: string }): string =>
   `"${run.process.nodes.get(elementId)?.name?.replaceAll(/\s+/g, ' ') ?? elementId}"`;
 
 const CHOICES = 'Complete the step if it happened, throw an error if it did not and should not, or retry';

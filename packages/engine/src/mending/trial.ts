@@ -7,5 +7,5 @@ import type { InstanceState } from '../state/instance.ts';
  */
 export function trialOf({ process, state, context, behaviours }: Run): Run {
   const head = JSON.parse(JSON.stringify({ ...state, parts: {} })) as InstanceState;
-  return new Run(process, { ...head, parts: { ...state.parts } }, context, behaviours);
+  return new Run(process, { ...head, parts: { ...state.parts } }, { ...context, observe: undefined }, behaviours);
 }

@@ -16,7 +16,11 @@ interface Marking {
 const flowOf = (process: Process, id: string): SequenceFlow => must(process.flows.get(id), `flow "${id}"`);
 
 /** The incoming flow of a parallel join that no token can reach any more, though one may come by another. */
-function starvedFlowOf(process: Process, join: FlowNode | undefined, marking: Marking): SequenceFlow | undefined {
+export function starvedFlowOf(
+  process: Process,
+  join: FlowNode | undefined,
+  marking: Marking,
+): SequenceFlow | undefined {
   if (join?.kind !== 'parallelGateway' || join.incoming.length < 2) return undefined;
   const arriving = marking.flows.map((id) => flowOf(process, id).targetId);
   const places = [...marking.elements, ...arriving].filter((id) => id !== join.id);

@@ -28,11 +28,12 @@ const ENDED = {
  * One that ends as drawn is meant to leave its effects, but not those in doubt, those of a step that was interrupted, or
  * those that a compensation did not get to. An undoing counts only while it is in doubt.
  */
-function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
+function leftBehind(state: InstanceState, { status }: Ending, keptEffects: number): Effect[] {
   const isAsDrawn = status === 'completed' || status === 'continued';
   const { doubtful = 0, interrupted = {}, undoCutShort } = state.ledger ?? {};
   if (isAsDrawn && doubtful === 0 && isEmpty(interrupted) && !undoCutShort) return [];
   return allEffects(state).filter(({ state: found, role, compensates }, number) => {
+    if (number < keptEffects) return false;
     if (isDoubtful(found)) return true;
     return (
       found === 'applied' &&
@@ -43,17 +44,17 @@ function leftBehind(state: InstanceState, { status }: Ending): Effect[] {
 }
 
 /** Only a handler on the call undoes what a completed child did, and only a terminate does not run that. */
-function callsLeftBehind(run: Run, { status }: Ending): string[] {
-  if (status === 'completed' || status === 'continued') return [];
+function callsLeftBehind(run: Run, { status, byReset }: Ending): string[] {
+  if (byReset || status === 'completed' || status === 'continued') return [];
   return (run.state.callsWithEffects ?? []).filter((elementId) => {
     const node = run.process.nodes.get(elementId);
     return status === 'terminated' || !node || !isActivity(node) || node.compensationHandlerId === undefined;
   });
 }
 
-function reportEffects(run: Run, ending: Ending): void {
+function reportEffects(run: Run, ending: Ending, keptEffects: number): void {
   const { status } = ending;
-  const left = leftBehind(run.state, ending);
+  const left = leftBehind(run.state, ending, keptEffects);
   const calls = callsLeftBehind(run, ending);
   const count = left.length + calls.length;
   if (count === 0) return;
@@ -62,12 +63,15 @@ function reportEffects(run: Run, ending: Ending): void {
     ...calls.map((elementId) => `those of the workflow that ${nameOf(run, { elementId })} called`),
   ].slice(0, MAX_NAMED);
   const more = count > MAX_NAMED ? `, and ${count - MAX_NAMED} more` : '';
+  const list = `${named.join(', ')}${more}`;
   run.emit({
     type: 'OwnerNotified',
     elementId: run.process.id,
     reason: 'effectsStanding',
     owner: ownerOf(run, run.activation(ROOT)).owner,
-    message: `The workflow ${ENDED[status]}, and left these effects standing: ${named.join(', ')}${more}. Check whether they should be undone.`,
+    message: ending.byReset
+      ? `The workflow was reset to before these effects, which stand: ${list}. Check whether they should be undone if the new run does not come to them again.`
+      : `The workflow ${ENDED[status]}, and left these effects standing: ${list}. Check whether they should be undone.`,
     effects: left
       .slice(0, MAX_LISTED)
       .map(({ elementId, operationKey, state }) => ({ elementId, operationKey, state })),
@@ -82,15 +86,15 @@ export function disarmDeadline(run: Run): void {
   }
 }
 
-/** Stops whatever still runs, without undoing it, and ends the instance. */
-export function endInstance(run: Run, ending: Ending): void {
+/** Stops whatever still runs, without undoing it, and ends the instance. `keptEffects` are a new run's to answer for. */
+export function endInstance(run: Run, ending: Ending, keptEffects = 0): void {
   const root = run.activation(ROOT);
   run.ending = 'atOnce';
   terminateChildren(run, root);
   for (const activation of run.state.doubts?.slice() ?? []) closeDoubt(run, { activation });
   cancelWaits(run, root);
   disarmDeadline(run);
-  reportEffects(run, ending);
+  reportEffects(run, ending, keptEffects);
   labelCase(run, ending.status === 'completed' ? resultOfRequest(run) : undefined);
   reviewAttributes(run);
   run.emit({ type: 'InstanceEnded', ...ending });

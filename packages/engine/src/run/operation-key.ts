@@ -13,11 +13,20 @@ export function pathOf(state: InstanceState, activation: Activation): string {
   return parent ? `${pathOf(state, parent)}/${keyNameOf(state, activation.elementId)}#${activation.visit}` : '';
 }
 
+const hashOf = (parts: unknown[]): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts))).subarray(0, 16));
+
+export const renewedKey = (operationKey: string, run: number): string => hashOf([operationKey, run]);
+
+export function latestKey(renewed: Record<string, string> | undefined, operationKey: string): string {
+  let key = operationKey;
+  for (let next = renewed?.[key]; next !== undefined; next = renewed?.[key]) key = next;
+  return key;
+}
+
 /** 128 bits, in hex. `part` tells apart several operations of one activation, such as its listeners. */
 export function operationKeyOf(state: InstanceState, activation: Activation, part = ''): string {
   const { namespace, workflowId, run, caller, continues } = state.identity;
   // A call that is tried again is the same work, so its steps keep their keys unless they have been undone.
-  const round = caller ? [caller.undoneCalls ?? 0, continues?.runs ?? 0] : run;
-  const identity = JSON.stringify([namespace, workflowId, round, pathOf(state, activation), part]);
-  return bytesToHex(sha256(utf8ToBytes(identity)).subarray(0, 16));
+  const round = caller ? [caller.undoneCalls ?? 0, continues?.runs ?? 0] : (state.reset?.keyRun ?? run);
+  return latestKey(state.reset?.renewed, hashOf([namespace, workflowId, round, pathOf(state, activation), part]));
 }

@@ -53,6 +53,16 @@ export type Status = 'running' | 'completed' | 'terminated' | 'canceled' | 'time
 
 export type AttributeValue = string | number | boolean;
 
+export interface ResetFrom {
+  /** The key of the old run, and the last of its events that this one has a copy of. */
+  from: string;
+  toEvent: number;
+  /** The run number in its operation keys: that of the run before all resets. */
+  keyRun: number;
+  /** The keys of steps that an earlier run has undone, each with the key that replaces it, which may be here too. */
+  renewed?: Record<string, string>;
+}
+
 export interface InstanceState {
   identity: Identity;
   status: Status;
@@ -90,6 +100,9 @@ export interface InstanceState {
   ending?: { status: 'canceled' | 'timedOut'; byCaller?: true; from: number };
   /** After a migration, the names that elements have in operation keys, where these are not their ids. */
   keyNames?: Record<string, string>;
+  reset?: ResetFrom;
+  /** A reset has ended it. */
+  replaced?: true;
   /** Steps put off by a command that yielded. */
   deferred: Step[];
   /** Whatever can grow: see `parts.ts`. */
