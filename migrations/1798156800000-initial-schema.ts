@@ -112,6 +112,8 @@ const INSTANCES = `
     status text NOT NULL,
     outcome text,
     parked boolean NOT NULL,
+    -- A reset has ended it.
+    replaced boolean NOT NULL DEFAULT false,
     started_at timestamptz NOT NULL,
     closed_at timestamptz,
     -- When millrace:target runs out. Null if it has none, or if another run has taken over.
@@ -133,7 +135,8 @@ const INSTANCES = `
   -- It holds all that a filter can ask of the row, so a search reads no states, except on pages changed since the last
   -- vacuum. These columns change only when an instance ends or is migrated, so other updates stay HOT.
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key)
-    INCLUDE (closed_at, target_at, process_version, partition, status, outcome, workflow_type, task_queue, workflow_id);
+    INCLUDE (closed_at, target_at, process_version, partition, replaced, status, outcome, workflow_type, task_queue,
+      workflow_id);
   CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
   CREATE INDEX instance_running ON instance (namespace_id, started_at, key)
     INCLUDE (process_version, partition, workflow_type) WHERE status = 'running';

@@ -26,7 +26,7 @@ export { mappingBetween, type Overrides } from './migration/mapping.ts';
 export { assessMigration, type Assessment, type MigrationReply } from './migration/migrate.ts';
 export { query } from './query.ts';
 export { definitionAfter, planReset, type ResetPlan } from './reset/plan.ts';
-export { commandsUpTo } from './reset/point.ts';
+export { commandsUpTo, type ResetPoint } from './reset/point.ts';
 export type { Context, Lookup } from './run/context.ts';
 export { valueSeen } from './seen.ts';
 export type { Activation } from './state/activation.ts';

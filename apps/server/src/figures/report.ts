@@ -67,7 +67,7 @@ export function figuresOf(findings: Findings, scope: string[], since: string): F
     started: now('started', `startTime >= '${since}'`),
     completed: ended('completed', "outcome = 'completed'"),
     compensated: ended('compensated', "outcome = 'compensated'"),
-    failed: ended('failed', "status IN ('canceled', 'terminated', 'timedOut')"),
+    failed: ended('failed', "status IN ('canceled', 'terminated', 'timedOut') AND replaced = false"),
     metTarget,
     missedTarget,
     share: judged === 0 ? null : metTarget.count / judged,

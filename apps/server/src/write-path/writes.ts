@@ -41,7 +41,7 @@ const UPDATE_INSTANCES = new Insert(
   STORED_INSTANCE,
   `ON CONFLICT (key, partition) DO UPDATE SET
     ${assignExcluded(['status', 'outcome', 'parked', 'closed_at', 'version', 'history_bytes', 'state_version'])},
-    ${assignExcluded(['target_at', 'label', 'words', 'process_version', 'definition_key'])},
+    ${assignExcluded(['replaced', 'target_at', 'label', 'words', 'process_version', 'definition_key'])},
     state = CASE WHEN excluded.state_version = instance.state_version THEN instance.state ELSE excluded.state END`,
 );
 const APPEND_HISTORY = new Insert('history', HISTORY);

@@ -1,16 +1,16 @@
-import { isContainer, type FlowNode } from '@millrace/bpmn';
+import { type FlowNode } from '@millrace/bpmn';
 import { Rejected } from '../commands/rejection.ts';
 import type { CommandOf } from '../commands/types.ts';
 import { areSeparateVisits } from '../effects/guards.ts';
 import type { Caution } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
-import { starvedFlowOf } from '../migration/tokens.ts';
 import { pathOf } from '../run/operation-key.ts';
 import type { Run } from '../run/run.ts';
 import { allEffects, isStanding } from '../state/effects.ts';
-import { childrenOf, keyNameOf, lineage, ROOT } from '../state/instance.ts';
+import { keyNameOf, lineage, ROOT } from '../state/instance.ts';
 import { getOwn } from '../state/records.ts';
 import { excludedFrom } from '../tasks/four-eyes.ts';
+import { stuckJoins } from './joins.ts';
 import { isPast, sourcesFor, type Move } from './move.ts';
 import type { Placement } from './placements.ts';
 import { comesTo, downstreamOf } from './reach.ts';
@@ -25,7 +25,7 @@ const MAX_LISTED = 10;
 /** A token that is past an approval may go on along its own branch, and any token may go back to where one has been. */
 function getsRound(run: Run, move: Move, placement: Placement, approval: FlowNode): boolean {
   const { node, scope, toOpen } = placement;
-  if (!isPast(run, placement, approval)) return false;
+  if (placement.isAdHoc || !isPast(run, placement, approval)) return false;
   const sources = sourcesFor(run, move, placement);
   if (sources.some((source) => isPast(run, source, approval) && comesTo(run.process, source.node, node.id)))
     return false;
@@ -73,26 +73,6 @@ function repeatedEffects(run: Run, move: Move): Caution[] {
   }));
 }
 
-/** The parallel joins that would wait for ever, by their scope and their id. */
-function starvedJoins(run: Run): Map<string, Caution> {
-  const found = new Map<string, Caution>();
-  for (const scope of Object.values(run.state.activations)) {
-    const container = scope.role === 'scope' ? run.node(scope.elementId) : undefined;
-    if (!container || !isContainer(container) || container.kind === 'adHocSubProcess') continue;
-    const inside = childrenOf(run.state, scope).filter(({ role }) => role !== 'compensation');
-    const marking = { elements: inside.map(({ elementId }) => elementId), flows: Object.keys(scope.tokens ?? {}) };
-    for (const join of container.children) {
-      const flow = starvedFlowOf(run.process, join, marking);
-      if (!flow) continue;
-      const message =
-        `${nameOf(run, { elementId: join.id })} would wait for ever for a token from ${nameOf(run, { elementId: flow.sourceId })}. ` +
-        `To go on without that branch, give the flow "${flow.id}" a token.`;
-      found.set(`${scope.id} ${join.id}`, { code: 'JOIN_STARVED', elementId: join.id, message });
-    }
-  }
-  return found;
-}
-
 function checkFourEyes(run: Run, move: Move, { elementId }: Caution, { by }: CommandOf<'Modify'>): void {
   const places = [...move.sources.map(({ at }) => at), ...move.placements.map(({ scope }) => scope)];
   const seenFrom = new Set([run.activation(ROOT), ...places.flatMap((place) => lineage(run.state, place))]);
@@ -105,9 +85,9 @@ function checkFourEyes(run: Run, move: Move, { elementId }: Caution, { by }: Com
 /** `after` is a trial on which the move has been made. It gives the guards that the command overrides. */
 export function checkGuards(run: Run, move: Move, after: Run, command: CommandOf<'Modify'>): Caution[] {
   const { despite = [] } = command;
-  const [approvals, starvedBefore] = [skippedApprovals(run, move), starvedJoins(run)];
+  const [approvals, stuckBefore] = [skippedApprovals(run, move), stuckJoins(run)];
   for (const approval of approvals) checkFourEyes(run, move, approval, command);
-  const joins = [...starvedJoins(after)].flatMap(([name, caution]) => (starvedBefore.has(name) ? [] : caution));
+  const joins = [...stuckJoins(after)].flatMap(([name, caution]) => (stuckBefore.has(name) ? [] : caution));
   const guards = [
     ...approvals,
     ...repeatedEffects(run, move),

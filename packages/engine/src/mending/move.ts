@@ -13,7 +13,7 @@ import type { Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { lineage } from '../state/instance.ts';
 import { getOwn } from '../state/records.ts';
-import { cannotActivate, placementsOf, type Placement } from './placements.ts';
+import { cannotActivate, checkInterruption, placementsOf, type Placement } from './placements.ts';
 import { isInFlow, visitOf, type Place } from './places.ts';
 import { downstreamOf } from './reach.ts';
 import { Removals } from './removals.ts';
@@ -69,6 +69,7 @@ export function planMove(run: Run, { activate = [], terminate = [], ...modificat
     throw new Rejected('conflict', 'WORKFLOW_ENDING', message);
   }
   removals.takeEmptied(new Set(placements.flatMap(({ scope }) => lineage(state, scope))));
+  for (const placement of placements) checkInterruption(run, placement, removals);
   return { removals, sources: sourcesOf(run, removals), placements };
 }
 

@@ -49,12 +49,17 @@ function obstacleToOpening(run: Run, container: FlowNode): string | undefined {
     : undefined;
 }
 
-function obstacleIn(run: Run, scope: Activation, removals: Removals): string | undefined {
+function obstacleIn(run: Run, scope: Activation): string | undefined {
   const name = nameOf(run, scope);
   if (isBusy(run, scope)) return `${name} is itself parked, or at a listener. Let it go on first.`;
-  if (scope.progress && (scope.progress.satisfied ?? scope.interrupted)) return `${name} is ending.`;
-  if (!scope.interrupted || (removals.empties(scope) && !scope.compensations?.length)) return undefined;
-  return `an event has interrupted ${name}. Take the token from what handles that event in the same move.`;
+  return scope.progress && (scope.progress.satisfied ?? scope.interrupted) ? `${name} is ending.` : undefined;
+}
+
+/** Once all that the move takes away is known. A token cannot run beside what has interrupted its scope. */
+export function checkInterruption(run: Run, { node, scope }: Placement, removals: Removals): void {
+  if (!scope.interrupted || (removals.empties(scope) && !scope.compensations?.length)) return;
+  const why = `an event has interrupted ${nameOf(run, scope)}. Take the token from what handles that event in the same move.`;
+  throw cannotActivate(run, node, why);
 }
 
 /** Of several iterations, a token goes to the one that is picked, or else to each that loses one. */
@@ -73,7 +78,7 @@ function choose(
   const losing = picked.filter((one) => losers.has(one));
   if (losing.length > 0) return losing;
   // The oldest that has nothing to do needs it most.
-  const ready = isAdHoc ? picked.filter((one) => obstacleIn(run, one, removals) === undefined) : [];
+  const ready = isAdHoc ? picked.filter((one) => obstacleIn(run, one) === undefined) : [];
   const neediest = ready.find(({ children }) => children.length === 0) ?? ready[0];
   if (neediest) return [neediest];
   throw ambiguous(nameOf(run, first), visits);
@@ -93,7 +98,7 @@ export function placementsOf(run: Run, id: string, removals: Removals, within: A
         one.elementId === around.id && one.role === 'scope' && (isAdHoc || isInFlow(run, one)) && !removals.takes(one),
     );
     const scopes = choose(run, visits, removals, within, isAdHoc);
-    for (const scope of scopes) refuseFor(obstacleIn(run, scope, removals));
+    for (const scope of scopes) refuseFor(obstacleIn(run, scope));
     if (scopes.length > 0) return scopes.map((scope) => ({ ...place, scope, toOpen, isAdHoc }));
     refuseFor(obstacleToOpening(run, around));
     toOpen.unshift(around);

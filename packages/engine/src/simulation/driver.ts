@@ -10,6 +10,14 @@ export const HEALTHY = { ok: true, key: 'k' };
 /** Over the size at which a value gets a part of its own. */
 const LARGE = 'x'.repeat(8200);
 
+function unlessRefused(act: () => unknown): void {
+  try {
+    act();
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code === 'NEVER_QUIET') throw error;
+  }
+}
+
 /** Stands in for everyone outside the engine: workers, people, other systems and time. */
 export class Driver {
   private readonly host: MemoryHost;
@@ -60,12 +68,8 @@ export class Driver {
       () => host.advance(dice.pick(['PT1S', 'PT30M', 'PT1H'])),
       () => host.sleep('PT50M'),
       () => this.send(instance, { type: 'Modify', variables: { ...this.variables(), go: dice.oneIn(2) } }),
-      () =>
-        this.send(instance, {
-          type: 'Modify',
-          variables: {},
-          activate: [dice.pick([...instance.process.nodes.keys()])],
-        }),
+      () => this.send(instance, this.anyMove(instance)),
+      () => dice.oneIn(3) && this.reset(instance),
       () => this.send(instance, dice.oneIn(6) ? { type: 'Terminate' } : { type: 'Continue' }),
       () => this.send(instance, dice.oneIn(3) ? { type: 'Cancel' } : { type: 'Continue' }),
       () => this.send(instance, { type: dice.pick(['Signal', 'Update'] as const), name, variables: this.variables() }),
@@ -102,8 +106,46 @@ export class Driver {
     const moves = this.running.flatMap((instance) => this.nudges(instance));
     const dueAt = host.nextDueAt();
     if (dueAt !== undefined) moves.push(() => host.runUntil(dueAt));
+    if (moves.length === 0) moves.push(...this.running.flatMap((instance) => this.freeings(instance)));
     if (moves.length > 0) dice.pick(moves)();
     return moves.length > 0;
+  }
+
+  private anyMove({ process, state }: Instance): InstanceCommand {
+    const { dice } = this;
+    const places = [...process.nodes.keys(), ...(dice.oneIn(3) ? process.flows.keys() : [])];
+    const held = Object.values(state.activations).flatMap(({ elementId, tokens = {} }) => [
+      elementId,
+      ...Object.keys(tokens),
+    ]);
+    const within = dice.pick(Object.values(state.activations)).id;
+    return {
+      type: 'Modify',
+      variables: {},
+      activate: dice.several(0, 2, () => dice.pick(places)),
+      terminate: dice.several(0, 1, () => dice.pick(held)),
+      ...(dice.oneIn(4) && { within }),
+      ...(dice.oneIn(2) && { despite: 'all' }),
+    };
+  }
+
+  /** A move may leave a token at a join for good. An operator then sends it on. */
+  private freeings(instance: Instance): (() => void)[] {
+    const { history, process, state } = instance;
+    if (!history.some(({ events }) => events[0]?.type === 'InstanceModified')) return [];
+    return Object.values(state.activations).flatMap(({ id: within, tokens = {} }) =>
+      Object.keys(tokens).map((flowId) => () => {
+        const activate = [process.flows.get(flowId)?.targetId ?? ''];
+        this.host.send(instance, {
+          type: 'Modify',
+          variables: {},
+          terminate: [flowId],
+          activate,
+          within,
+          despite: 'all',
+        });
+      }),
+    );
   }
 
   /** Whatever an element in the flow waits for. Boundary events and event sub-processes are left alone. */
@@ -168,10 +210,10 @@ export class Driver {
 
   private send(instance: Instance, command: InstanceCommand): void {
     this.old.push([instance, command]);
-    try {
-      this.host.send(instance, command);
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.code === 'NEVER_QUIET') throw error;
-    }
+    unlessRefused(() => this.host.send(instance, command));
+  }
+
+  private reset({ state }: Instance): void {
+    unlessRefused(() => this.host.reset(state.identity.workflowId, { toEvent: 1 + this.dice.below(state.events) }));
   }
 }

@@ -6,6 +6,7 @@ import {
   evidenceOf,
   fold,
   openWaits,
+  type Command,
   type Decided,
   type Event,
   type InstanceState,
@@ -98,14 +99,11 @@ function checkApprovals(state: InstanceState): void {
 /** Decides each command twice, in memory and as a server does, and checks the results against the history. */
 export class Referee {
   readonly seen = new Set<string>();
+  private readonly revived = new Set<string>();
   private readonly records = new Map<string, Dossier>();
 
   readonly decide: typeof decide = (process, state, command, context): Decided => {
-    const record = this.records.get(context.instanceKey) ?? {
-      stored: new StoredInstance(),
-      history: [],
-      spent: new Set(),
-    };
+    const record = this.records.get(context.instanceKey) ?? this.newDossier(command);
     const fromStore = record.stored.decide(process, state, command, context);
     const decided = decide(process, state, command, context);
     if ('rejection' in decided || 'rejection' in fromStore) {
@@ -131,6 +129,20 @@ export class Referee {
     return decided;
   };
 
+  /** A run that a reset starts has the beginning of the old one's history. */
+  private newDossier(command: Command): Dossier {
+    const dossier: Dossier = { stored: new StoredInstance(), history: [], spent: new Set() };
+    if (command.type !== 'Reset') return dossier;
+    for (const text of this.records.get(command.origin.from)?.history ?? []) {
+      if (dossier.folded?.events === command.origin.toEvent) break;
+      dossier.history.push(text);
+      dossier.folded = fold([JSON.parse(text)], dossier.folded);
+    }
+    if (dossier.folded && !command.origin.wasOpen) this.revived.add(dossier.folded.identity.workflowId);
+    if (dossier.folded) dossier.stored.save(throughJson(dossier.folded));
+    return dossier;
+  }
+
   /** Once no follow-up is left, nothing may be stuck, and no call may have lost its other half. */
   checkQuiet(host: MemoryHost): void {
     const running = host.instances().filter(({ state }) => state.status === 'running');
@@ -142,6 +154,8 @@ export class Referee {
         },
       }) => {
         const parent = caller && host.instance(caller.instanceKey);
+        // A reset of a called workflow that had ended runs with no one waiting for it.
+        if (!calls.includes(workflowId) && this.revived.has(workflowId)) return [];
         const mayOutlive = [...(parent?.process.nodes.values() ?? [])].some(
           (node) => 'parentClose' in node && node.parentClose !== 'terminate',
         );
@@ -150,19 +164,24 @@ export class Referee {
     );
     assert.deepEqual(called.toSorted(), calls.toSorted(), 'The calls and the called instances differ');
 
-    for (const { state, process } of running) {
+    for (const { state, process, history } of running) {
       assert.deepEqual(openWaits(state, 'question'), [], 'An error or escalation got no answer');
       if (openWaits(state, 'incident').some(({ retry }) => retry.stage === 'limit')) continue;
       assert.deepEqual(state.deferred, [], 'Steps were put off and forgotten');
       const activations = Object.values(state.activations);
+      const wasMoved = history.some(({ events }) => events[0]?.type === 'InstanceModified');
       const undoing = activations.flatMap(({ id, compensation: plan }) =>
         plan ? [id, plan.waiter?.activation, ...plan.targets] : [],
       );
-      for (const { id, elementId, role, children, waits, triggered, parent } of activations) {
+      for (const { id, elementId, role, children, waits, triggered, parent, tokens = {} } of activations) {
         const isAdHoc = role === 'scope' && process.nodes.get(elementId)?.kind === 'adHocSubProcess';
         // A start event that has been triggered waits for its scope to get ready.
         if (triggered && state.activations[parent ?? 0]?.waits.length) continue;
-        assert.ok(children.length + waits.length > 0 || isAdHoc || undoing.includes(id), `"${elementId}" is stuck`);
+        const isAtJoin = wasMoved && Object.keys(tokens).length > 0;
+        assert.ok(
+          children.length + waits.length > 0 || isAtJoin || isAdHoc || undoing.includes(id),
+          `"${elementId}" is stuck`,
+        );
       }
     }
   }

@@ -40,7 +40,7 @@ it.skipIf(SEEDS < 800)('those runs complete every kind of element, and reach the
     'ActivityCompensated ScopeInterrupted ThrowCaught ThrowPassedOn ChildCanceled CompletionConditionMet ' +
     'ConditionChanged IncidentClosed Yielded CancelRequested MessageKept OwnerNotified JobInterrupted ' +
     'JobReturned JobDeferred JobGivenUp TaskRevised TaskFellDue ApprovalUsed ApprovalReturned ApprovalLapsed ApprovalMoved ' +
-    'InstanceMigrated TaskMoved EffectMoved';
+    'InstanceMigrated TaskMoved EffectMoved InstanceReset TokenRemoved';
 
   expect(`${elements} ${events}`.split(' ').filter((kind) => !seen.has(kind))).toEqual([]);
 });

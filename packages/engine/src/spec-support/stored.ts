@@ -33,7 +33,7 @@ export class StoredInstance {
     return state;
   }
 
-  private save(state: InstanceState, loaded: InstanceState['parts']): void {
+  save(state: InstanceState, loaded: InstanceState['parts'] = {}): void {
     this.head = JSON.stringify({ ...state, parts: {} });
     this.partBytes = Object.keys(loaded).reduce((sum, name) => sum + (this.parts.get(name)?.length ?? 0), 0);
     for (const [name, value] of Object.entries(state.parts)) {

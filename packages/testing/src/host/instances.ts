@@ -39,8 +39,9 @@ export class Instances {
     return 'instanceKey' in address ? this.byKey.get(address.instanceKey) : this.latestRuns.get(address.workflowId);
   }
 
-  create(process: Process, accepted: Accepted): Instance {
-    const instance: Instance = { key: this.nextKey, process, state: accepted.state, history: [], historyBytes: 0 };
+  create(process: Process, accepted: Accepted, inherited: Recorded[] = []): Instance {
+    const historyBytes = inherited.reduce((sum, { events }) => sum + JSON.stringify(events).length, 0);
+    const instance: Instance = { key: this.nextKey, process, state: accepted.state, history: inherited, historyBytes };
     this.byKey.set(instance.key, instance);
     this.latestRuns.set(accepted.state.identity.workflowId, instance);
     this.record(instance, accepted);
@@ -51,7 +52,8 @@ export class Instances {
     instance.state = state;
     instance.history.push({ at, events });
     instance.historyBytes += JSON.stringify(events).length;
-    for (const serial of touchedSerials(events)) {
+    const inherited = events[0]?.type === 'InstanceReset' ? Object.keys(state.waits).map(Number) : [];
+    for (const serial of [...inherited, ...touchedSerials(events)]) {
       const key = waitKey(instance, serial);
       const wait = state.waits[serial];
       if (wait) this.open.set(key, { key, instance, wait });

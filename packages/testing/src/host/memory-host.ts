@@ -1,4 +1,5 @@
 import { addDuration, parseInstant } from '@millrace/bpmn';
+import { Rejected, type ResetPlan, type ResetPoint } from '@millrace/engine';
 import type { DefinitionRef, InstanceCommand, MigrationReply, Overrides, Resource, Wait, Who } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
 import type { Deployment } from './deployments.ts';
@@ -124,6 +125,20 @@ export class MemoryHost {
     const definition = this.definitionOf(instance.process.id, version);
     const process = this.board.deployments.processOf(definition);
     return (this.send(instance, { type: 'Migrate', definition, process, mapping }) as MigrationReply).notes;
+  }
+
+  /** Goes on from an earlier point of a workflow's latest run, as a new run. It says which steps would run again. */
+  reset(workflowId: string, point: ResetPoint, variables: JsonObject = {}): Pick<ResetPlan, 'repeats' | 'warnings'> {
+    const old = this.latestRun(workflowId);
+    if (!old)
+      throw new Refusal({ code: 'WORKFLOW_NOT_FOUND', message: `There is no workflow "${workflowId}". Check the id.` });
+    try {
+      const { repeats, warnings } = this.board.reset(old, point, variables);
+      this.runUntil(this.clock);
+      return { repeats, warnings };
+    } catch (error) {
+      throw error instanceof Rejected ? new Refusal(error.rejection) : error;
+    }
   }
 
   /** Evaluates FEEL over an instance's root variables. */

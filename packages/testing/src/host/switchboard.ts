@@ -1,4 +1,5 @@
 import { afterRefusedCommand, afterRefusedStart, DEFAULT_LIMITS, decide, query } from '@millrace/engine';
+import { commandsUpTo, definitionAfter, fold, planReset, type ResetPlan, type ResetPoint } from '@millrace/engine';
 import type { Accepted, Action, BroadcastAction, Context, EngineLimits, InstanceCommand } from '@millrace/engine';
 import type { Rejection, Start, StartAction } from '@millrace/engine';
 import type { Json, JsonObject } from '@millrace/feel';
@@ -64,6 +65,20 @@ export class Switchboard {
     this.instances.record(instance, decided);
     this.followUp(decided);
     return { reply: decided.reply };
+  }
+
+  /** It throws `Rejected` for a point that will not do. */
+  reset(old: Instance, point: ResetPoint, variables: JsonObject): ResetPlan {
+    const { key: from, history } = old;
+    const kept = history.slice(0, commandsUpTo(history, point));
+    const process = this.deployments.processOf(definitionAfter(kept));
+    const plan = planReset({ from, history, kept: kept.length, variables, now: this.now() }, process, old.process);
+    const decided = this.decide(process, fold(kept), plan.command, this.contextOf(this.instances.nextKey, 0));
+    if ('rejection' in decided) throw new Error(`Invariant broken: ${decided.rejection.message}`);
+    if (plan.ending) this.command(old, plan.ending);
+    this.instances.create(process, decided, kept);
+    this.followUp(decided);
+    return plan;
   }
 
   query({ state }: Instance, expression: string): ReturnType<typeof query> {

@@ -52,6 +52,6 @@ export async function findFailureShares(
     workflowType: id,
     filter:
       `workflowType = ${quoteText(id)} AND (incidentTime >= ${start} OR ` +
-      `status IN ('canceled', 'terminated', 'timedOut') AND closeTime >= ${start})`,
+      `status IN ('canceled', 'terminated', 'timedOut') AND replaced = false AND closeTime >= ${start})`,
   }));
 }

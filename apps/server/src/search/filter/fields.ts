@@ -54,6 +54,7 @@ export const FIELDS = new Map<string, Field>([
   ['outcome', own(oneOf(['completed', 'compensated']), 'outcome')],
   ['parked', PARKED],
   ['suspended', { type: BOOLEAN, sql: isSuspended('instance') }],
+  ['replaced', own(BOOLEAN, 'replaced')],
   ['activeElement', list(TEXT, 'active_element', 'element_id')],
   ['startTime', own(TIME, 'started_at')],
   ['closeTime', own(TIME, 'closed_at')],

@@ -10,7 +10,7 @@ const MAX_ATTRIBUTES = 20;
 
 /** The fields and keywords of a filter, which ignores case. */
 export const RESERVED_ATTRIBUTE_NAMES: ReadonlySet<string> = new Set(
-  `workflowId workflowType version status outcome parked activeElement startTime closeTime duration target targetTime
+  `workflowId workflowType version status outcome parked replaced activeElement startTime closeTime duration target targetTime
   taskQueue executionId jobType jobWaitingSince effectState incidentCode incidentElement incidentOwner incidentTime
   incidentCause suspended and or not in between starts_with is null true false now`
     .toLowerCase()

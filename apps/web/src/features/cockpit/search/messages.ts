@@ -104,6 +104,7 @@ const english = {
   'field.status': 'Status',
   'field.outcome': 'Outcome',
   'field.parked': 'Parked',
+  'field.replaced': 'Ended by a reset',
   'field.suspended': 'Suspended',
   'field.activeElement': 'Active step',
   'field.startTime': 'Start',
