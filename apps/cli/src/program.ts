@@ -13,6 +13,7 @@ import { addHistory } from './commands/history.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addList } from './commands/list.ts';
+import { addMend } from './commands/mend.ts';
 import { addMessages } from './commands/messages.ts';
 import { addMigrate } from './commands/migrate.ts';
 import { addOverview } from './commands/overview.ts';
@@ -51,6 +52,7 @@ export function createProgram(): Command {
   for (const add of [
     addWorkflows,
     addControl,
+    addMend,
     addMigrate,
     addHistory,
     addInspect,

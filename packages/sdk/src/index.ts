@@ -32,6 +32,7 @@ export type { Schema } from './worker/standard-schema.ts';
 export { typedHandler, type JobSchemas, type TypedHandler } from './worker/typed-handler.ts';
 export type { Worker } from './worker/worker.ts';
 export type {
+  ActionPreview,
   Alert,
   AlertChannel,
   AlertCondition,
@@ -40,6 +41,7 @@ export type {
   AlertRule,
   ApiKey,
   DecisionResult,
+  InstanceAction,
   Deployment,
   Durations,
   Effect,

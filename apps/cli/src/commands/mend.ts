@@ -11,11 +11,24 @@ type FieldsOf<Type> = Omit<Extract<InstanceAction, { type: Type }>, 'type'>;
 const eventNumber = wholeNumber(1, 2 ** 31 - 1);
 const addId = (id: string, before: string[] = []): string[] => [...before, notEmpty(id)];
 
-function describeReset({ toEvent, version, effects, effectCount, warnings }: NonNullable<ActionPreview['reset']>): string[] {
-  const rows = effects.map(({ elementId, state, operationKey, nextKey }) => [elementId, state, nextKey === operationKey ? 'same' : 'new', nextKey]);
+function describeReset({
+  toEvent,
+  version,
+  effects,
+  effectCount,
+  warnings,
+}: NonNullable<ActionPreview['reset']>): string[] {
+  const rows = effects.map(({ elementId, state, operationKey, nextKey }) => [
+    elementId,
+    state,
+    nextKey === operationKey ? 'same' : 'new',
+    nextKey,
+  ]);
   return [
     `The new run keeps events 1 to ${toEvent}, on version ${version}.`,
-    ...(effectCount === 0 ? ['No job or call runs a second time.'] : columns([['RUNS AGAIN', 'IN THE OLD RUN', 'KEY', ''], ...rows])),
+    ...(effectCount === 0
+      ? ['No job or call runs a second time.']
+      : columns([['RUNS AGAIN', 'IN THE OLD RUN', 'KEY', ''], ...rows])),
     ...(effectCount > effects.length ? [`And ${effectCount - effects.length} more.`] : []),
     ...warnings.map(({ message }) => `warning: ${message}`),
   ];
@@ -29,7 +42,9 @@ function describePreview({ refusal, guards, after, reset }: ActionPreview): stri
     ...(reset ? describeReset(reset) : []),
     ...listed('It would stop', stopped),
     ...listed('It would leave in doubt the effect of', inDoubt),
-    ...(status === 'running' && active.length > 0 ? listed('It would then wait at', active) : [`It would then be ${status}.`]),
+    ...(status === 'running' && active.length > 0
+      ? listed('It would then wait at', active)
+      : [`It would then be ${status}.`]),
     ...incidents.map(({ elementId, message }) => `It would be parked at ${elementId}: ${message}`),
     ...guards.map(({ elementId, message }) => `guard (--despite ${elementId}): ${message}`),
   ];
@@ -45,12 +60,15 @@ async function mend(workflowId: string, action: InstanceAction, options: MendOpt
   }
   if (reason === undefined) throw new Failure('Say why with --reason, or add --dry-run.', WRONG_USAGE);
   const { executionId } = await connect().act(workflowId, { action, reason }, { idempotencyKey });
-  printData({ workflowId, executionId }, options, () => (action.type === 'reset' ? `${done} The new run is ${executionId}.` : done));
+  printData({ workflowId, executionId }, options, () =>
+    action.type === 'reset' ? `${done} The new run is ${executionId}.` : done,
+  );
 }
 
 function modify(workflowId: string, options: MendOptions & FieldsOf<'modify'>): Promise<void> {
   const { variables, scope, activate, terminate, within, despite } = options;
-  if (!variables && !activate && !terminate) throw new Failure('Give --variables, --activate or --terminate.', WRONG_USAGE);
+  if (!variables && !activate && !terminate)
+    throw new Failure('Give --variables, --activate or --terminate.', WRONG_USAGE);
   const action = { type: 'modify', variables, scope, activate, terminate, within, despite } as const;
   return mend(workflowId, action, options, `Modified ${workflowId}.`);
 }
@@ -58,14 +76,21 @@ function modify(workflowId: string, options: MendOptions & FieldsOf<'modify'>): 
 const fireTimer = (workflowId: string, elementId: string, options: MendOptions): Promise<void> =>
   mend(workflowId, { type: 'fireTimer', elementId }, options, `Fired ${elementId} of ${workflowId}.`);
 
-function rescheduleTimer(workflowId: string, elementId: string, options: MendOptions & { at?: string; in?: string; laterBy?: string }): Promise<void> {
+function rescheduleTimer(
+  workflowId: string,
+  elementId: string,
+  options: MendOptions & { at?: string; in?: string; laterBy?: string },
+): Promise<void> {
   const { at: dueAt, in: dueIn, laterBy: delayBy } = options;
   if ((dueAt ?? dueIn ?? delayBy) === undefined) throw new Failure('Give --at, --in or --later-by.', WRONG_USAGE);
   const action = { type: 'rescheduleTimer', elementId, dueAt, dueIn, delayBy } as const;
   return mend(workflowId, action, options, `Rescheduled ${elementId} of ${workflowId}.`);
 }
 
-function reset(workflowId: string, options: MendOptions & { toEvent?: number; toElement?: string; variables?: Variables }): Promise<void> {
+function reset(
+  workflowId: string,
+  options: MendOptions & { toEvent?: number; toElement?: string; variables?: Variables },
+): Promise<void> {
   const { toEvent, toElement, variables } = options;
   if ((toEvent ?? toElement) === undefined) throw new Failure('Give --to-event or --to-element.', WRONG_USAGE);
   return mend(workflowId, { type: 'reset', toEvent, toElement, variables }, options, `Reset ${workflowId}.`);
@@ -79,7 +104,8 @@ const withCommon = (command: Command): Command =>
     .addOption(jsonOption());
 
 export function addMend(program: Command): void {
-  const add = (name: string, description: string): Command => program.command(name).description(description).argument('<workflowId>');
+  const add = (name: string, description: string): Command =>
+    program.command(name).description(description).argument('<workflowId>');
   const addTimer = (name: string, description: string): Command =>
     add(name, description).argument('<element>', 'a timer event, or a task that waits for its next attempt', notEmpty);
 
@@ -100,7 +126,9 @@ export function addMend(program: Command): void {
   withCommon(rescheduling).action(rescheduleTimer);
 
   const resetting = add('reset', 'go on from an earlier event as a new run; --dry-run lists what would run again')
-    .addOption(new Option('--to-event <number>', 'the last event to keep').argParser(eventNumber).conflicts('toElement'))
+    .addOption(
+      new Option('--to-event <number>', 'the last event to keep').argParser(eventNumber).conflicts('toElement'),
+    )
     .option('--to-element <id>', 'back to when it last entered this element', notEmpty)
     .addOption(variablesOption('what to set in the new run'));
   withCommon(resetting).action(reset);

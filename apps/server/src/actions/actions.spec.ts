@@ -49,11 +49,15 @@ describe('a reset', () => {
     expect(second.body).toEqual({ executionId });
     const kept = preview.reset?.toEvent ?? 0;
     const copied = await tenant.events('w');
-    expect(copied.slice(0, kept)).toEqual(before.slice(0, kept));
+    // A task's key is not stored, but made from that of its instance.
+    const stored = (events: typeof before) => events.slice(0, kept).map(({ key: _key, ...event }) => event);
+    expect(stored(copied)).toEqual(stored(before));
     expect(copied[kept]).toMatchObject({ type: 'InstanceReset', from: old.executionId, command: WHY });
     const untouched = await tenant.sdk.history('w', { executionId: old.executionId, limit: before.length });
     expect(untouched.items).toEqual(before);
-    expect(await tenant.post(`/jobs/${ship.key}/complete`, { leaseToken: ship.leaseToken })).toMatchObject({ status: 409 });
+    expect(await tenant.post(`/jobs/${ship.key}/complete`, { leaseToken: ship.leaseToken })).toMatchObject({
+      status: 409,
+    });
 
     await check(tenant);
     expect([await work(tenant, 'charge'), await work(tenant, 'ship')]).toEqual([charge, ship.operationKey]);
@@ -62,7 +66,12 @@ describe('a reset', () => {
       { action: 'instance.reset', ...WHY, subject: { executionId }, details: { from: old.executionId, toEvent: kept } },
     ]);
     const { failed, completed } = (await tenant.get('/processes/main/figures')).body.figures;
-    expect([completed.count, failed.count, await tenant.count(failed.filter), await tenant.count('replaced = true')]).toEqual([1, 0, 0, 1]);
+    expect([
+      completed.count,
+      failed.count,
+      await tenant.count(failed.filter),
+      await tenant.count('replaced = true'),
+    ]).toEqual([1, 0, 0, 1]);
     const again = { action: { type: 'reset', toEvent: 1 }, executionId: old.executionId, ...WHY };
     expect(await tenant.post('/workflows/w/actions', again)).toMatchObject(refusal(409, 'NOT_LATEST_RUN', executionId));
   });
@@ -83,7 +92,13 @@ describe('a reset', () => {
   });
 
   it('finds the buffered message of each subscription that it opens again', async () => {
-    const both = element('intermediateCatchEvent', 'both', { attributes: { parallelMultiple: true } }, on.message('one'), on.message('two'));
+    const both = element(
+      'intermediateCatchEvent',
+      'both',
+      { attributes: { parallelMultiple: true } },
+      on.message('one'),
+      on.message('two'),
+    );
     const tenant = await started(inLine(both, job('after')), { key: 'k' });
     await tenant.sdk.terminate('w', WHY);
     for (const name of ['one', 'two']) await tenant.sdk.publish({ name, correlationKey: 'k', ttl: '1h' });
@@ -94,9 +109,12 @@ describe('a reset', () => {
   it('leaves one run open when several race', async () => {
     const tenant = await started(inLine(job('a')));
     await tenant.sdk.terminate('w', WHY);
-    const answers = await Promise.all([0, 1, 0, 1].map((node) => tenant.via(cluster.nodes[node]).post('/workflows/w/reset', { toEvent: 1, ...WHY })));
+    const answers = await Promise.all(
+      [0, 1, 0, 1].map((node) => tenant.via(cluster.nodes[node]).post('/workflows/w/reset', { toEvent: 1, ...WHY })),
+    );
     const done = answers.filter(({ status }) => status === 200);
-    for (const answer of answers) if (!done.includes(answer)) expect(answer).toMatchObject(refusal(409, 'NOT_LATEST_RUN'));
+    for (const answer of answers)
+      if (!done.includes(answer)) expect(answer).toMatchObject(refusal(409, 'NOT_LATEST_RUN'));
     expect([await tenant.count("status = 'running'"), await tenant.count()]).toEqual([1, done.length + 1]);
   });
 
@@ -120,7 +138,9 @@ it('previews a guarded move, refuses it, and makes it once the guard is named', 
     guards: [{ code: 'EFFECT_REPEATED', elementId: 'charge' }],
     after: { active: ['charge'], stopped: ['ship'] },
   });
-  expect(await tenant.post('/workflows/w/modify', { ...move, ...WHY })).toMatchObject(refusal(409, 'GUARDED', '"charge"'));
+  expect(await tenant.post('/workflows/w/modify', { ...move, ...WHY })).toMatchObject(
+    refusal(409, 'GUARDED', '"charge"'),
+  );
   await tenant.sdk.modify('w', { ...move, despite: ['charge'], ...WHY });
   expect(await tenant.count("activeElement = 'charge'")).toBe(1);
   const { items } = await tenant.sdk.searchAudit({ action: 'instance' });
@@ -130,7 +150,8 @@ it('previews a guarded move, refuses it, and makes it once the guard is named', 
 it('reschedules a timer, and fires one', async () => {
   const tenant = await started(inLine(catching('first', on.timer('PT1H')), catching('second', on.timer('P9D'))));
   await tenant.sdk.act('w', { action: { type: 'rescheduleTimer', elementId: 'first', delayBy: '1h' }, ...WHY });
-  const fire = () => tenant.post('/workflows/w/actions', { action: { type: 'fireTimer', elementId: 'second' }, ...WHY });
+  const fire = () =>
+    tenant.post('/workflows/w/actions', { action: { type: 'fireTimer', elementId: 'second' }, ...WHY });
   await tenant.advance('119m');
   expect(await fire()).toMatchObject(refusal(409, 'NO_SUCH_TIMER', '"first"'));
   await tenant.advance('1m');
@@ -143,7 +164,10 @@ it("is for operators, and for their own namespace's instances", async () => {
   const action = { type: 'reset', toEvent: 1 };
   const { key } = await tenant.sdk.createApiKey({ name: 'looking', role: 'analyst' });
   const { executionId } = await other.sdk.get('w');
-  for (const [path, body] of [['actions', { action, ...WHY }], ['actions:preview', { action }]] as const) {
+  for (const [path, body] of [
+    ['actions', { action, ...WHY }],
+    ['actions:preview', { action }],
+  ] as const) {
     expect(await tenant.post(`/workflows/w/${path}`, body, { key })).toMatchObject({ status: 403 });
     expect(await tenant.post(`/workflows/w/${path}`, { ...body, executionId })).toMatchObject({ status: 404 });
   }
