@@ -1,4 +1,4 @@
-import type { ActionOf, InstanceAction, InstanceMoment } from '@millrace/api';
+import type { ActionOf, DiagramElement, InstanceAction, InstanceMoment } from '@millrace/api';
 
 // An action that is still being filled in has the type of a finished one, with blanks.
 
@@ -48,6 +48,16 @@ export const tokenPlaces = ({ path, waits }: Pick<InstanceMoment, 'path' | 'wait
 ];
 
 const idOf = ({ elementId }: { elementId: string }): string => elementId;
+
+/** The elements, and the flows into joins: a token on one of those stands in for its branch. */
+export function destinations(elements: DiagramElement[]): string[] {
+  const flows = elements.filter(({ targetId }) => targetId !== undefined);
+  const isJoin = ({ id, tag }: DiagramElement): boolean =>
+    (tag === 'parallelGateway' || tag === 'inclusiveGateway') &&
+    flows.filter(({ targetId }) => targetId === id).length > 1;
+  const joins = new Set(elements.filter(isJoin).map(({ id }) => id));
+  return elements.filter(({ targetId }) => targetId === undefined || joins.has(targetId)).map(({ id }) => id);
+}
 
 /** A click on an element takes its token away if it has one, and else gives it one. A second click takes that back. */
 export function toggleToken(action: ActionOf<'modify'>, elementId: string, hasToken: boolean): ActionOf<'modify'> {

@@ -1,6 +1,6 @@
 import { NativeSelect, SimpleGrid } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { tokenPlaces } from '../drafts.ts';
+import { destinations, tokenPlaces } from '../drafts.ts';
 import { t } from '../messages.ts';
 import { ElementInput, ElementsInput } from './element-inputs.tsx';
 import { placeName, type FieldProps } from './props.ts';
@@ -24,6 +24,7 @@ function TokenFields({ action, known, onChange }: FieldProps<'modify'>): ReactNo
         />
         <ElementsInput
           label={t('activate')}
+          among={known.elements && destinations(known.elements)}
           known={known}
           value={action.activate ?? []}
           onChange={(activate) => move({ activate })}

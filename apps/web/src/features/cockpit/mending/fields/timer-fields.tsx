@@ -67,8 +67,15 @@ function exactTime(local: string): string {
   return Number.isNaN(time.getTime()) ? '' : time.toISOString();
 }
 
+/** As an input of the type `datetime-local` has it. */
+function localTimeOf(exact: string | undefined): string {
+  if (!exact) return '';
+  const time = new Date(exact);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
 export function RescheduleFields({ action, known, onChange }: FieldProps<'rescheduleTimer'>): ReactNode {
-  const [localTime, setLocalTime] = useState('');
+  const [localTime, setLocalTime] = useState(() => localTimeOf(action.dueAt));
   const way = WAYS.find((one) => action[one] !== undefined) ?? 'delayBy';
   const { type, elementId, key } = action;
   const setTime = (chosen: string, value: string): void => {
