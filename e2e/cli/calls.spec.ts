@@ -123,6 +123,22 @@ it('list filters, counts, and says when there are more', async () => {
   expect((await textOf('history', 'listed-0')).match(/reason="Entered twice"/g)).toHaveLength(1);
 });
 
+it('list takes a saved view, prints CSV, and points at a mistake in its filter', async () => {
+  await millrace.deploy([oneTask('viewed')]);
+  await startMany(millrace, 'viewed', 2);
+  await textOf('views', 'save', 'Either', '--filter', "workflowId = 'viewed-0' OR workflowId = 'viewed-1'");
+
+  const [csv, mistaken, fields] = await Promise.all([
+    textOf('list', '--view', 'Either', '--filter', "workflowId != 'viewed-0'", '--csv'),
+    server.run(['list', '--type', 'viewed', '--filter', 'version = one']),
+    textOf('fields'),
+  ]);
+
+  expect(csv.match(/^"[\w-]+"/gm)).toEqual(['"workflowId"', '"viewed-1"']);
+  expect(mistaken).toMatchObject({ code: 1, stderr: expect.stringMatching(/^( *)version = one\n\1 {10}\^{3}$/m) });
+  expect(fields).toMatch(/^activeElement +text +a list$/m);
+});
+
 it('publish reaches the instance with that key, and says so if there is none', async () => {
   await millrace.start({ workflowType: 'paid', workflowId: 'invoice', input: { key: 7 } });
 

@@ -19,12 +19,15 @@ async function build(server, database, { times, spread, old, rare }) {
   await runAll(server, [...old, ...spread]);
   await until('the tallies are merged', isMerged);
   progress(`${count(old.length + spread.length)} instances have run`);
+  const readMeter = startMeter({ postgres: database.pid });
   await multiply(database, times, old[0].workflowType);
   await startAll(server, rare);
   await until("the copies' tallies are merged", isMerged);
   // Autovacuum would have done this as the rows came, over the hours that they are spread over.
   await query(database.url, 'VACUUM ANALYZE');
   await query(database.url, 'CHECKPOINT');
+  const { elapsedMs, cpuMs } = readMeter();
+  progress(`copying and vacuuming took ${figure(elapsedMs / 1000)} s, and ${figure(cpuMs / 1000)} s of CPU`);
 }
 
 /** Every call counts, also the first. */
@@ -61,7 +64,7 @@ async function measure(call, workload) {
 
   const pages = [];
   for (const [filter, matches, total = totalOf(matches)] of searchesFor(workload)) {
-    const name = filter ? `\`${filter}\`` : 'no filter';
+    const name = filter ? `\`${String(filter)}\`` : 'no filter';
     const ask = () => call('POST', '/workflows:search', { filter, limit: PAGE });
     const page = await time(name, ask, (answer) => isRightPage(answer, matches, total));
     const counting = () => call('POST', '/workflows:count', { filter });

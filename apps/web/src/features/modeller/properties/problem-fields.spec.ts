@@ -29,6 +29,10 @@ const split = (condition: string): string =>
   leadingTo(
     `<exclusiveGateway id="x"/><task id="a"/><task id="b"/>${flow('x', 'a', '<conditionExpression>=ok</conditionExpression>')}${flow('x', 'b', condition)}`,
   );
+const searchedBy = (...names: string[]): string =>
+  diagram(
+    `${extensions(names.map((name) => `<millrace:searchAttribute name="${name}" value="=a"/>`).join(''))}<startEvent id="s"/>`,
+  ).replace('id="p"', 'id="x"');
 const UNDO = '<compensateEventDefinition activityRef="t"/>';
 
 /** The code, a diagram that has it on `x`, and the field; with its value, where the key does not single it out. */
@@ -65,6 +69,9 @@ const CASES: [code: string, xml: string, field: string, value?: string][] = [
     'column.name',
     'B',
   ],
+  ['CONFLICTING_SETTINGS', searchedBy('id', 'ID'), 'searchAttribute.name', 'ID'],
+  ['INVALID_VALUE', searchedBy('id', 'status'), 'searchAttribute.name', 'status'],
+  ['INVALID_VALUE', searchedBy('id', 'order id'), 'searchAttribute.name', 'order id'],
   ['NO_EFFECT', only('userTask', JOB), 'unused'],
   ['NO_EFFECT', only('task', '', '<standardLoopCharacteristics/>'), 'loopCondition'],
   ['NO_EFFECT', only('userTask', '<zeebe:formDefinition formKey="app:form"/>'), 'formDefinition.formKey'],
