@@ -60,6 +60,7 @@ it.each([
   [`workflowType STARTS_WITH 'qu'`, 'd'],
   [`workflowType NOT STARTS_WITH 'qu'`, 'abc'],
   [`workflowType STARTS_WITH '%' OR workflowId STARTS_WITH '_' OR workflowId STARTS_WITH '\\'`, ''],
+  [`incidentCode STARTS_WITH 'JOB_' AND workflowId STARTS_WITH ''`, 'a'],
   [`closeTime IS NULL AND version >= 1`, 'ac'],
   [`startTime > '2030-01-01T01:30:00+01:00'`, 'd'],
   [`startTime < NOW() - '59m' AND startTime IN ('2030-01-01', '0000-01-01')`, 'abc'],
@@ -235,6 +236,15 @@ it('finds the same when a look-up has too many rows to fetch beforehand', async 
   await expect.poll(() => cluster.query(`SELECT FROM job WHERE type = 'each'`), { timeout: 30_000 }).toHaveLength(2100);
   expect(await found(own, `activeElement = 'each' AND wide > 1000`)).toBe('x');
   expect(await found(own, `activeElement != 'each' OR wide = 1000`)).toBe('yz');
+
+  // A page of one tries 40 candidates in turn, so these matches lie before, at and past the last of them.
+  const kept = ['38', '39', '40', '78', '79'];
+  for (let n = 0; n < 82; n++) await own.start(String(n), { wide: kept.includes(String(n)) ? 1 : 0 });
+  const filter = `workflowId < 'a' AND (activeElement = 'each' OR wide = 1)`;
+  for (const order of ['oldest', 'newest'] as const) {
+    const items = await all((cursor) => own.sdk.search({ filter, order, limit: 1, cursor }));
+    expect(items.map(({ workflowId }) => workflowId)).toEqual(order === 'oldest' ? kept : kept.toReversed());
+  }
 });
 
 it('pages through instances that started at the same time, in both orders', async () => {

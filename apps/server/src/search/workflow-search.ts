@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import { errorCode } from '../database/errors.ts';
-import { runQuery, type Bind } from '../database/query.ts';
+import { runQuery } from '../database/query.ts';
 import type { Sql } from '../database/sql.ts';
 import { Models } from '../deployments/models.ts';
 import { ApiError } from '../http/api-error.ts';
@@ -11,8 +11,9 @@ import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
 import { timeForSql } from '../time/clock.ts';
 import { readTime } from '../time/durations.ts';
 import type { Fragment } from './filter/conditions.ts';
+import { beyond, firstMatches, orderBy } from './first-matches.ts';
 import { FOUND_COLUMNS, foundWorkflows, type FoundRow } from './found-rows.ts';
-import { Selections } from './selections.ts';
+import { Selections, type Selection } from './selections.ts';
 
 const STATEMENT_TIMED_OUT = '57014';
 
@@ -30,19 +31,17 @@ export class WorkflowSearch {
 
   search(namespace: Namespace, query: Query): Promise<Page<FoundWorkflow>> {
     const { limit = DEFAULT_PAGE_SIZE, cursor, order = 'newest' } = query;
-    const [direction, beyond] = order === 'newest' ? ['DESC', '<'] : ['ASC', '>'];
-    const ordered = `ORDER BY instance.started_at ${direction}, instance.key ${direction}`;
     const place = cursor == null ? undefined : readCursor(cursor);
-    const after = (bind: Bind): string =>
-      place ? `AND (started_at, key) ${beyond} (${bind(place.time)}, ${bind(place.key)})` : '';
-    return this.matching(namespace, query, async (sql, where) => {
-      // The inner query needs only an index. The table is read for the rows of the page alone.
+    return this.matching(namespace, query, async (sql, selection, since) => {
+      const bounds: Fragment = (bind) =>
+        place
+          ? `${since(bind)} AND (started_at, key) ${beyond(order)} (${bind(place.time)}, ${bind(place.key)})`
+          : since(bind);
+      // Finding them needs only an index. The table is read for the rows of the page alone.
+      const keys = await firstMatches(sql, selection, { order, bounds, limit: limit + 1 });
       const rows = await runQuery<FoundRow>(
         sql,
-        (bind) => `
-          SELECT ${FOUND_COLUMNS} FROM (
-            SELECT key, partition FROM instance WHERE ${where(bind)} ${after(bind)} ${ordered} LIMIT ${bind(limit + 1)}
-          ) page JOIN instance USING (key, partition) ${ordered}`,
+        (bind) => `SELECT ${FOUND_COLUMNS} FROM instance WHERE key = ANY(${bind(keys)}::bigint[]) ${orderBy(order)}`,
       );
       const itemOf = await foundWorkflows(sql, this.models, rows);
       return pageOf(rows, limit, ({ started_at, key }) => ({ time: started_at, key }), itemOf);
@@ -50,10 +49,10 @@ export class WorkflowSearch {
   }
 
   count(namespace: Namespace, query: Query): Promise<{ count: number }> {
-    return this.matching(namespace, query, async (sql, where) => {
+    return this.matching(namespace, query, async (sql, { where }, since) => {
       const [row] = await runQuery<{ count: string }>(
         sql,
-        (bind) => `SELECT count(*) FROM instance WHERE ${where(bind)}`,
+        (bind) => `SELECT count(*) FROM instance WHERE ${where(bind)} AND ${since(bind)}`,
       );
       return { count: Number(row?.count) };
     });
@@ -62,14 +61,14 @@ export class WorkflowSearch {
   private async matching<Result>(
     namespace: Namespace,
     { filter = '', startedAfter }: Query,
-    read: (sql: Sql, where: Fragment) => Promise<Result>,
+    read: (sql: Sql, selection: Selection, since: Fragment) => Promise<Result>,
   ): Promise<Result> {
     const after = startedAfter === undefined ? undefined : timeForSql(readTime('startedAfter', startedAfter));
+    const since: Fragment = (bind) => (after ? `started_at > ${bind(after)}` : 'true');
     try {
-      return await this.database.snapshot(async (sql) => {
-        const where = await this.selections.where(sql, namespace, filter);
-        return read(sql, after ? (bind) => `${where(bind)} AND started_at > ${bind(after)}` : where);
-      });
+      return await this.database.snapshot(async (sql) =>
+        read(sql, await this.selections.select(sql, namespace, filter), since),
+      );
     } catch (error) {
       throw errorCode(error) === STATEMENT_TIMED_OUT ? tooSlow() : error;
     }

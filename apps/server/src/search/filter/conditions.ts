@@ -47,12 +47,15 @@ function forSql({ name }: ValueType, value: Value): Value {
   return name === 'duration' ? `${Number(value) / 1000} seconds` : value;
 }
 
+/** LIKE passes over what does not match several times as fast as `starts_with`. */
+const patternFor = (prefix: string): string => `${prefix.replace(/[\\%_]/g, '\\$&')}%`;
+
 function compare(column: string, { operator }: Test, values: Value[], isNegated: boolean): Fragment {
   const [first, second] = values;
   const plain: Fragment = (bind) => {
     if (operator === 'IS NULL') return `${column} IS NULL`;
     if (operator === 'IN') return `${column} = ANY(${bind(values)})`;
-    if (operator === 'STARTS_WITH') return `starts_with(${column}, ${bind(first)})`;
+    if (operator === 'STARTS_WITH') return `${column} LIKE ${bind(patternFor(String(first)))}`;
     if (operator === 'BETWEEN') return `${column} BETWEEN ${bind(first)} AND ${bind(second)}`;
     return `${column} ${operator === 'TRUE' ? '=' : operator} ${bind(first)}`;
   };
@@ -171,6 +174,10 @@ export function lookUpsIn(condition: Condition): LookUp[] {
   if (condition.kind === 'own') return [];
   return condition.kind === 'lookUp' ? [condition] : condition.parts.flatMap(lookUpsIn);
 }
+
+/** The conditions that must all hold for this one to. */
+export const requiredBy = (condition: Condition): Condition[] =>
+  condition.kind === 'AND' ? condition.parts.flatMap(requiredBy) : [condition];
 
 /** `hasRow` says in SQL that the instance has a row that a look-up asks for. */
 export function sqlOf(condition: Condition, bind: Bind, hasRow: (lookUp: LookUp) => string): string {
