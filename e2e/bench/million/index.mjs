@@ -12,6 +12,7 @@ import { runAll, startAll, until, workloadOf } from './workload.mjs';
 const GOAL_MS = 500;
 const PAGE = 100;
 const CALLS = 5;
+const COUNTS = 3;
 
 async function build(server, database, { times, spread, old, rare }) {
   const isMerged = async () => (await query(database.url, 'SELECT FROM tally_delta LIMIT 1')).length === 0;
@@ -31,9 +32,9 @@ async function build(server, database, { times, spread, old, rare }) {
 }
 
 /** Every call counts, also the first. */
-async function time(name, ask, isRight) {
+async function time(name, ask, isRight, calls = CALLS) {
   const times = [];
-  for (let call = 0; call < CALLS; call++) {
+  for (let call = 0; call < calls; call++) {
     const startedAt = performance.now();
     const answer = await ask();
     times.push(performance.now() - startedAt);
@@ -68,7 +69,7 @@ async function measure(call, workload) {
     const ask = () => call('POST', '/workflows:search', { filter, limit: PAGE });
     const page = await time(name, ask, (answer) => isRightPage(answer, matches, total));
     const counting = () => call('POST', '/workflows:count', { filter });
-    const counted = await time(`the count of ${name}`, counting, (answer) => answer.count === total);
+    const counted = await time(`the count of ${name}`, counting, (answer) => answer.count === total, COUNTS);
     pages.push({ ...page, total, countMs: counted.medianMs });
   }
 

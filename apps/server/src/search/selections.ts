@@ -4,7 +4,15 @@ import type { Namespace } from '../access/namespace.ts';
 import { runQuery, type Bind } from '../database/query.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { Clock } from '../time/clock.ts';
-import { conditionOf, lookUpsIn, requiredBy, sqlOf, type Condition, type Fragment, type LookUp } from './filter/conditions.ts';
+import {
+  conditionOf,
+  lookUpsIn,
+  requiredBy,
+  sqlOf,
+  type Condition,
+  type Fragment,
+  type LookUp,
+} from './filter/conditions.ts';
 import { parseFilter } from './filter/parse.ts';
 
 type Place = Pick<Namespace, 'id' | 'partitions'>;

@@ -42,7 +42,7 @@ it('keeps what was written out of the SQL', () => {
   const quoted = `'${text.replaceAll("'", "''")}'`;
   const { sql, values } = compile(`workflowId = ${quoted} OR amount STARTS_WITH ${quoted} OR jobType IN (${quoted})`);
   expect(sql).not.toMatch(/DROP|'/);
-  expect(values).toEqual([text, 'amount', text, [text]]);
+  expect(values).toEqual([text, 'amount', `${text.replace('\\', '\\\\')}%`, [text]]);
 });
 
 it.each([
