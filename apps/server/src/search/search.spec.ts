@@ -190,6 +190,17 @@ describe('as an instance goes on', () => {
     expect(differences).toMatchObject([{ executionId, what: expect.stringContaining('search attribute kept') }]);
   });
 
+  it('a migration gives it the attributes and steps of the new version', async () => {
+    const own = await cluster.tenant();
+    await own.deploy(ofProcess(attribute('size'), attribute('dropped')) + inLine(job('work')));
+    await own.start('w', { size: 1, dropped: 'a', added: 'b' });
+
+    await own.deploy(ofProcess(attribute('size', '=size * 10'), attribute('added')) + inLine(job('toil')));
+    await own.sdk.migrate('w', { version: 2, mapping: { work: 'toil' }, reason: 'r' });
+    const { items } = await own.sdk.search({ filter: `version = 2 AND activeElement = 'toil'` });
+    expect(items.map(({ searchAttributes }) => searchAttributes)).toEqual([{ size: 10, added: 'b' }]);
+  });
+
   it('activeElement is what it lists as active, whatever it waits for', async () => {
     const own = await cluster.tenant();
     const effect = tag('millrace:effect', { role: 'retryable' }) + tag('millrace:timeouts', { startToClose: '9h' });

@@ -1,5 +1,6 @@
 import { quoteText } from '@millrace/api';
 import type { Bind } from '../../database/query.ts';
+import { isWithinTypos, looseName } from '../../support/likeness.ts';
 import { timeForSql } from '../../time/clock.ts';
 import { FIELDS, PARKED, type Field, type Rows } from './fields.ts';
 import { expected, FilterError } from './filter-error.ts';
@@ -86,6 +87,9 @@ class Checker {
     const spellings = this.vocabulary.attributes.filter(isMeant);
     if (spellings.length > 0) return this.onAttribute(spellings, test, isNegated);
     const known = [...FIELDS.keys(), ...this.vocabulary.attributes];
+    const typed = looseName(test.field.value);
+    const near = known.find((name) => isWithinTypos(looseName(name), typed, 1));
+    if (near) throw expected(this.text, test.field, 'a field', `Did you mean ${near}?`);
     const names = `${known.slice(0, MAX_NAMED).join(', ')}${known.length > MAX_NAMED ? ', …' : ''}`;
     const mend = `Use one of ${names}. To search by a variable, declare a millrace:searchAttribute.`;
     throw expected(this.text, test.field, 'a field', mend);

@@ -47,6 +47,8 @@ it('keeps what was written out of the SQL', () => {
 
 it.each([
   [`«colour» = 'red'`, 'workflowType'],
+  [`«amout» > 5`, 'Did you mean amount?'],
+  [`«start_time» > NOW()`, 'Did you mean startTime?'],
   [`status = «'open'»`, "one of 'running'"],
   [`workflowType = «main»`, "Write 'main'."],
   [`status = «"running"»`, "Write 'running'."],

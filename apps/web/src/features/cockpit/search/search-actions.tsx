@@ -7,6 +7,7 @@ import { BulkDialog } from '../bulk/bulk-dialog.tsx';
 import { useMayMend } from '../frame/rights.ts';
 import { api } from './api.ts';
 import { t } from './messages.ts';
+import classes from './search.module.css';
 import { useSelection } from './selection.ts';
 import { ViewsMenu } from './views-menu.tsx';
 
@@ -20,6 +21,7 @@ export function SearchActions({ hasMatches }: { hasMatches: boolean }): ReactNod
   const exporting = {
     variant: 'default',
     size: 'xs',
+    className: classes.action,
     leftSection: <Download size={14} aria-hidden />,
     children: t('export'),
   };
@@ -32,7 +34,13 @@ export function SearchActions({ hasMatches }: { hasMatches: boolean }): ReactNod
         <Button {...exporting} disabled />
       )}
       {mayMend && (
-        <Button size="xs" leftSection={<Layers size={14} aria-hidden />} disabled={!hasMatches} onClick={act}>
+        <Button
+          size="xs"
+          className={classes.action}
+          leftSection={<Layers size={14} aria-hidden />}
+          disabled={!hasMatches}
+          onClick={act}
+        >
           {t('actOnAll')}
         </Button>
       )}

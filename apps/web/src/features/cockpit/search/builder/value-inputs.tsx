@@ -63,7 +63,8 @@ function TimeInput({ label, value, change }: ValueProps): ReactNode {
 const suggesting = (known: Map<string, string>) =>
   ({
     data: [...known.keys()],
-    comboboxProps: { withinPortal: false, floatingStrategy: 'fixed' },
+    // A dialog this short would clip the list.
+    comboboxProps: { withinPortal: true, shadow: 'md' },
     renderOption: ({ option: { value } }: { option: { value: string } }) =>
       known.get(value) === value ? value : t('named', { name: known.get(value), id: value }),
     filter: ({ search }: { search: string }) =>

@@ -2,9 +2,10 @@ import { Badge } from '@mantine/core';
 import type { FoundWorkflow } from '@millrace/api';
 import { Link } from '@tanstack/react-router';
 import type { ComponentProps, ReactNode } from 'react';
-import { formatDuration, formatList, formatValue } from '../../../../shared/i18n/format.ts';
+import { formatList, formatValue } from '../../../../shared/i18n/format.ts';
 import { RelativeTime } from '../../../../shared/ui/relative-time.tsx';
 import { tableClasses } from '../../../../shared/ui/table.tsx';
+import { formatSpan } from '../../figures/format.ts';
 import { t } from '../messages.ts';
 import classes from './results.module.css';
 
@@ -58,7 +59,7 @@ export function FoundRow({ found, hasAttributes, ...row }: FoundRowProps): React
         <RelativeTime time={startTime} />
         {closeTime && (
           <div className={classes.detail}>
-            {t('took', { duration: formatDuration(Date.parse(closeTime) - Date.parse(startTime)) })}
+            {t('took', { duration: formatSpan(Date.parse(closeTime) - Date.parse(startTime)) })}
           </div>
         )}
       </td>
