@@ -1,13 +1,15 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { oneMessage } from '../sdk/diagrams.ts';
-import { startServer } from '../support/server.ts';
+import { startServer, type TestServer } from '../support/server.ts';
 
 const SIZE = 120;
 const PATIENTLY = { timeout: 30_000, interval: 20 };
 
+let server: TestServer;
+beforeAll(async () => void (server = await startServer({ database: 'embedded' })));
+afterAll(() => server.dispose());
+
 it('goes on with a bulk operation after a kill, and acts once on each instance', async () => {
-  const server = await startServer({ database: 'embedded' });
-  onTestFinished(() => server.dispose());
   const millrace = server.client();
   await millrace.deploy([oneMessage('paid')]);
   const ids = Array.from({ length: SIZE }, (_, index) => `order-${index}`);
