@@ -264,14 +264,41 @@ describe('a running operation', () => {
       expect(await tenant.count(expected), action.type).toBe(total);
       const { items } = await tenant.sdk.searchAudit({ action: `instance.${action.type}` });
       expect(items.filter(({ details }) => details.operation === id)).toHaveLength(total);
-      return id;
     };
 
     await doToAll({ type: 'rescheduleTimer', elementId: 'wait', delayBy: '1h' }, "activeElement = 'wait'");
     await doToAll({ type: 'migrate', version: 2 }, 'version = 2');
     await doToAll({ type: 'fireTimer', elementId: 'wait' }, "activeElement = 'check'");
+    await doToAll({ type: 'modify', terminate: ['check'], activate: ['wait'] }, "activeElement = 'wait'");
     await doToAll({ type: 'cancel' }, "status = 'canceled'", "workflowId = 'w-0' AND status = 'running'");
     await doToAll({ type: 'terminate' }, "workflowId = 'w-1' AND status = 'terminated'");
+  });
+
+  it('resets each workflow once, though the filter finds its earlier runs and its new one', async () => {
+    const tenant = await tenantWith(0);
+    const startRuns = () =>
+      times(2, (index) =>
+        tenant.sdk.start({ workflowType: 'ship', workflowId: `w-${index}`, idPolicy: 'allowAfterClose' }),
+      );
+    const finish = async (): Promise<void> => {
+      const { key, leaseToken } = await tenant.job('ship', { max: 1 });
+      await tenant.sdk.completeJob(key, { leaseToken });
+    };
+    for (let run = 0; run < 2; run++) await startRuns().then(() => times(2, finish));
+    const plan = { filter: "workflowType = 'ship'", action: { type: 'reset', toElement: 'step' } } as const;
+    const earlier = { refusal: { code: 'NOT_LATEST_RUN' } };
+    const latest = { refusal: null, repeatedEffects: ['step'] };
+    expect((await tenant.sdk.previewOperation(plan)).trials).toMatchObject([earlier, earlier, latest, latest]);
+
+    const { id, counts } = await completed(tenant, await unasked(tenant, plan));
+
+    expect(counts).toMatchObject({ done: 2, refused: 2 });
+    expect(await tenant.count()).toBe(6);
+    for (const { workflowId, newExecutionId } of (await tenant.sdk.searchOperationItems(id, { result: 'done' }))
+      .items) {
+      expect(await tenant.count(`executionId = '${newExecutionId}' AND status = 'running'`)).toBe(1);
+      expect(await tenant.events(workflowId, 'InstanceReset')).toMatchObject([{ command: { operation: { id } } }]);
+    }
   });
 
   it('goes past an instance that the action does not fit, or that is damaged, and exports each result', async () => {
