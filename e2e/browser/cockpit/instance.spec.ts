@@ -32,7 +32,9 @@ test('a viewer finds out why a claim was reviewed, and why it was refused', asyn
 
   await page.getByRole('button', { name: 'Why? The path at “Which route?”' }).click();
   const branch = (text: string) => why.getByRole('listitem').getByRole('listitem').filter({ hasText: text });
-  await expect(branch('policy.route = "pay"')).toContainText(/Not taken.*not true.*policy\.route was "review"/);
+  await expect(branch('policy.route = "pay"')).toContainText(
+    /Not taken.*to “Pay the claim”.*not true.*policy\.route was "review"/,
+  );
   await expect(branch('to “Review the claim”')).toContainText(/^Taken.*The default flow: no condition was true/);
   await expectAccessible(page);
 

@@ -2,6 +2,7 @@ import type { Json } from '@millrace/api';
 
 /** About how many characters of one value an answer holds. */
 const ROOM = 4000;
+const [MOST_MEMBERS, MEMBER_ROOM] = [100, 400];
 /** A text is never cut shorter, so ids and names stay whole. */
 const SHORTEST_TEXT = 256;
 
@@ -15,9 +16,20 @@ export class Abridger {
     return this.isCut ? { abridged: true } : {};
   }
 
-  of<Value extends Json>(value: Value): Value {
-    this.room = ROOM;
+  of<Value extends Json>(value: Value, room = ROOM): Value {
+    this.room = room;
     return this.copy(value) as Value;
+  }
+
+  /** Gives each member a little room of its own, so that a long one does not crowd out the names of the others. */
+  members(record: Record<string, Json>): Record<string, Json> {
+    const entries = this.first(Object.entries(record));
+    return Object.fromEntries(entries.map(([name, value]) => [this.of(name, 0), this.of(value, MEMBER_ROOM)]));
+  }
+
+  first<Item>(items: Item[]): Item[] {
+    this.isCut ||= items.length > MOST_MEMBERS;
+    return items.slice(0, MOST_MEMBERS);
   }
 
   private copy(value: Json): Json {

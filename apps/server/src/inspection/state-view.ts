@@ -13,6 +13,9 @@ type Wanted = QueryOf<'getInstanceState'>;
 const MAX_LISTED = 100;
 const MAX_NAMES = 1000;
 
+/** What needs someone comes first, and what only needs time comes last. */
+const rankOf = ({ kind }: Wait): number => Number(kind !== 'incident') + Number(kind === 'timer');
+
 const hasVariables = ({ variables = {}, large = {} }: Activation): boolean =>
   Object.keys(variables).length + Object.keys(large).length > 0;
 
@@ -52,7 +55,7 @@ export function stateView(
 
   const activations = Object.values(state.activations);
   const open = Object.values(state.waits).filter((wait) => isShown(wait) && isRelevant(wait));
-  open.sort((a, b) => Number(b.kind === 'incident') - Number(a.kind === 'incident'));
+  open.sort((a, b) => rankOf(a) - rankOf(b));
   const joins = activations.flatMap((scope) =>
     joinsIn(replay, scope).filter((join) => isWanted(join) || isInside(scope)),
   );

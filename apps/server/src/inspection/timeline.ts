@@ -1,4 +1,4 @@
-import type { HistoryEvent, Json, QueryOf, TimelineEvent } from '@millrace/api';
+import type { HistoryEvent, Json, QueryOf, TimelineEvent, Variables } from '@millrace/api';
 import type { Event } from '@millrace/engine';
 import { historyEventOf } from '../workflows/history-reader.ts';
 import { Abridger } from './abridge.ts';
@@ -20,7 +20,7 @@ function isRoutine({ event, subject, process }: Replay): boolean {
     case 'TimerFired':
       return event.purpose === 'backOff' || event.purpose === 'reminder';
     case 'EffectChanged':
-      return ['intended', 'submitted', 'applied'].includes(event.state);
+      return ['intended', 'submitted', 'applied', 'compensated'].includes(event.state);
     case 'VariablesSet':
       return Object.hasOwn(event.variables, 'loopCounter');
     case 'ElementTerminated':
@@ -39,6 +39,13 @@ const isProblem = (event: Event): boolean =>
 const concerns = (event: Event, elementId: string): boolean =>
   ('elementId' in event && event.elementId === elementId) || ('setBy' in event && event.setBy === elementId);
 
+/** A sentence names each variable, tested flow and change, so none is left out because another is long. */
+function abridgeField(abridger: Abridger, name: string, value: Json): Json {
+  if (name === 'variables') return abridger.members(value as Variables);
+  if (name !== 'conditions' && name !== 'changes') return abridger.of(value);
+  return abridger.first(value as Variables[]).map((item) => abridger.members(item));
+}
+
 function itemAt(executionId: string, replay: Replay): () => TimelineEvent {
   const { event, entry, number, index } = replay;
   const { version } = replay.state.identity.definition;
@@ -46,7 +53,7 @@ function itemAt(executionId: string, replay: Replay): () => TimelineEvent {
   return () => {
     const abridger = new Abridger();
     const { command, ...whole } = historyEventOf(executionId, number, { ...entry, event });
-    const fields = Object.entries(whole).map(([name, value]) => [name, abridger.of(value as Json)]);
+    const fields = Object.entries(whole).map(([name, value]) => [name, abridgeField(abridger, name, value as Json)]);
     const shown = { ...Object.fromEntries(fields), command } as HistoryEvent;
     return { event: shown, version, ...iteration, ...abridger.note, commandStart: number - index };
   };
@@ -63,6 +70,8 @@ export function timelineFinder(executionId: string, { show = 'main', elementId }
       const isSilent = node?.kind === 'startEvent' || node?.kind.endsWith('Gateway');
       return !told.delete(event.elementId) && !isSilent;
     }
+    // No tested condition names a default flow.
+    if (event.type === 'FlowTaken') return replay.process.flows.get(event.elementId)?.isDefault === true;
     if (EVENT_WEIGHTS[event.type] === 'outcome' && 'elementId' in event) told.add(event.elementId);
     return EVENT_WEIGHTS[event.type] !== 'detail' && !isRoutine(replay);
   };

@@ -1,4 +1,4 @@
-import { ActionIcon, Button } from '@mantine/core';
+import { ActionIcon, Box, Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Link, useParams } from '@tanstack/react-router';
 import { ArrowLeft, Download } from 'lucide-react';
@@ -62,19 +62,23 @@ export function InstancePage(): ReactNode {
     </ActionIcon>
   );
   const actions = data && (
-    <>
+    <Group gap={8} wrap="nowrap">
       <Button
         component="a"
         href={api.url('exportHistory', { id: key })}
         download
         variant="default"
         size="xs"
-        leftSection={<Download size={14} aria-hidden />}
+        px={10}
+        aria-label={t('export')}
       >
-        {t('export')}
+        <Download size={14} aria-hidden />
+        <Box component="span" visibleFrom="xs" ml={8}>
+          {t('export')}
+        </Box>
       </Button>
       <MendMenu key={key} instance={data} />
-    </>
+    </Group>
   );
   return (
     <CockpitFrame

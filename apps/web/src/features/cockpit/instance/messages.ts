@@ -64,9 +64,9 @@ export const t = defineMessages('cockpit.instance', {
   nextAttempt: 'Next attempt',
   'wait.incident': 'Parked, for {owner}',
   'wait.job':
-    '{status, select, ready {Waits for a worker} running {With a worker} backingOff {Waits to be tried again} other {Held back}}',
+    '{status, select, ready {Waits for a worker} running {With a worker} backingOff {Waits to be tried again} other {Its job is held back}}',
   leased: 'With the worker {worker}',
-  job: 'Job type {jobType}, attempt {attempt, number}',
+  job: 'Job type {jobType}, {isOut, select, true {at attempt {attempt, number}} other {before attempt {attempt, number}}}',
   'wait.task': 'Waits for {who}',
   anyone: 'a person',
   'wait.timer': 'Timer',
@@ -148,7 +148,7 @@ export const t = defineMessages('cockpit.instance', {
   effectState:
     '{state, select, intended {Intended} submitted {Submitted} applied {Applied} partial {Partly applied} absent {Did not happen} unknown {In doubt} compensated {Undone} other {{state}}}',
   effectRole:
-    '{role, select, compensable {Can be undone} pivot {Cannot be undone} retryable {Is tried until it succeeds} other {{role}}}',
+    '{role, select, compensable {Compensable} pivot {Pivot: no way back} retryable {Retryable} other {{role}}}',
   undoes: 'Undoes',
   receipt: 'Receipt',
 

@@ -1,8 +1,9 @@
 import type { Json } from '@millrace/api';
 import { Link } from '@tanstack/react-router';
-import { useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import classes from './instance.module.css';
 import { t } from './messages.ts';
+import { oneLine } from './one-line.ts';
 import type { View } from './view.ts';
 
 const LONGEST_INLINE = 90;
@@ -60,7 +61,7 @@ interface LiteralProps {
 /** A value as JSON, since a condition tells 5 from "5". A long one unfolds. */
 export function Literal({ value, abridged, label }: LiteralProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const text = JSON.stringify(value);
+  const text = useMemo(() => oneLine(value), [value]);
   if (text.length <= LONGEST_INLINE && !abridged && !label) return <code className={classes.code}>{text}</code>;
   return (
     <details className={classes.literal} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

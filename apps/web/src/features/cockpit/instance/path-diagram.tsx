@@ -5,17 +5,7 @@ import { landmarksOf, marksOf } from './marks.ts';
 import { t } from './messages.ts';
 import { useGo, useNamesAt, useView } from './view.ts';
 
-const HEIGHT = 'clamp(260px, 36vh, 520px)';
-
-function Counts({ step: { entered, interrupted, compensated } }: { step: PathStep }): ReactNode {
-  return (
-    <>
-      {entered > 1 && <Pill title={t('timesTitle', { count: entered })}>{t('times', { count: entered })}</Pill>}
-      {interrupted > 0 && <Pill tone="warning">{t('interrupted')}</Pill>}
-      {compensated > 0 && <Pill tone="warning">{t('undone')}</Pill>}
-    </>
-  );
-}
+const HEIGHT = 'clamp(260px, min(42vh, 95vw), 560px)';
 
 /** The path so far, on the version that the instance was on then. */
 export function PathDiagram({ moment: { workflowType, version, path } }: { moment: InstanceMoment }): ReactNode {
@@ -31,33 +21,47 @@ export function PathDiagram({ moment: { workflowType, version, path } }: { momen
     if (id !== undefined && chosen.has(id)) go({ element: id, tab: 'why' });
     else if (id !== element) go({ element: id });
   };
-  const counts = path
-    .filter(({ entered, completed, active, interrupted, compensated }) => {
-      const isRepeatedStep = entered > 1 && completed + active > 0;
-      return isRepeatedStep || interrupted + compensated > 0;
-    })
-    .map((step): Overlay => ({ elementId: step.elementId, content: <Counts step={step} /> }));
-  const questions = [...chosen].map((elementId): Overlay => ({
+  const why = (elementId: string): ReactNode => (
+    <button
+      type="button"
+      {...pillProps('accent')}
+      aria-label={t('whyAt', { name: nameOf(elementId) })}
+      onClick={() => select(elementId)}
+    >
+      {t('why')}
+    </button>
+  );
+  const overlaysOf = ({
     elementId,
-    corner: 'topLeft',
-    content: (
-      <button
-        type="button"
-        {...pillProps('accent')}
-        aria-label={t('whyAt', { name: nameOf(elementId) })}
-        onClick={() => select(elementId)}
-      >
-        {t('why')}
-      </button>
-    ),
-  }));
+    entered,
+    completed,
+    active,
+    interrupted,
+    compensated,
+    choices,
+  }: PathStep): Overlay[] => {
+    const times = <Pill title={t('timesTitle', { count: entered })}>{t('times', { count: entered })}</Pill>;
+    const words = (
+      <>
+        {choices > 0 && why(elementId)}
+        {interrupted > 0 && <Pill tone="warning">{t('interrupted')}</Pill>}
+        {compensated > 0 && <Pill tone="warning">{t('undone')}</Pill>}
+      </>
+    );
+    // A flow is only ever entered, and its count is that of the step it leads to.
+    const isRepeated = entered > 1 && completed + active + interrupted > 0;
+    return [
+      ...(isRepeated ? [{ elementId, content: times }] : []),
+      ...(choices + interrupted + compensated > 0 ? [{ elementId, corner: 'topLeft' as const, content: words }] : []),
+    ];
+  };
   return (
     <CockpitDiagram
       definition={{ processId: workflowType, version }}
       height={HEIGHT}
       markers={markers}
       tints={tints}
-      overlays={[...counts, ...questions]}
+      overlays={path.flatMap(overlaysOf)}
       landmarks={landmarksOf(path)}
       selected={element}
       onSelect={select}

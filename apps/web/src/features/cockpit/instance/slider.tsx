@@ -1,6 +1,7 @@
 import { ActionIcon, Button } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import type { InstanceMoment } from '@millrace/api';
+import { useNavigate } from '@tanstack/react-router';
 import { ChevronLeft, ChevronRight, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useShortcuts } from '../../../shared/keyboard/registry.ts';
@@ -18,16 +19,20 @@ export function Slider({ moment }: { moment: InstanceMoment }): ReactNode {
   const { events, status } = useInstance();
   const [{ event, element }, go, nameOf] = [useView(), useGo(), useNamesAt(moment.version)];
   /** Where the thumb is until the address has caught up. */
-  const [ahead, setAhead] = useState<{ of: number | undefined; at: number }>();
-  if (ahead && (ahead.of !== event || ahead.at === (event ?? events))) setAhead(undefined);
-  const position = ahead?.at ?? event ?? events;
-  const settle = useDebouncedCallback(
-    (at: number) => go({ event: at < events ? at : undefined }, { replace: event !== undefined }),
-    SETTLE_MS,
-  );
+  const [ahead, setAhead] = useState<number>();
+  const position = ahead ?? event ?? events;
+  const navigate = useNavigate({ from: '/cockpit/instances/$key' });
+  const settle = useDebouncedCallback((at: number) => {
+    void navigate({
+      search: (search) => ({ ...search, event: at < events ? at : undefined }),
+      // One step back leads to the present again.
+      replace: event !== undefined,
+      resetScroll: false,
+    }).then(() => setAhead((now) => (now === at ? undefined : now)));
+  }, SETTLE_MS);
   const moveTo = (wanted: number): void => {
     const at = Math.min(Math.max(wanted, 1), events);
-    setAhead({ of: event, at });
+    setAhead(at);
     settle(at);
   };
   const steps = [

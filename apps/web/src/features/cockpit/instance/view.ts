@@ -43,9 +43,8 @@ export function useView(): View {
   };
 }
 
-/** Changes some of the view. With `replace`, Back does not return to what it was. */
-export function useGo(): (change: View, options?: { replace?: boolean }) => void {
+/** Changes some of the view. */
+export function useGo(): (change: View) => void {
   const navigate = useNavigate({ from: '/cockpit/instances/$key' });
-  return (change, options) =>
-    void navigate({ search: (search) => ({ ...search, ...change }), resetScroll: false, ...options });
+  return (change) => void navigate({ search: (search) => ({ ...search, ...change }), resetScroll: false });
 }

@@ -13,7 +13,7 @@ import { EventLink, Fact, Iteration, Literal, ViewLink } from '../parts.tsx';
 import { useInstance, useNamesAt, useView } from '../view.ts';
 import classes from './panels.module.css';
 import { SetBy } from './setter.tsx';
-import { verdictOf, type Routing } from './verdict.ts';
+import { destinationOf, verdictOf, type Routing } from './verdict.ts';
 
 const PAGE = 20;
 
@@ -40,7 +40,10 @@ function Branches({ choice }: { choice: Routing }): ReactNode {
   const { data: diagram } = useDiagram({ processId: useInstance().workflowType, version });
   const labelOf = (flowId: string, targetId: string): string => {
     const name = diagram?.elements.find(({ id }) => id === flowId)?.name;
-    return t(name ? 'branch' : 'unnamedBranch', { name, target: nameOf(targetId) });
+    return t(name ? 'branch' : 'unnamedBranch', {
+      name,
+      target: nameOf(destinationOf(diagram?.elements ?? [], targetId)),
+    });
   };
   return (
     <>

@@ -1,4 +1,4 @@
-import type { Branch, InstanceChoice } from '@millrace/api';
+import type { Branch, DiagramElement, InstanceChoice } from '@millrace/api';
 
 export type Routing = Exclude<InstanceChoice, { kind: 'decision' }>;
 
@@ -21,4 +21,17 @@ export function verdictOf({ kind, branches }: Pick<Routing, 'kind' | 'branches'>
   if (result !== undefined) return result ? 'true' : 'false';
   if (!taken && branches.some((other) => other.taken)) return 'untested';
   return condition === undefined || taken ? 'always' : 'unanswered';
+}
+
+/** Where a flow leads for a reader: past the nameless gateways that only merge. */
+export function destinationOf(elements: DiagramElement[], targetId: string): string {
+  const passed = new Set<string>();
+  for (let id = targetId; !passed.has(id);) {
+    passed.add(id);
+    const node = elements.find((element) => element.id === id);
+    const [onward, other] = elements.filter(({ sourceId }) => sourceId === id);
+    if (!node?.tag.endsWith('Gateway') || node.name || !onward?.targetId || other) return id;
+    id = onward.targetId;
+  }
+  return targetId;
 }

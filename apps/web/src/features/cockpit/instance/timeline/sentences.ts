@@ -1,9 +1,14 @@
-import type { HistoryEvent } from '@millrace/api';
+import type { HistoryEvent, Json } from '@millrace/api';
 import type { Event } from '@millrace/engine';
 import type { MessageValues } from '../../../../shared/i18n/catalogue.ts';
 import { formatDateTime, formatList } from '../../../../shared/i18n/format.ts';
 import type { NameOf } from '../../diagram/index.ts';
+import { oneLine } from '../one-line.ts';
 import { say, t } from './messages.ts';
+
+const MOST_VALUES = 5;
+
+const briefly = (value: Json): string => oneLine(value).replace(/^(.{70}).{2,}$/su, '$1…');
 
 /** The API gives the engine's events, with times as text. `formatDateTime` takes either. */
 const asEvent = (event: HistoryEvent): Event => event as unknown as Event;
@@ -83,12 +88,16 @@ export function remarksOn(told: HistoryEvent, nameOf: NameOf): string[] {
     case 'IncidentRaised':
     case 'OwnerNotified':
       return event.message ? [event.message] : [];
+    case 'VariablesSet':
+      return Object.entries(event.variables)
+        .slice(0, MOST_VALUES)
+        .map(([name, value]) => t('value', { name, value: briefly(value) }));
     case 'TaskAssigned':
       return event.note ? [event.note] : [];
     case 'TaskRevised':
     case 'ApprovalOutdated':
       return event.changes.map(({ name, before, after }) =>
-        t('change', { name, before: JSON.stringify(before), after: JSON.stringify(after) }),
+        t('change', { name, before: briefly(before), after: briefly(after) }),
       );
     case 'InstanceModified':
       return [

@@ -1,5 +1,6 @@
 import type { TimelineEvent } from '@millrace/api';
 import { useId, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useShortcuts } from '../../../../shared/keyboard/registry.ts';
 import { Empty } from '../../../../shared/ui/states.tsx';
 import { api } from '../api.ts';
 import { ExcerptList } from '../excerpt.tsx';
@@ -9,22 +10,44 @@ import { Entry } from './entry.tsx';
 import { t } from './messages.ts';
 import classes from './timeline.module.css';
 
-/** Scrolls only the timeline, never the page, and only if the entry is out of its sight. */
+function isInSight({ offsetParent: scroller, offsetTop, offsetHeight }: HTMLElement): boolean {
+  const top = offsetTop - (scroller?.scrollTop ?? 0);
+  return top >= 0 && top + offsetHeight <= (scroller?.clientHeight ?? 0) + 1;
+}
+
+/** Scrolls only the timeline, never the page. */
 function reveal(entry: Element | null | undefined): void {
-  if (!(entry instanceof HTMLElement) || !entry.offsetParent) return;
-  const { offsetParent: scroller, offsetTop, offsetHeight } = entry;
-  const top = offsetTop - scroller.scrollTop;
-  if (top < 0 || top + offsetHeight > scroller.clientHeight) scroller.scrollTop = offsetTop - scroller.clientHeight / 2;
+  if (!(entry instanceof HTMLElement) || !entry.offsetParent || isInSight(entry)) return;
+  entry.offsetParent.scrollTop = entry.offsetTop - entry.offsetParent.clientHeight / 2;
 }
 
 function Entries({ items }: { items: TimelineEvent[] }): ReactNode {
   const { event: at } = useView();
   const list = useRef<HTMLOListElement>(null);
   const current = at === undefined ? undefined : items.findLast(({ event }) => event.number <= at)?.event.number;
-  // It opens at its end, and follows the slider. New events do not move it.
+  // It opens at its end, and follows the slider.
   useLayoutEffect(() => {
     reveal(at === undefined ? list.current?.lastElementChild : list.current?.querySelector('[aria-current=step]'));
   }, [at, current]);
+  // It keeps up with new events, unless the reader has scrolled back or is pointing at it.
+  const end = useRef<Element>(undefined);
+  const last = items.at(-1)?.event.number;
+  useLayoutEffect(() => {
+    const former = end.current;
+    end.current = list.current?.lastElementChild ?? undefined;
+    const isFollowing = former instanceof HTMLElement && isInSight(former) && !list.current?.matches(':hover');
+    if (at === undefined && isFollowing && !list.current?.nextElementSibling) reveal(end.current);
+  }, [at, last]);
+  const move = (by: number): void => {
+    const entries = [...(list.current?.children ?? [])];
+    const from = entries.findIndex((entry) => entry.contains(document.activeElement));
+    const next = from < 0 ? entries.find((entry) => isInSight(entry as HTMLElement)) : entries[from + by];
+    next?.querySelector('a')?.focus();
+  };
+  useShortcuts([
+    { keys: 'j', label: t('next'), group: t('title'), run: () => move(1) },
+    { keys: 'k', label: t('previous'), group: t('title'), run: () => move(-1) },
+  ]);
   return (
     <ol ref={list} className={classes.entries}>
       {items.map((item, index) => (
