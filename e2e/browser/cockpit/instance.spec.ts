@@ -28,6 +28,7 @@ test('a viewer finds out why a claim was reviewed, and why it was refused', asyn
 
   // The amount is changed afterwards, which must not change the explanation.
   await client.modify('claim-1', { variables: { amount: 95 }, reason: `With the tip ${MARKUP}` });
+  await expect(timeline).toContainText('amount was set to 95');
   await expect(timeline).toContainText(`With the tip ${MARKUP}`);
 
   await page.getByRole('button', { name: 'Why? The path at “Which route?”' }).click();
@@ -71,6 +72,9 @@ test('a viewer finds out why a claim was reviewed, and why it was refused', asyn
   await expect(page.locator('[data-element-id="review-claim"]')).toHaveClass(/mark-active/);
   await page.getByRole('button', { name: 'Back to now' }).click();
   await expect(page.locator('[data-element-id="explain-refusal"]')).toHaveClass(/mark-active/);
+
+  await timeline.getByRole('link', { name: 'Started on version 1' }).press('j');
+  await expect(timeline.getByRole('link', { name: 'employee was set' })).toBeFocused();
 
   const { events } = await client.instance(executionId);
   await timeline.getByLabel('Show', { exact: true }).selectOption('Every event');

@@ -57,6 +57,8 @@ export class Provenance {
       this.sources.clear();
       this.isByHand = entry.command.type === 'Modify' || entry.command.type === 'Reset';
     }
+    // A reset sets its variables right after its first event.
+    if (entry.command.type === 'Reset' && replay.index > 1) this.isByHand = false;
     const source = sourceIn(event, sender);
     if (source && 'elementId' in event) this.sources.set(event.elementId, source);
     switch (event.type) {

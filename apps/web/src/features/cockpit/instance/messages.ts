@@ -66,7 +66,7 @@ export const t = defineMessages('cockpit.instance', {
   'wait.job':
     '{status, select, ready {Waits for a worker} running {With a worker} backingOff {Waits to be tried again} other {Its job is held back}}',
   leased: 'With the worker {worker}',
-  job: 'Job type {jobType}, {isOut, select, true {at attempt {attempt, number}} other {before attempt {attempt, number}}}',
+  job: 'Job type {jobType}{before, plural, =0 {} one {, after # attempt} other {, after # attempts}}',
   'wait.task': 'Waits for {who}',
   anyone: 'a person',
   'wait.timer': 'Timer',

@@ -45,7 +45,6 @@ function Wait({ wait, nameOf, isNow }: { wait: InstanceWait; nameOf: NameOf; isN
   const job = isNow && wait.kind === 'job' ? wait : undefined;
   const worker = leases.find(({ key }) => key === job?.key)?.worker;
   const isAvailable = job?.status === 'ready' && worker === undefined;
-  const isOut = worker !== undefined || (wait.kind === 'job' && wait.status === 'running');
   const obstacles = isAvailable ? hindrances.filter(({ jobType }) => jobType === job.jobType) : [];
   return (
     <li>
@@ -58,7 +57,7 @@ function Wait({ wait, nameOf, isNow }: { wait: InstanceWait; nameOf: NameOf; isN
         <span className={classes.aside}>{isNow && <WaitActions wait={wait} />}</span>
       </div>
       {wait.kind === 'incident' && <p>{wait.message}</p>}
-      {wait.kind === 'job' && <p>{t('job', { jobType: wait.jobType, attempt: wait.attempt, isOut })}</p>}
+      {wait.kind === 'job' && <p>{t('job', { jobType: wait.jobType, before: wait.attempt - 1 })}</p>}
       {wait.kind === 'join' && <p>{t('missing', { flows: formatList(wait.missing.map(nameOf), 'or') })}</p>}
       {obstacles.map(({ code, message }) => (
         <p key={code} className={page.warning}>

@@ -42,7 +42,7 @@ export const say = defineMessages('cockpit.events', {
   Resumed: 'It went on after its pause',
   CaseLabeled: 'Its title and columns were worked out',
   SearchAttributesSet: 'Search attributes were set: {names}',
-  VariablesSet: '{count, plural, one {{names} was} other {{names} were}} set',
+  VariablesSet: '{count, plural, =1 {{names} was set to {value}} other {{names} were set}}',
 
   ElementEntered: '“{element}” began',
   ElementCompleted: '“{element}” completed',

@@ -28,7 +28,7 @@ it.each([
   ['InstanceEnded', { status: 'terminated', byReset: true }, 'Replaced by a reset'],
   ['ConditionsTested', { conditions: [{ flowId: 'no', result: null }] }, '“STEP” found no condition true'],
   ['ConditionsTested', { conditions: [{ flowId: 'yes', result: true }] }, '“STEP” chose “YES”'],
-  ['VariablesSet', { variables: { '{a}': 1 } }, '{a} was set'],
+  ['VariablesSet', { variables: { '{a}': 1 } }, '{a} was set to 1'],
 ])('words %s with %j', (type, fields, sentence) => {
   expect(sentenceOf(told(type, fields), nameOf)).toBe(sentence);
 });

@@ -36,7 +36,7 @@ function extrasOf(event: Event, nameOf: NameOf): MessageValues {
     case 'InstanceMigrated':
       return { from: event.from.version, to: event.to.version };
     case 'VariablesSet':
-      return namesIn(event.variables);
+      return { ...namesIn(event.variables), value: briefly(Object.values(event.variables)[0] ?? null) };
     case 'SearchAttributesSet':
       return namesIn(event.attributes);
     case 'JobFailed':
@@ -89,6 +89,7 @@ export function remarksOn(told: HistoryEvent, nameOf: NameOf): string[] {
     case 'OwnerNotified':
       return event.message ? [event.message] : [];
     case 'VariablesSet':
+      if (Object.keys(event.variables).length === 1) return [];
       return Object.entries(event.variables)
         .slice(0, MOST_VALUES)
         .map(([name, value]) => t('value', { name, value: briefly(value) }));
