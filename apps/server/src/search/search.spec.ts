@@ -201,6 +201,17 @@ describe('as an instance goes on', () => {
     expect(items.map(({ searchAttributes }) => searchAttributes)).toEqual([{ size: 10, added: 'b' }]);
   });
 
+  it('a reset gives the new run the attributes that it had at that event', async () => {
+    const own = await cluster.tenant();
+    await own.deploy(ofProcess(attribute('size')) + inLine(job('work')));
+    await own.start('w', { size: 1 });
+    const toEvent = (await own.events('w')).length;
+    await own.sdk.modify('w', { variables: { size: 2 }, reason: 'r' });
+    await own.sdk.reset('w', { toEvent, reason: 'r' });
+    expect(await found(own, `size = 1 AND NOT replaced AND activeElement = 'work'`)).toBe('w');
+    expect(await found(own, `size = 2 AND replaced AND activeElement IS NULL`)).toBe('w');
+  });
+
   it('activeElement is what it lists as active, whatever it waits for', async () => {
     const own = await cluster.tenant();
     const effect = tag('millrace:effect', { role: 'retryable' }) + tag('millrace:timeouts', { startToClose: '9h' });

@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core';
+import { Button, Group } from '@mantine/core';
 import { Download, Layers } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useCommands } from '../../../shared/keyboard/registry.ts';
@@ -7,7 +7,6 @@ import { BulkDialog } from '../bulk/bulk-dialog.tsx';
 import { useMayMend } from '../frame/rights.ts';
 import { api } from './api.ts';
 import { t } from './messages.ts';
-import classes from './search.module.css';
 import { useSelection } from './selection.ts';
 import { ViewsMenu } from './views-menu.tsx';
 
@@ -21,12 +20,11 @@ export function SearchActions({ hasMatches }: { hasMatches: boolean }): ReactNod
   const exporting = {
     variant: 'default',
     size: 'xs',
-    className: classes.action,
     leftSection: <Download size={14} aria-hidden />,
     children: t('export'),
   };
   return (
-    <>
+    <Group gap={8}>
       <ViewsMenu />
       {hasMatches ? (
         <Button {...exporting} component="a" href={api.url('exportWorkflows', { query: selection })} download />
@@ -34,17 +32,11 @@ export function SearchActions({ hasMatches }: { hasMatches: boolean }): ReactNod
         <Button {...exporting} disabled />
       )}
       {mayMend && (
-        <Button
-          size="xs"
-          className={classes.action}
-          leftSection={<Layers size={14} aria-hidden />}
-          disabled={!hasMatches}
-          onClick={act}
-        >
+        <Button size="xs" leftSection={<Layers size={14} aria-hidden />} disabled={!hasMatches} onClick={act}>
           {t('actOnAll')}
         </Button>
       )}
       {actingOn !== undefined && <BulkDialog filter={actingOn} close={() => setActingOn(undefined)} />}
-    </>
+    </Group>
   );
 }

@@ -77,7 +77,7 @@ export function ViewsMenu(): ReactNode {
     <>
       <Menu position="bottom-end" withinPortal={false} classNames={{ dropdown: classes.views }}>
         <Menu.Target>
-          <Button variant="default" size="xs" className={classes.action} leftSection={<Icon size={14} aria-hidden />}>
+          <Button variant="default" size="xs" leftSection={<Icon size={14} aria-hidden />}>
             {t('views')}
           </Button>
         </Menu.Target>
