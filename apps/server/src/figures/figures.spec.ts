@@ -257,6 +257,23 @@ describe('the tallies', () => {
     await expectExact(tenant);
   });
 
+  it('count no failure for a run that a reset replaced, and its copied steps only once', async () => {
+    const tenant = await cluster.tenant();
+    await deploy(tenant, inLine(bpmn.job('first'), bpmn.job('second')), '1h');
+    await tenant.start('order');
+    await answer(tenant, 'first');
+    await answer(tenant, 'second', 'fail', { message: 'Broken', retryable: false });
+
+    await tenant.sdk.act('order', { action: { type: 'reset', toElement: 'second' }, reason: 'A test' });
+
+    await expectExact(tenant);
+    await answer(tenant, 'second');
+    const { figures, elements } = await tenant.sdk.processFigures('main');
+    expect(countsOf(figures)).toMatchObject({ running: 0, parked: 0, completed: 1, failed: 0, missedTarget: 0 });
+    expect(elements.find(({ elementId }) => elementId === 'first')).toMatchObject({ visits: 1 });
+    await expectExact(tenant);
+  });
+
   it('forget the steps that no period shows, and keep what is still open', async () => {
     const tenant = await cluster.tenant();
     await deploy(tenant, inLine(bpmn.job('work')), '1m');

@@ -48,7 +48,7 @@ export function Steps({ elements }: { elements: ElementFigures[] }): ReactNode {
   return (
     <div className={classes.steps}>
       <Section title={t('steps')}>
-        <Table label={t('steps')} columns={columns}>
+        <Table label={t('steps')} columns={columns} hasKeys={false}>
           {steps.map((element) => (
             <tr key={element.elementId}>
               <th scope="row">
