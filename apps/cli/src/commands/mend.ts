@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
 import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
 import { idempotencyOption, jsonOption, notEmpty, variablesOption, wholeNumber } from '../options.ts';
-import { columns, printData, type OutputOptions } from '../output.ts';
+import { columns, printData, warn, type OutputOptions } from '../output.ts';
 
 type MendOptions = OutputOptions & MutationOptions & { dryRun?: boolean; reason?: string };
 type FieldsOf<Type> = Omit<Extract<InstanceAction, { type: Type }>, 'type'>;
@@ -59,6 +59,11 @@ async function mend(workflowId: string, action: InstanceAction, options: MendOpt
     return;
   }
   if (reason === undefined) throw new Failure('Say why with --reason, or add --dry-run.', WRONG_USAGE);
+  // A repeat under an idempotency key would be told of the new run, which it does not reset.
+  if (action.type === 'reset' && idempotencyKey === undefined) {
+    const { reset: planned } = await connect().previewAction(workflowId, { action });
+    warn(...(planned?.warnings ?? []).map(({ message }) => `warning: ${message}`));
+  }
   const { executionId } = await connect().act(workflowId, { action, reason }, { idempotencyKey });
   printData({ workflowId, executionId }, options, () =>
     action.type === 'reset' ? `${done} The new run is ${executionId}.` : done,

@@ -17,6 +17,8 @@ interface VariablesEditorProps {
   /** Whether new variables may be added. */
   canAdd?: boolean;
   canRemove?: boolean;
+  /** In place of "There are no variables". */
+  emptyText?: string;
 }
 
 /** The variables that are new or different, whole. */
@@ -32,6 +34,7 @@ export function VariablesEditor({
   onValidChange,
   canAdd = true,
   canRemove,
+  emptyText = t('noVariables'),
 }: VariablesEditorProps): ReactNode {
   const invalid = useRef(new Set<string>());
   const report = useCallback<ReportValidity>(
@@ -46,7 +49,7 @@ export function VariablesEditor({
     <div className={classes.editor}>
       {Object.keys(value).length === 0 && (
         <Text size="sm" c="dimmed">
-          {t('noVariables')}
+          {emptyText}
         </Text>
       )}
       <Entries value={value} onChange={onChange} report={report} canRemove={canRemove} />

@@ -63,9 +63,11 @@ export function Consequences({
       ))}
       {guards.map(({ elementId, message }, index) => (
         <Warning key={index}>
+          <p>{message}</p>
           <Checkbox
-            label={message}
-            description={t('override')}
+            mt={6}
+            label={t('override')}
+            aria-label={t('overrideOf', { message })}
             checked={despite.includes(elementId)}
             onChange={({ currentTarget }) =>
               onDespite(currentTarget.checked ? [...despite, elementId] : despite.filter((id) => id !== elementId))

@@ -49,6 +49,7 @@ export const t = defineMessages('mending', {
 
   variables: 'Variables',
   setVariables: 'Set variables',
+  noneSet: 'None is set.',
   scope: 'Of',
   wholeProcess: 'The process',
   terminate: 'Take the token from',
@@ -95,6 +96,7 @@ export const t = defineMessages('mending', {
   parks: 'It is parked at {name}: {message}',
   quoted: '“{name}”',
   override: 'Go ahead all the same',
+  overrideOf: 'Go ahead all the same: {message}',
   keeps: 'The new run keeps events 1 to {event, number}, and is on version {version}.',
   nothingRepeats: 'No job or call would run a second time.',
   repeats: 'Would run again',

@@ -40,7 +40,7 @@ export function TokenDiagram({ definition, moment, action, onChange }: TokenDiag
     <CockpitDiagram
       definition={definition}
       label={t('title.tokens')}
-      height={260}
+      height={340}
       markers={markers}
       tints={tints}
       overlays={overlays}

@@ -2,6 +2,7 @@ import type { Variables, VariableScope } from '@millrace/api';
 import type { ReactNode } from 'react';
 import { changedVariables, VariablesEditor } from '../../../../shared/forms/index.ts';
 import classes from '../mending.module.css';
+import { t } from '../messages.ts';
 
 interface VariablesFieldProps {
   label: string;
@@ -21,6 +22,7 @@ export function VariablesField({ label, scope, value, onChange, onValidChange }:
         key={scope?.id}
         value={{ ...current, ...value }}
         canRemove={!scope}
+        emptyText={scope ? undefined : t('noneSet')}
         onChange={(edited) => onChange(changedVariables(current, edited))}
         onValidChange={onValidChange}
       />
