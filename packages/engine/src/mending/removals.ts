@@ -44,7 +44,7 @@ export class Removals {
 
   /** A sub-process that loses its last token goes too. Left open, it would complete and send a token of its own on. */
   takeEmptied(gainers: Set<Activation>): void {
-    const { run, within } = this;
+    const { within } = this;
     const innermostFirst = [...this.losers()].sort((one, other) => other.id - one.id);
     for (const scope of innermostFirst) {
       if (gainers.has(scope) || this.takes(scope) || !this.empties(scope)) continue;
