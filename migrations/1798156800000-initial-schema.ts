@@ -381,6 +381,8 @@ const MESSAGES = `
     expires_at timestamptz NOT NULL,
     -- Null if they were too large to keep.
     variables bytea,
+    -- The subscription to which an operator has begun to deliver it.
+    receiver bigint,
     PRIMARY KEY (key, partition)
   ) ${SHORT_LIVED};
   CREATE INDEX unmatched_message_published ON unmatched_message (namespace_id, published_at, key);

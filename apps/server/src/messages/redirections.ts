@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { auditOf, recordAudit } from '../audit/record.ts';
 import { Database } from '../database/database.ts';
 import { lockAll, statement, type Sql } from '../database/sql.ts';
-import { conflict } from '../http/api-error.ts';
+import { conflict, type ApiError } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
@@ -29,6 +29,17 @@ const MARK_TAKEN = statement(
   'UPDATE message SET taken_by = taken_by || $3::text WHERE partition = $1 AND key = $2 AND $3 <> ALL(taken_by)',
 );
 
+const RECEIVER = statement<{ receiver: string | null }>(
+  'SELECT receiver FROM unmatched_message WHERE partition = $1 AND key = $2 AND namespace_id = $3 FOR UPDATE',
+);
+
+const SET_RECEIVER = statement('UPDATE unmatched_message SET receiver = $3 WHERE partition = $1 AND key = $2');
+
+function onItsWay(receiver: string): ApiError {
+  const detail = `A delivery of this message to the subscription ${receiver} has begun. If the message stays listed, repeat that delivery or dismiss it.`;
+  return conflict('ALREADY_DELIVERING', detail);
+}
+
 const delivery =
   (serial: number, variables: JsonObject, messageId: string | undefined): Preparation =>
   async (sql, copy) => {
@@ -48,18 +59,29 @@ export class Redirections {
     private readonly clock: Clock,
   ) {}
 
-  /** The message leaves the list only after the instance has it, so a crash in between loses nothing. */
+  /**
+   * The message is first promised to its receiver, so that two operators cannot give it to two instances. It leaves the
+   * list only after the instance has it, so a crash in between loses nothing.
+   */
   async deliver(call: Call<'deliverUnmatchedMessage'>): Promise<Done> {
     const { partition } = keyInPath(call, 'message');
     const receiver = keyInPath({ ...call, id: call.body.subscription }, 'subscription');
     const receipt =
       call.receipt ?? receiptForFollowUp(call.id, `redirect ${call.namespace.id} ${call.body.subscription}`);
-    const next = await this.database.transaction(async (sql) => {
-      const book = await ReceiptBook.open(sql, receiver.partition, [receipt]);
-      return book.firstAnswer(receipt) ?? this.requestFor(sql, call);
+    const { next, hasPromised } = await this.database.transaction(async (sql) => {
+      const [row] = await sql.run(RECEIVER, partition, call.id, call.namespace.id);
+      const answer = (await ReceiptBook.open(sql, receiver.partition, [receipt])).firstAnswer(receipt);
+      if (answer) return { next: answer, hasPromised: false };
+      const request = await this.requestFor(sql, call);
+      if (row?.receiver && row.receiver !== call.body.subscription) throw onItsWay(row.receiver);
+      await sql.run(SET_RECEIVER, partition, call.id, call.body.subscription);
+      return { next: request, hasPromised: !row?.receiver };
     });
-    if ('order' in next) await this.writer.submit({ ...next, receipt });
-    else valueOf(next);
+    const outcome = 'order' in next ? await this.writer.attempt({ ...next, receipt }) : next;
+    // An earlier promise stands, since that delivery may be the reason for this refusal.
+    if ('refusal' in outcome && hasPromised)
+      await this.database.transaction((sql) => sql.run(SET_RECEIVER, partition, call.id, null));
+    valueOf(outcome);
 
     await this.database.transaction(async (sql) => {
       // If it is buffered, no other instance of that process may get it too.

@@ -142,6 +142,22 @@ describe('an operator', () => {
     expect(await audited(tenant, 'instance.deliver')).toEqual([]);
   });
 
+  it('gives a message to one instance only, when two are chosen at once after a refused delivery', async () => {
+    const tenant = await deployed();
+    for (const key of ['42', '0042', '00042']) await tenant.start(key, { key });
+    await tenant.sdk.publish({ name: 'order-paid', correlationKey: '042' });
+    const [{ key, nearest }] = await listed(tenant);
+    const [gone, ...waiting] = nearest;
+    const deliver = (subscription: string, node = 0) =>
+      tenant.via(cluster.nodes[node]).post(`/unmatched-messages/${key}/deliver`, { subscription, reason });
+    await tenant.sdk.terminate(gone.workflowId, { reason });
+    expect(await deliver(gone.key)).toMatchObject(refusal(409, 'NOT_WAITING'));
+
+    const answers = await Promise.all(waiting.map((one, node) => deliver(one.key, node)));
+    expect(answers.filter(({ status }) => status === 200)).toHaveLength(1);
+    expect(await tenant.sdk.count({ filter: `status = 'completed'` })).toEqual({ count: 1 });
+  });
+
   it('dismisses a buffered message, which a later subscriber still gets', async () => {
     const tenant = await deployed();
     await tenant.sdk.publish({ name: 'order-paid', correlationKey: 1, ttl: '1h' });

@@ -291,6 +291,27 @@ describe('a suspension', () => {
     expect(await poll(other, 'work')).toHaveLength(40);
   });
 
+  it('lets an operator fire a timer, reset an instance, and migrate one to where it goes on', async () => {
+    const [tenant, other] = await twoNodes();
+    const steps = [catching('pause', on.timer('PT1H')), job('work')];
+    await tenant.deploy(inLine(...steps));
+    for (const id of ['fired', 'waiting', 'reset']) await other.start(id);
+    await tenant.deploy(inLine(...steps, job('added')));
+    await tenant.sdk.suspendProcess('main', { version: 1, reason });
+    await tenant.sdk.stopStarts('main', { reason });
+    await advance('2h');
+
+    await other.sdk.act('fired', { action: { type: 'fireTimer', elementId: 'pause' }, reason });
+    await other.sdk.act('reset', { action: { type: 'reset', toElement: 'pause' }, reason });
+    expect(await other.sdk.get('fired')).toMatchObject({ active: ['work'] });
+    expect(await poll(other, 'work')).toEqual([]);
+
+    for (const id of ['fired', 'waiting']) await other.sdk.migrate(id, { version: 2, reason });
+    await advance('2h');
+    expect((await poll(other, 'work')).map(({ workflowId }) => workflowId)).toEqual(['fired', 'waiting']);
+    expect(await other.sdk.get('reset')).toMatchObject({ active: ['pause'], suspended: { version: 1 } });
+  });
+
   it('keeps a called instance at its first wait, where its caller can cancel it', async () => {
     const [tenant, other] = await twoNodes();
     await tenant.deploy(inLine(job('charge')), processOf('caller', inLine(call('call', 'main'))));

@@ -57,7 +57,7 @@ export const t = defineMessages('queues', {
   limitQueue: 'Limits of the task queue {name}',
   saveLimits: 'Set limits',
   concurrency: 'Most jobs under way at once',
-  count: 'Most jobs handed out',
+  count: 'Most hand-outs',
   per: 'In any stretch of',
   noLimit: 'No limit',
   badAmount: 'Give a whole number from 1 to 1,000,000,000, or leave it empty.',

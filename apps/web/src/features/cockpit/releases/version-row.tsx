@@ -10,6 +10,7 @@ import { allOf, filterOf, instancesLink } from '../search/link.ts';
 import type { HoldChange } from './hold-dialog.tsx';
 import { t } from './messages.ts';
 import { FIRST_PERCENT } from './release-dialog.tsx';
+import classes from './releases.module.css';
 import { isSuspended, isSuspendedAlone, type Choice } from './shares.ts';
 
 export type Change = HoldChange | { kind: 'release'; choice: Choice };
@@ -89,7 +90,7 @@ export function VersionRow({ releases, row, open }: VersionRowProps): ReactNode 
         <RelativeTime time={row.deployedAt} /> {t('by', { who: row.deployedBy })}
       </td>
       {open && (
-        <td>
+        <td className={classes.menu}>
           <div className={tableClasses.actions}>
             <VersionMenu releases={releases} row={row} open={open} />
           </div>
