@@ -54,6 +54,19 @@ describe('a task', () => {
     expect(JSON.stringify(mail)).not.toContain('hidden-91000');
   });
 
+  it('is told again, with its new link, when a reset opens it again', async () => {
+    const company = await open();
+    await company.add('manager');
+    await company.claim('Taxi');
+    await sent(company);
+    const { workflowId } = (await company.sdk.searchTasks({})).items[0];
+
+    await company.sdk.reset(workflowId, { toEvent: 1, reason: 'A test' });
+
+    expect(await sent(company)).toEqual([`manager: ${REVIEW} – Taxi`]);
+    expect(company.mailsTo('manager').at(-1)?.text).toContain(`/inbox/${await company.taskOf(workflowId)}`);
+  });
+
   it('is told to whoever it is handed to, and not to who handed it over', async () => {
     const company = await open();
     const [first, second] = [await company.add('first'), await company.add('second')];

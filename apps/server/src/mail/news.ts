@@ -1,4 +1,4 @@
-import type { Event, Identity, Who } from '@millrace/engine';
+import type { Event, Identity, InstanceState, Who } from '@millrace/engine';
 import { waitKey } from '../storage/keys.ts';
 
 /** Each kind of news, and where a digest lists it. */
@@ -53,6 +53,15 @@ function findingIn(event: Event, { starter, caller }: Identity): Finding | undef
   const isRequestOver =
     event.type === 'InstanceEnded' && event.status !== 'continued' && !event.byReset && starter && !caller;
   return isRequestOver ? { kind: 'ended', serial: 0 } : undefined;
+}
+
+/** The tasks and incidents that a reset has opened again. Links in earlier mails lead to the old run's. */
+export function newsOfReset({ waits }: InstanceState, position: number, instanceKey: string): News[] {
+  return Object.values(waits).flatMap((wait): News[] => {
+    const place = { key: waitKey(instanceKey, wait.serial), position };
+    if (wait.kind === 'task') return [{ ...place, kind: 'created', assignee: wait.assignee }];
+    return wait.kind === 'incident' ? [{ ...place, kind: 'parked' }] : [];
+  });
 }
 
 export function newsIn(event: Event, position: number, instanceKey: string, identity: Identity): News | undefined {

@@ -3,7 +3,7 @@ import type { Sql } from '../database/sql.ts';
 import { Insert, type RowOf } from '../database/table.ts';
 import { encode } from '../storage/codec.ts';
 import type { InstanceChange } from '../write-path/instance-change.ts';
-import { newsIn, type News } from './news.ts';
+import { newsIn, newsOfReset, type News } from './news.ts';
 
 /** What a row of the outbox asks for. */
 export type Dispatch = { news: News } | { digestFor: string; items: News[] };
@@ -25,16 +25,19 @@ export class MailOutbox {
     this.rows.push({ id, namespace_id: namespaceId, created_at: at, body: encode('value', dispatch) });
   }
 
-  add({ copy, before, commands }: InstanceChange, { identity }: InstanceState): void {
+  add({ copy, before, commands }: InstanceChange, state: InstanceState): void {
     let position = before.version;
     for (const { at, events } of commands) {
       // One command gives at most one mail about an item: its last.
       const latest = new Map<string, News>();
       for (const event of events) {
-        const news = newsIn(event, ++position, copy.key, identity);
+        const news = newsIn(event, ++position, copy.key, state.identity);
         if (news) latest.set(news.key, news);
       }
       for (const news of latest.values()) this.put(`${copy.key}-${news.position}`, copy.namespaceId, at, { news });
+      for (const news of events[0]?.type === 'InstanceReset' ? newsOfReset(state, position, copy.key) : []) {
+        if (!latest.has(news.key)) this.put(`${news.key}-reset`, copy.namespaceId, at, { news });
+      }
     }
   }
 

@@ -122,6 +122,13 @@ describe('a token', () => {
     expect(shop.active).toEqual(['after']);
   });
 
+  it('leaves null as the result of an iteration that it is taken from', () => {
+    const shop = new Workshop(inLine(job('a', { each: { of: '[1, 2, 3]', into: 'all', element: 'item' } })));
+    shop.modify({ terminate: ['a'], within: shop.iteration(2) });
+    shop.do('a', 'a');
+    expect(shop.variables.all).toEqual([1, null, 3]);
+  });
+
   it('frees an inclusive join when it is removed', () => {
     const shop = new Workshop(forked('inclusive', job('left')));
     shop.do('right');

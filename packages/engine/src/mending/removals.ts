@@ -1,12 +1,19 @@
-import type { SequenceFlow } from '@millrace/bpmn';
+import { isActivity, type SequenceFlow } from '@millrace/bpmn';
 import { Rejected } from '../commands/rejection.ts';
 import { nameOf } from '../jobs/giving-up.ts';
 import { terminate } from '../run/closing.ts';
 import { hasToken } from '../run/flows.ts';
-import type { Run } from '../run/run.ts';
+import { at, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { childrenOf, lineage, parentOf, ROOT } from '../state/instance.ts';
 import { isInFlow, isInside, placeOf } from './places.ts';
+
+/** A loop that goes on without one of its iterations still has a place for that one's result. */
+function leaveBlankResult(run: Run, step: Activation): void {
+  const [body, node] = [run.activation(step.parent), run.node(step.elementId)];
+  const gathers = body.role === 'loop' && isActivity(node) && node.loop?.kind === 'multiInstance' && node.loop.output;
+  if (gathers) run.emit({ type: 'ResultGathered', ...at(body), index: step.visit - 1, value: null });
+}
 
 /** The tokens that a move takes away. */
 export class Removals {
@@ -67,6 +74,7 @@ export class Removals {
     }
     const outermost = [...this.steps].filter((step) => !this.takes(parentOf(run.state, step) ?? step));
     for (const step of outermost) {
+      leaveBlankResult(run, step);
       terminate(run, step);
       run.settleLater(step.parent ?? ROOT);
     }

@@ -83,7 +83,11 @@ export class Driver {
     const work = host
       .waits('job', 'task', 'incident')
       .filter(({ wait }) => wait.kind !== 'job' || wait.status === 'ready' || wait.status === 'running');
-    if (work.length > 0) {
+    // A call cannot start while a reset keeps its workflow running, so that must get its turn too.
+    const isBlocked = work.every(({ wait }) => wait.kind === 'incident' && wait.message.includes('could not start'));
+    const nudges = work.length > 0 && isBlocked ? this.running.flatMap((instance) => this.nudges(instance)) : [];
+    if (nudges.length > 0) dice.pick(nudges)();
+    else if (work.length > 0) {
       const { instance, wait } = dice.pick(work);
       const { serial } = wait;
       if (wait.kind === 'job')
@@ -101,8 +105,8 @@ export class Driver {
             : 'retry';
         host.send(instance, { type: 'ResolveIncident', serial, action, variables: HEALTHY });
       }
-      return true;
     }
+    if (work.length > 0) return true;
     const moves = this.running.flatMap((instance) => this.nudges(instance));
     const dueAt = host.nextDueAt();
     if (dueAt !== undefined) moves.push(() => host.runUntil(dueAt));
