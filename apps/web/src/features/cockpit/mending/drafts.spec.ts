@@ -1,10 +1,14 @@
-import { instanceAction } from '@millrace/api';
+import { routes } from '@millrace/api';
 import { expect, it } from 'vitest';
 import { ACTION_TYPES, blankAction, destinations, isComplete, toggleToken } from './drafts.ts';
 
 it('takes a blank action for complete only if it needs no field, and the API takes it', () => {
   const complete = ACTION_TYPES.map(blankAction).filter(isComplete);
-  expect(complete.map((action) => instanceAction.parse(action).type)).toEqual(['resolve', 'cancel', 'terminate']);
+  expect(complete.map((action) => routes.previewAction.body.parse({ action }).action.type)).toEqual([
+    'resolve',
+    'cancel',
+    'terminate',
+  ]);
 });
 
 it('forgets the overridden guards when the move changes', () => {
