@@ -66,6 +66,10 @@ it("leaves out the workflow's own id, though it has no digit", () => {
   expect(patternOf('HTTP 503', '503')).toBe('HTTP 503');
 });
 
+it('gets through a long word that is nearly a name in camel case', () => {
+  expect(patternOf(`No such token ${'a'.repeat(3900)}BcD`)).toBe('No such token *');
+});
+
 it('gets through the longest message, however it repeats itself', () => {
   for (const piece of ['a', 'aB', 'aaB', '1', '1.', 'a-', 'a@', '* ', 'Aaa']) {
     expect(patternOf(`${piece.repeat(4000 / piece.length)}!`)).toMatch(/!$/);

@@ -48,11 +48,14 @@ function isCode(word: string, before: string, after: string): boolean {
   return BEFORE_STATUS.test(before) || AFTER_STATUS.test(after) || after.startsWith(' Not Found');
 }
 
+/** Each hump after the first needs a capital, so that a run of small letters can be matched in only one way. */
+const CAMEL_CASE = /^[A-Z]{0,5}[a-z]{2,}(?:[A-Z]{1,5}[a-z]{2,}){0,5}$/;
+
 /** A generated id need not have a digit. Unlike a name in camel case, it changes case all the time. */
 function looksRandom(part: string): boolean {
   if (/^(?:[a-f]{8,}|[A-F]{8,})$/.test(part)) return true;
   const changes = part.match(/[a-z][A-Z]/g)?.length ?? 0;
-  return part.length >= 10 && changes >= 2 && !/^(?:[A-Z]{0,5}[a-z]{2,}){1,6}$/.test(part);
+  return part.length >= 10 && changes >= 2 && !CAMEL_CASE.test(part);
 }
 
 function maskWord(word: string, at: number, text: string): string {
