@@ -19,7 +19,7 @@ export type * from './model/values.ts';
 export { type ProblemCode, SEVERITIES } from './problem-codes.ts';
 export { type BpmnReading, buildProcesses, isBpmn, readBpmn } from './read-bpmn.ts';
 export { RESERVED_ATTRIBUTE_NAMES } from './read/extensions/search-attributes.ts';
-export { addDuration } from './time/duration.ts';
+export { addDuration, subtractDuration } from './time/duration.ts';
 export { formatDuration } from './time/format.ts';
 export { parseInstant } from './time/instant.ts';
 export { type Cycle, nextOccurrence, type Schedule, scheduleTimer } from './time/schedule.ts';

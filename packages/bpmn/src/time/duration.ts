@@ -29,6 +29,14 @@ export function addDuration(time: number, duration: string): number {
   return end;
 }
 
+/** Goes back by the months first, which clamp to the month's last day. Throws `TimeError`. */
+export function subtractDuration(time: number, duration: string): number {
+  const { months, days, milliseconds } = parseDuration(duration);
+  const start = addMonths(time, -months) - days * DAY_MS - milliseconds;
+  if (new Date(start).getUTCFullYear() >= 0) return start;
+  throw new TimeError(duration, 'begins before the year 0', EXAMPLE);
+}
+
 export function parseDuration(text: string): Duration {
   const trimmed = text.trim();
   const duration = parseUnsigned(trimmed);

@@ -6,10 +6,10 @@ import { FilterError } from './filter-error.ts';
 import { MAX_DEPTH, parseFilter } from './parse.ts';
 import { outlineOf } from './terms.ts';
 
-function compile(text: string) {
+function compile(text: string, now = 0) {
   const values = [];
   const bind = (value) => `$${values.push(value)}`;
-  const condition = conditionOf(text, parseFilter(text), { attributes: ['amount'], now: 0 });
+  const condition = conditionOf(text, parseFilter(text), { attributes: ['amount'], now });
   return { sql: sqlOf(condition, bind, ({ table, where }) => `${table}: ${where(bind)}`), values };
 }
 
@@ -35,6 +35,16 @@ it.each([
   ['not(VERSION in(1,2))\n\tand"version"<>3', 'version NOT IN (1, 2) AND version != 3'],
 ])('reads %j as %j', (written, meant) => {
   expect(compile(written)).toEqual(compile(meant));
+});
+
+it.each([
+  ['2030-03-15', "- 'P1M'", '2030-02-15'],
+  ['2030-03-31', "- 'P1M1D'", '2030-02-27'],
+  ['2028-03-01', "- 'P1Y'", '2027-03-01'],
+  ['2030-03-01', "- '24h'", '2030-02-28'],
+  ['2030-01-31', "+ 'P1M'", '2030-02-28'],
+])('counts by the calendar: on %s, NOW() %s is %s', (today, offset, meant) => {
+  expect(compile(`startTime > NOW() ${offset}`, Date.parse(today))).toEqual(compile(`startTime > '${meant}'`));
 });
 
 it('keeps what was written out of the SQL', () => {
@@ -63,6 +73,7 @@ it.each([
   [`startTime > «'yesterday'»`, 'a time'],
   [`startTime > «'2030-02-30'»`, 'a time'],
   [`startTime > «NOW() - 'soon'»`, 'a time'],
+  [`startTime > «NOW() - 'P999999Y'»`, 'a time'],
   [`duration > «5»`, 'a duration'],
   [`outcome = «NULL»`, 'IS NULL'],
   [`status «==» 'running'`, 'one ='],

@@ -1,5 +1,5 @@
 import { quoteText, type FieldType } from '@millrace/api';
-import { addDuration, parseInstant, TimeError } from '@millrace/bpmn';
+import { addDuration, parseInstant, subtractDuration, TimeError } from '@millrace/bpmn';
 import { isKey } from '../../storage/keys.ts';
 import type { Literal } from './parse.ts';
 
@@ -77,8 +77,8 @@ export const TIME: ValueType = {
   expects: "a time such as '2030-01-31T09:00:00Z' or NOW() - '24h'",
   read({ kind, value }, now) {
     if (kind !== 'now') return kind === 'text' ? instantIn(value) : undefined;
-    const offset = value === '' ? 0 : lengthOf(value.slice(1), now);
-    return offset === undefined ? undefined : now + (value.startsWith('-') ? -offset : offset);
+    const move = value.startsWith('-') ? subtractDuration : addDuration;
+    return value === '' ? now : unlessMistaken(() => move(now, value.slice(1)));
   },
 };
 
