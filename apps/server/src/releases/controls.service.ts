@@ -8,12 +8,13 @@ import { armStartTriggers } from '../deployments/start-triggers.ts';
 import { conflict, invalid } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
+import { KeySource } from '../storage/key-source.ts';
 import { atMost } from '../support/at-most.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
 import * as statements from './controls.sql.ts';
 import { describeScope, signed, type Control } from './controls.ts';
-import { DISCARD_HELD } from './held-starts.ts';
+import { discardHeld } from './held-starts.ts';
 import { Resumption } from './resumption.ts';
 import { controlOf, requireVersion } from './versions.ts';
 import { missingWay } from './ways-to-start.ts';
@@ -53,6 +54,7 @@ export class ControlsService {
     private readonly models: Models,
     private readonly resumption: Resumption,
     private readonly commits: Commits,
+    private readonly keys: KeySource,
     private readonly clock: Clock,
   ) {}
 
@@ -108,17 +110,27 @@ export class ControlsService {
     return this.letGo();
   }
 
-  discardHeldStarts(call: Call<'discardHeldStarts'>): Promise<ResponseOf<'discardHeldStarts'>> {
-    return this.change(call, 'process.discardStarts', async ({ control, write }) => {
+  async discardHeldStarts(call: Call<'discardHeldStarts'>): Promise<ResponseOf<'discardHeldStarts'>> {
+    const { id: namespaceId, partitions } = call.namespace;
+    const followUps = new Map<number, string[]>();
+    const answer = await this.change(call, 'process.discardStarts', async ({ sql, control, now }) => {
       if (!control.startsStopped && control.suspensions.length === 0) {
         const detail = `"${call.id}" takes new starts, so any that were held are being carried out. Stop its starts first.`;
         throw conflict('NOT_STOPPED', detail);
       }
       let discarded = 0;
-      for (const partition of call.namespace.partitions)
-        discarded += (await write(DISCARD_HELD, partition))[0]?.count ?? 0;
+      for (const partition of partitions) {
+        const { count, lanes } = await discardHeld(sql, this.keys, { namespaceId, processId: call.id, partition }, now);
+        discarded += count;
+        if (lanes.length > 0) followUps.set(partition, lanes);
+      }
       return { discarded };
+    }).catch((error: unknown) => {
+      for (const partition of partitions) this.keys.forget(partition);
+      throw error;
     });
+    for (const [partition, lanes] of followUps) this.commits.emit('lanes', partition, lanes);
+    return answer;
   }
 
   async suspend(call: Call<'suspendProcess'>): Promise<Done> {

@@ -214,6 +214,21 @@ describe('stopping new starts', () => {
     expect(await poll(other, 'work')).toMatchObject([{ variables: { turn: 2 } }]);
     expect(await audited(other, 'process.discardStarts')).toMatchObject([{ details: { discarded: 1 } }]);
   });
+
+  it('gives the key of a discarded start to the message that waited behind it', async () => {
+    const [tenant, other] = await twoNodes();
+    await tenant.deploy(sequence(start('start', on.message('ordered')), job('work')));
+    await tenant.sdk.stopStarts('main', { reason });
+    for (const turn of [1, 2])
+      await other.sdk.publish({ name: 'ordered', correlationKey: 'a', ttl: '1h', variables: { turn } });
+    await advance('1s');
+
+    expect(await tenant.sdk.discardHeldStarts('main', { reason })).toEqual({ discarded: 1 });
+    await advance('1s');
+    expect(await other.sdk.getReleases('main')).toMatchObject({ heldStarts: 1 });
+    await tenant.sdk.allowStarts('main', { reason });
+    expect(await other.job('work')).toMatchObject({ variables: { turn: 2 } });
+  });
 });
 
 describe('a suspension', () => {
