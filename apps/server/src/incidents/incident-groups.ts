@@ -1,4 +1,5 @@
 import type { IncidentGroup, Page } from '@millrace/api';
+import { MAX_SERIAL } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
 import { runQuery, type Bind } from '../database/query.ts';
@@ -34,9 +35,6 @@ interface Row {
   definition_key: string;
 }
 
-/** Shifting an incident's serial out of its key leaves what all of one instance share. */
-const SERIAL_BITS = 17;
-
 function groupsQuery(
   bind: Bind,
   namespaceId: number,
@@ -51,10 +49,10 @@ function groupsQuery(
   return `
     SELECT groups.*, latest.process_id, latest.element_id, latest.code, latest.owner, latest.message,
       (SELECT definition_key FROM instance
-        WHERE key = latest.key >> ${SERIAL_BITS} << ${SERIAL_BITS} AND partition = latest.partition)
+        WHERE key = latest.key & ~${MAX_SERIAL} AND partition = latest.partition)
     FROM (
       SELECT * FROM (
-        SELECT cause, count(*)::integer AS incidents, count(DISTINCT key >> ${SERIAL_BITS})::integer AS instances,
+        SELECT cause, count(*)::integer AS incidents, count(DISTINCT key & ~${MAX_SERIAL})::integer AS instances,
           min(created_at) AS first_at, max(created_at) AS last_at
         FROM incident WHERE ${where} GROUP BY cause
       ) counted ${beyond} ORDER BY ${order} LIMIT ${bind(limit)}

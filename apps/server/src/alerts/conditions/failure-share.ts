@@ -1,5 +1,6 @@
 import { quoteText } from '@millrace/api';
 import { formatDuration } from '@millrace/bpmn';
+import { MAX_SERIAL } from '@millrace/engine';
 import { statement } from '../../database/sql.ts';
 import { endingsSince } from '../../figures/endings.ts';
 import { MINUTE_MS, spanSince } from '../../figures/periods.ts';
@@ -13,7 +14,7 @@ import { counted, type ConditionOf, type Scene } from './scene.ts';
 const DEFAULT_MIN_INSTANCES = 10;
 
 const PARKED_SINCE = statement<{ id: string; count: number }>(`
-  SELECT process_id AS id, count(DISTINCT key >> 17)::integer FROM incident
+  SELECT process_id AS id, count(DISTINCT key & ~${MAX_SERIAL})::integer FROM incident
   WHERE namespace_id = $1 AND created_at >= $2 GROUP BY 1`);
 
 /** In an outage instances park rather than end, so those that have parked count as failures too. */
