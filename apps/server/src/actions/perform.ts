@@ -25,7 +25,7 @@ async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 
     case 'signal':
       return { type: 'Signal', name: action.name, variables: action.input ?? {} };
     case 'migrate':
-      return migrationOf(scene.decider, scene.copy, action);
+      return migrationOf(scene.decider, scene.copy, { ...action, by: whoOf(scene.principal) });
     case 'cancel':
       return { type: 'Cancel', by: whoOf(scene.principal) };
     case 'terminate':

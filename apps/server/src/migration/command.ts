@@ -1,5 +1,5 @@
 import type { MigrationMapping } from '@millrace/api';
-import type { CommandOf } from '@millrace/engine';
+import type { CommandOf, Who } from '@millrace/engine';
 import type { AuditDetails } from '../audit/record.ts';
 import type { Sql } from '../database/sql.ts';
 import { refOf, type Catalog } from '../deployments/catalog.ts';
@@ -11,13 +11,15 @@ import type { Decider } from '../write-path/decider.ts';
 export interface Destination {
   version: number;
   mapping?: MigrationMapping;
+  /** Who asks for it. */
+  by?: Who;
 }
 
 export async function migrateCommand(
   sql: Sql,
   { catalog, models }: { catalog: Catalog; models: Models },
   processId: string,
-  { version, mapping }: Destination,
+  { version, mapping, by }: Destination,
 ): Promise<CommandOf<'Migrate'>> {
   const found = await catalog.find(sql, 'process', { id: processId, version });
   if (!found) {
@@ -25,7 +27,7 @@ export async function migrateCommand(
     throw notFound('PROCESS_NOT_FOUND', detail);
   }
   const definition = refOf(found);
-  return { type: 'Migrate', definition, process: await models.process(sql, definition), mapping };
+  return { type: 'Migrate', definition, process: await models.process(sql, definition), mapping, by };
 }
 
 export async function migrationOf(

@@ -10,6 +10,7 @@ import { Catalogs, type Catalog } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
 import { ApiError, fromRejection, unknownWorkflow } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
+import { whoOf } from '../inbox/actors.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { findRuns } from '../instances/runs.ts';
@@ -57,13 +58,13 @@ export class DryRuns {
     );
   }
 
-  ofWorkflow({ namespace, id: workflowId, body }: Call<'migrateWorkflow'>): Promise<Migrated> {
+  ofWorkflow({ namespace, principal, id: workflowId, body }: Call<'migrateWorkflow'>): Promise<Migrated> {
     const partition = partitionOf(namespace, workflowId);
     return this.reading(namespace, async (sql, catalog) => {
       const [run] = await findRuns(sql, partition, [{ namespaceId: namespace.id, workflowId }]);
       if (!run) throw unknownWorkflow(workflowId);
       const copy = must((await this.store.load(sql, partition, [run.key])).get(run.key), 'instance');
-      const check = await this.check(sql, catalog, copy, body);
+      const check = await this.check(sql, catalog, copy, { ...body, by: whoOf(principal) });
       const processId = await copy.read(sql, ({ identity }) => identity.definition.processId);
       const { mapping } = await this.planIn(sql, catalog, processId, check.fromVersion, body);
       return { ...check, migrated: false, mapping };
@@ -71,7 +72,7 @@ export class DryRuns {
   }
 
   /** A filter may reach several processes and versions, so a version or mapping that does not fit is one more obstacle. */
-  async ofFilter({ namespace, body }: Call<'checkMigration'>): Promise<Page<MigrationCheck>> {
+  async ofFilter({ namespace, principal, body }: Call<'checkMigration'>): Promise<Page<MigrationCheck>> {
     const { filter, limit, cursor, version } = body;
     const { items: found, next } = await this.searches.search(namespace, { filter, limit, cursor, order: 'oldest' });
     const items: MigrationCheck[] = [];
@@ -85,7 +86,7 @@ export class DryRuns {
         for (const { workflowId, executionId, version: fromVersion } of some) {
           const copy = copies.get(executionId);
           try {
-            if (copy) items.push(await this.check(sql, catalog, copy, body));
+            if (copy) items.push(await this.check(sql, catalog, copy, { ...body, by: whoOf(principal) }));
           } catch (error) {
             if (!(error instanceof ApiError)) throw error;
             const obstacles = [{ code: error.code, message: error.message }];

@@ -5,15 +5,17 @@ import { nameOf } from '../jobs/giving-up.ts';
 import type { Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { effectOf } from '../state/effects.ts';
+import type { Grant } from '../state/grants.ts';
+import { lineage, ROOT } from '../state/instance.ts';
 import type { Who } from '../state/people.ts';
 import { isEmpty } from '../state/records.ts';
 import type { IncidentWait } from '../state/waits.ts';
 import { isSame, valueAt, valueIn, variableIn } from '../tasks/evidence.ts';
 import { excludedFrom } from '../tasks/four-eyes.ts';
-import { grantsOver, type Held } from './carrying.ts';
+import { grantsAmong, grantsOver, type Held } from './carrying.ts';
 import { APPROVAL_LAPSED, useOf, wayBack } from './using.ts';
 
-// Resolving an incident must be no way round an approval.
+// Resolving an incident, or setting a variable, must be no way round an approval.
 
 type Resolution = CommandOf<'ResolveIncident'>;
 
@@ -33,6 +35,35 @@ function copiesOf(run: Run, step: Activation, watched: string[]): string[] {
 function firstChanged(run: Run, step: Activation, paths: string[], variables: JsonObject): string | undefined {
   const isSet = (path: string): boolean => Object.hasOwn(variables, variableIn(path)) || Object.hasOwn(variables, path);
   return paths.find((path) => isSet(path) && !isSame(valueIn(variables, path), valueAt(run.state, step, path)));
+}
+
+/** The grants over `scope`, and those that tokens inside it carry. */
+function grantsAround(run: Run, scope: Activation): Grant[] {
+  const inside = Object.values(run.state.activations).filter((one) => lineage(run.state, one).includes(scope));
+  const carried = inside.flatMap(({ grants = [], tokenGrants = {} }) => [
+    ...grants,
+    ...Object.values(tokenGrants).flat(2),
+  ]);
+  return [...new Set([...grantsOver(run, scope).map(({ grant }) => grant), ...grantsAmong(run, carried)])];
+}
+
+/** A grant watches its evidence where that is held. A variable of an inner scope would hide it, or be a copy of it. */
+export function checkLocalVariables(run: Run, scope: Activation, variables: JsonObject): void {
+  if (scope.id === ROOT || isEmpty(variables)) return;
+  const outermostFirst = lineage(run.state, scope).toReversed();
+  for (const grant of grantsAround(run, scope)) {
+    if (grant.spent || (scope.role === 'step' && wayBack(run, scope, grant) === 'always')) continue;
+    for (const { scope: holder, path } of grant.watched) {
+      const depth = outermostFirst.findIndex(({ id }) => id === holder);
+      const inner = depth < 0 ? [] : outermostFirst.slice(depth + 1);
+      if (inner.length === 0) continue;
+      const paths = inner.reduce((known, one) => [...known, ...copiesOf(run, one, known)], [path]);
+      const changed = firstChanged(run, scope, paths, variables);
+      if (changed === undefined) continue;
+      const message = `"${changed}" is as ${nameOf(run, grant)} approved it. Correct "${path}" in the scope that holds it, so that the approval is asked for again.`;
+      throw new Rejected('conflict', 'APPROVED_VALUE', message);
+    }
+  }
 }
 
 /** Whether a change to the evidence would stop the step, rather than be acted on. */

@@ -70,17 +70,16 @@ export type InstanceCommand =
   | { type: 'FireTimersNow'; serials: number[] }
   | { type: 'RescheduleTimers'; timers: { serial: number; dueAt: number }[] }
   /** `process` is the diagram of `definition`, another version of the instance's own process. */
-  | { type: 'Migrate'; definition: DefinitionRef; process: Process; mapping?: Overrides }
+  | { type: 'Migrate'; definition: DefinitionRef; process: Process; mapping?: Overrides; by?: Who }
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }
   /** With `byReset` a new run takes over, and with it the first `keptEffects` entries of the ledger. */
   | { type: 'Terminate'; byCaller?: true; byReset?: { keptEffects: number } }
-  /** See `planReset`. `inDoubt` has the keys of open jobs that the old run went on to do, or may have. */
+  /** See `planReset`. */
   | {
       type: 'Reset';
       origin: ResetOrigin;
-      inDoubt: string[];
       messages: NonNullable<Start['kept']>;
       variables: JsonObject;
     }

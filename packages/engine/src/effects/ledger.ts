@@ -8,6 +8,7 @@ import { effectCount, effectOf, isDoubtful, isStanding, type Effect, type Effect
 import { lineage, type InstanceState } from '../state/instance.ts';
 import { readUndoRecord } from '../state/parts.ts';
 import { must } from '../state/records.ts';
+import type { JobWait } from '../state/waits.ts';
 
 /** A compensation that waits for an effect, or is parked because of it, looks again. */
 function reviewCompensations(run: Run, changed?: number): void {
@@ -30,6 +31,11 @@ export function setEffect(run: Run, effect: number | undefined, state: EffectSta
   if (effect === undefined) return;
   if (receipt !== undefined) change(run, effect, state, { receipt });
   else if (effectOf(run.state, effect).state !== state) change(run, effect, state, {});
+}
+
+/** If a run that came from a reset is interrupted before it has an answer of its own, what an earlier one did must still be undone. */
+export function inheritDoubt(run: Run, { effect, operationKey }: JobWait): void {
+  if (run.state.reset?.standing?.includes(operationKey)) setEffect(run, effect, 'unknown');
 }
 
 /** Its step is being interrupted. It gives the state that this leaves it in. */

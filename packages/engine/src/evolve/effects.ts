@@ -50,6 +50,8 @@ export function changeEffect(state: InstanceState, event: EventOf<'EffectChanged
   const job = jobOfEffect(state, before);
   if (job?.handOut && isDoubtful(to)) job.doubt ??= { attempt: job.handOut.attempt, since: job.handOut.leasedAt };
   else if (job && to === 'absent') delete job.doubt;
+  // The attempt was an earlier run's, and no failure in this one can speak for it.
+  else if (job && to === 'unknown' && before.state === 'intended') job.doubt ??= { attempt: 0, since: state.clock };
 
   if (!isStanding(to)) delete ledger.interrupted[number];
   else if (event.interrupted) ledger.interrupted[number] = job?.doubt?.since ?? state.clock;

@@ -1,6 +1,6 @@
 import type { JobDefinition } from '@millrace/bpmn';
 import { dependsOnGrant } from '../approvals/using.ts';
-import { addEffect, earlierEffect, undoesDoubt, undoingOf } from '../effects/ledger.ts';
+import { addEffect, earlierEffect, inheritDoubt, undoesDoubt, undoingOf } from '../effects/ledger.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { operationKeyOf } from '../run/operation-key.ts';
 import { at, type Run } from '../run/run.ts';
@@ -59,6 +59,7 @@ export function createJob(run: Run, activation: Activation, definition: JobDefin
   });
   if (earlier !== undefined) run.emit({ type: 'EffectResumed', ...at(activation), effect: earlier, job: job.serial });
   else if (effect) addEffect(run, activation, { serial: job.serial, state: 'intended', ...undoing });
+  inheritDoubt(run, job);
   armDeadline(run, job, 'scheduleToClose');
   if (job.status === 'held') createStatusJob(run, job);
   else armOffer(run, job);

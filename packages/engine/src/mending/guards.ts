@@ -1,4 +1,5 @@
-import { type FlowNode } from '@millrace/bpmn';
+import { effectRoleOf, type FlowNode } from '@millrace/bpmn';
+import { grantsAmong } from '../approvals/carrying.ts';
 import { Rejected } from '../commands/rejection.ts';
 import type { CommandOf } from '../commands/types.ts';
 import { areSeparateVisits } from '../effects/guards.ts';
@@ -6,14 +7,13 @@ import type { Caution } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
 import { pathOf } from '../run/operation-key.ts';
 import type { Run } from '../run/run.ts';
-import { allEffects, isStanding } from '../state/effects.ts';
-import { keyNameOf, lineage, ROOT } from '../state/instance.ts';
-import { getOwn } from '../state/records.ts';
+import { allEffects, isStanding, jobOfEffect, type Effect } from '../state/effects.ts';
+import { lineage, ROOT, type InstanceState } from '../state/instance.ts';
 import { excludedFrom } from '../tasks/four-eyes.ts';
 import { stuckJoins } from './joins.ts';
-import { isPast, sourcesFor, type Move } from './move.ts';
+import { isPast, sourcesFor, type Move, type Source } from './move.ts';
 import type { Placement } from './placements.ts';
-import { comesTo, downstreamOf } from './reach.ts';
+import { comesTo, downstreamOf, reachedFrom } from './reach.ts';
 
 // What a move must not do by accident. The operator overrides a guard by naming its element, and the history says so.
 
@@ -22,21 +22,28 @@ export const GUARDED = 'GUARDED';
 const APPROVAL_SKIPPED = 'APPROVAL_SKIPPED';
 const MAX_LISTED = 10;
 
-/** A token that is past an approval may go on along its own branch, and any token may go back to where one has been. */
+/** Whether a token that is past an approval stays within what was decided. A way through the approval proves nothing. */
+function staysWithin(run: Run, source: Source, { node }: Placement, approval: FlowNode): boolean {
+  const { process } = run;
+  if (!isPast(run, source, approval)) return false;
+  const onward = reachedFrom(process, source.node, approval);
+  if (onward.has(node.id)) return true;
+  const anew = reachedFrom(process, node, approval).add(node.id);
+  if (!anew.has(source.node.id)) return false;
+  // It goes back. The decision does not cover a further effect, nor its own step's again once it has been acted on.
+  if (grantsAmong(run, source.grants).some(({ elementId }) => elementId === approval.id)) onward.add(source.node.id);
+  return [...anew].every((id) => onward.has(id) || effectRoleOf(run.node(id)) === undefined);
+}
+
 function getsRound(run: Run, move: Move, placement: Placement, approval: FlowNode): boolean {
-  const { node, scope, toOpen } = placement;
   if (placement.isAdHoc || !isPast(run, placement, approval)) return false;
-  const sources = sourcesFor(run, move, placement);
-  if (sources.some((source) => isPast(run, source, approval) && comesTo(run.process, source.node, node.id)))
-    return false;
-  const hasBeenThere = toOpen.length === 0 && getOwn(scope.visits, keyNameOf(run.state, node.id)) !== undefined;
-  return !hasBeenThere || sources.some((source) => source.node === approval);
+  return !sourcesFor(run, move, placement).some((source) => staysWithin(run, source, placement, approval));
 }
 
 function skips(run: Run, move: Move, approval: FlowNode): boolean {
   const { sources, placements } = move;
   const leadsToIt = ({ node }: { node: FlowNode }): boolean => comesTo(run.process, node, approval.id);
-  const isDropped = placements.length === 0 ? sources.some(leadsToIt) : sources.some(({ node }) => node === approval);
+  const isDropped = sources.some((one) => leadsToIt(one) && (placements.length === 0 || !isPast(run, one, approval)));
   return (isDropped && !placements.some(leadsToIt)) || placements.some((one) => getsRound(run, move, one, approval));
 }
 
@@ -50,12 +57,21 @@ function skippedApprovals(run: Run, move: Move): Caution[] {
     }));
 }
 
+/** Those that stand, or may, or whose job is still open. */
+export const effectsAtStake = (state: InstanceState): Effect[] =>
+  allEffects(state).filter(
+    (effect) =>
+      effect.compensates === undefined && (isStanding(effect.state) || jobOfEffect(state, effect) !== undefined),
+  );
+
 /** A second visit has a key of its own, so the receiver cannot tell that it is a repeat. */
 function repeatedEffects(run: Run, move: Move): Caution[] {
   const { process, state } = run;
-  const done = allEffects(state).filter(
-    (effect) => (isStanding(effect.state) || effect.state === 'submitted') && effect.compensates === undefined,
-  );
+  const isTakenBack = (effect: Effect): boolean => {
+    const job = effect.state === 'intended' || effect.state === 'absent' ? jobOfEffect(state, effect) : undefined;
+    return job !== undefined && move.removals.takes(run.activation(job.activation));
+  };
+  const done = effectsAtStake(state).filter((effect) => !isTakenBack(effect));
   const repeated = move.placements.flatMap((placement) => {
     if (placement.isAdHoc) return [];
     const [sources, here] = [sourcesFor(run, move, placement), pathOf(state, placement.scope)];
@@ -69,7 +85,7 @@ function repeatedEffects(run: Run, move: Move): Caution[] {
   return [...new Set(repeated)].map((elementId) => ({
     code: 'EFFECT_REPEATED',
     elementId,
-    message: `${nameOf(run, { elementId })} has taken effect, or may have, and would run again under a new operation key. A retry or a reset keeps the key.`,
+    message: `${nameOf(run, { elementId })} has taken effect, or may, and would run again under a new operation key. A retry or a reset keeps the key.`,
   }));
 }
 

@@ -1,3 +1,4 @@
+import { checkLocalVariables } from '../approvals/mending.ts';
 import { Rejected, requireRunning } from '../commands/rejection.ts';
 import type { CommandOf } from '../commands/types.ts';
 import type { Caution } from '../events.ts';
@@ -47,6 +48,7 @@ function moveTokens(run: Run, command: Modify, despite: Caution[]): void {
 export function modifyInstance(run: Run, command: Modify): void {
   const { activate = [], terminate = [], variables } = command;
   requireRunning(run.state);
+  checkLocalVariables(run, holderOf(run, command), variables);
   if (activate.length + terminate.length > 0) {
     const trial = trialOf(run);
     moveTokens(trial, command, []);

@@ -9,6 +9,7 @@ import { takeFlow } from '../run/flows.ts';
 import { Fault } from '../run/incidents.ts';
 import { begin, open } from '../run/lifecycle.ts';
 import { applyInputs } from '../run/mappings.ts';
+import type { Reading } from '../run/reading.ts';
 import type { Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { lineage } from '../state/instance.ts';
@@ -74,7 +75,7 @@ export function planMove(run: Run, { activate = [], terminate = [], ...modificat
 }
 
 /** Whether a token there has the approval behind it, and is not on its way back to it. */
-export function isPast({ process }: Run, { node, flow }: Place, approval: FlowNode): boolean {
+export function isPast({ process }: Reading, { node, flow }: Place, approval: FlowNode): boolean {
   const after = downstreamOf(process, approval);
   const follows = flow ? flow.sourceId === approval.id || after.has(flow.sourceId) : after.has(node.id);
   return follows && node !== approval && leadsBack(process, node, approval) !== 'always';

@@ -1,6 +1,7 @@
 import type { FlowNode, SequenceFlow } from '@millrace/bpmn';
 import { Rejected } from '../commands/rejection.ts';
 import { abridge } from '../run/incidents.ts';
+import type { Reading } from '../run/reading.ts';
 import type { Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { lineage } from '../state/instance.ts';
@@ -32,7 +33,7 @@ export const isInside = ({ state }: Run, inner: Activation, outer: Activation): 
   lineage(state, inner).includes(outer);
 
 /** Those that are part of the flow. What undoes a step, or watches an interrupted one, holds no token. */
-export const isInFlow = ({ state }: Run, activation: Activation): boolean =>
+export const isInFlow = ({ state }: Reading, activation: Activation): boolean =>
   lineage(state, activation).every(({ role }) => role === 'step' || role === 'scope' || role === 'loop');
 
 export function ambiguous(name: string, visits: Activation[]): Rejected {

@@ -19,17 +19,23 @@ function stepsFrom(process: Process, node: FlowNode): string[] {
   return [...[...inside, ...border].map(({ id }) => id), ...onward(process, node)];
 }
 
+/** The way ends at `barrier`. */
+export function reachedFrom(process: Process, node: FlowNode, barrier?: FlowNode): Set<string> {
+  const reached = new Set(stepsFrom(process, node));
+  for (const id of reached) {
+    const next = process.nodes.get(id);
+    for (const further of next && next !== barrier ? stepsFrom(process, next) : []) reached.add(further);
+  }
+  return reached;
+}
+
 const known = new WeakMap<FlowNode, Set<string>>();
 
 /** The elements that a token at `node` may come to, whatever the conditions say. It has `node` only if that is in a cycle. */
 export function downstreamOf(process: Process, node: FlowNode): ReadonlySet<string> {
   const cached = known.get(node);
   if (cached) return cached;
-  const reached = new Set(stepsFrom(process, node));
-  for (const id of reached) {
-    const next = process.nodes.get(id);
-    for (const further of next ? stepsFrom(process, next) : []) reached.add(further);
-  }
+  const reached = reachedFrom(process, node);
   known.set(node, reached);
   return reached;
 }

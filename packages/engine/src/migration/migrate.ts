@@ -13,6 +13,7 @@ import { openWaits, type InstanceState } from '../state/instance.ts';
 import { must } from '../state/records.ts';
 import { labelCase } from '../tasks/labels.ts';
 import { rearmings, type Rearming } from './events.ts';
+import { checkGuards } from './guards.ts';
 import { Move, named, type Finding } from './move.ts';
 import { migratedEvent, movedEffects } from './renaming.ts';
 import { checkSteps } from './steps.ts';
@@ -75,7 +76,7 @@ function rehearse(move: Move, plan: Plan, context: Context): void {
   });
 }
 
-function planOf(move: Move, context: Context): Plan | undefined {
+function planOf(move: Move, command: CommandOf<'Migrate'>, context: Context): Plan | undefined {
   const { state, process, definition } = move;
   if (state.identity.definition.key === definition.key) {
     return move.refuse('SAME_VERSION', undefined, `It runs on ${move.there} already.`);
@@ -83,6 +84,7 @@ function planOf(move: Move, context: Context): Plan | undefined {
   checkSteps(move);
   const undoRecords = checkUndoing(move);
   checkTokens(move);
+  if (move.obstacles.length === 0) checkGuards(move, command);
   if (move.obstacles.length > 0) return undefined;
   const migrated = migratedEvent(move, undoRecords);
   const withDeadline = openWaits(state, 'job').filter((job) => hasDeadline(process, job));
@@ -99,7 +101,7 @@ function planOf(move: Move, context: Context): Plan | undefined {
 export function migrate(run: Run, from: Process, command: CommandOf<'Migrate'>): void {
   requireRunning(run.state);
   const move = new Move(from, run.state, command);
-  const plan = planOf(move, run.context);
+  const plan = planOf(move, command, run.context);
   if (plan) {
     const reply: MigrationReply = { fromVersion: run.state.identity.definition.version, notes: move.notes };
     run.reply = () => reply;
@@ -121,7 +123,7 @@ export function assessMigration(
 ): Assessment | { rejection: Rejection } {
   try {
     const move = new Move(from, state, command);
-    if (state.status === 'running') planOf(move, context);
+    if (state.status === 'running') planOf(move, command, context);
     else move.refuse('WORKFLOW_CLOSED', undefined, `It is ${state.status}, and can no longer be changed.`);
     return { obstacles: move.obstacles, notes: move.obstacles.length > 0 ? [] : move.notes };
   } catch (error) {

@@ -10,7 +10,7 @@ import { openWaits, type DefinitionRef, type InstanceState } from '../state/inst
 import { partNames, readPart } from '../state/parts.ts';
 import { must } from '../state/records.ts';
 import { checkPoint } from './point.ts';
-import { keyOfCall, Sequel, type Deed, type DeedState } from './sequel.ts';
+import { keyOfCall, mayStand, Sequel, type Deed, type DeedState } from './sequel.ts';
 import { warningsOf } from './warnings.ts';
 
 export interface Repeat {
@@ -77,6 +77,12 @@ function renewals({ deeds, undoings, state }: Sequel, run: number): Record<strin
   return renewed;
 }
 
+/** The old run has the last word on the steps that it came to. Of the others, it knows what it was told. */
+const standingAfter = ({ deeds, state }: Sequel): string[] => [
+  ...(state.reset?.standing ?? []).filter((key) => !deeds.has(key)),
+  ...[...deeds.values()].filter(mayStand).map(({ operationKey }) => operationKey),
+];
+
 const untakenSince = (last: InstanceState, point: number): CommandOf<'Reset'>['messages'] =>
   (last.inbox ?? [])
     .filter(({ id }) => id > point)
@@ -107,8 +113,7 @@ export function planReset(
     nextKey: latestKey(renewed, operationKey),
   }));
   const warnings = warningsOf(kept, sequel, now);
-  const mayStand = ({ operationKey, state }: Deed): boolean =>
-    open.has(operationKey) && ['submitted', 'applied', 'partial', 'unknown'].includes(state);
+  const standing = standingAfter(sequel);
   return {
     command: {
       type: 'Reset',
@@ -121,9 +126,9 @@ export function planReset(
         // The lock on a start key is let go when a run ends, and another workflow may hold it by now.
         ...(wasOpen && last.identity.startKey !== undefined && { startKey: last.identity.startKey }),
         ...(Object.keys(renewed).length > 0 && { renewed }),
+        ...(standing.length > 0 && { standing }),
         ...(warnings.length > 0 && { warnings }),
       },
-      inDoubt: [...deeds.values()].filter(mayStand).map(({ operationKey }) => operationKey),
       messages: untakenSince(last, kept.state.events),
       variables,
     },

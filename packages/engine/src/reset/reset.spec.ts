@@ -81,7 +81,7 @@ describe('operation keys', () => {
     stage.do('refund');
     reset(stage, 'charge');
     const renewed = keysOf(stage, 'charge');
-    expect(reset(stage, 'check').warnings).toEqual(['EARLIER_RUNS main']);
+    expect(reset(stage, 'check').warnings).toEqual(['EFFECT_STANDS charge', 'EARLIER_RUNS main']);
     stage.do('check');
     expect(keysOf(stage, 'charge')).toEqual(renewed);
   });
@@ -116,6 +116,30 @@ describe('the new run', () => {
     reset(stage, 'charge');
     stage.send({ type: 'Cancel' });
     expect(stage.take('refund').job).toMatchObject({ compensates: charge, inDoubt: true });
+  });
+
+  it.each([1, 2])('does so too at a step that it comes to later, after %i resets', (resets) => {
+    const stage = new Stage(ORDER);
+    const [, charge] = keysOf(stage, 'check', 'charge');
+    for (let round = 0; round < resets; round++) reset(stage, 'check');
+    stage.do('check');
+    stage.send({ type: 'Cancel' });
+    expect(stage.take('refund').job).toMatchObject({ compensates: charge, inDoubt: true });
+  });
+
+  it('does so too if its own attempt has done nothing', () => {
+    const stage = new Stage(ORDER);
+    const [, charge] = keysOf(stage, 'check', 'charge');
+    reset(stage, 'charge');
+    stage.take('charge').fail({ effect: 'absent', retryable: false });
+    stage.send({ type: 'Cancel' });
+    expect(stage.take('refund').job.compensates).toBe(charge);
+  });
+
+  it('cannot undo a step that it never comes to, and the plan says so', () => {
+    const stage = new Stage(ORDER);
+    stage.do('check', 'charge');
+    expect(reset(stage, 'check').warnings).toEqual(['EFFECT_STANDS charge']);
   });
 
   it('takes a job that a worker had at that moment as lost, and offers it again', () => {

@@ -1,5 +1,5 @@
 import type { CommandOf } from '../commands/types.ts';
-import { setEffect } from '../effects/ledger.ts';
+import { inheritDoubt, setEffect } from '../effects/ledger.ts';
 import { dropRetries, failAttempt } from '../jobs/retrying.ts';
 import { reschedule } from '../mending/timers.ts';
 import { isParkedAtLimit, resume } from '../run/agenda.ts';
@@ -22,7 +22,7 @@ function replaceJob(run: Run, job: JobWait): void {
   advance(run, run.activation(job.activation), job.position ?? { stage: 'work' });
 }
 
-function takeUpJob(run: Run, job: JobWait, { origin, inDoubt }: CommandOf<'Reset'>): void {
+function takeUpJob(run: Run, job: JobWait, { origin }: CommandOf<'Reset'>): void {
   const isOwnWork = job.asksAbout === undefined && !job.interrupted;
   if (isOwnWork && latestKey(origin.renewed, job.operationKey) !== job.operationKey) return replaceJob(run, job);
   if (job.status === 'running') {
@@ -30,8 +30,7 @@ function takeUpJob(run: Run, job: JobWait, { origin, inDoubt }: CommandOf<'Reset
     const message = 'The instance was reset to a moment at which a worker had this job.';
     return failAttempt(run, job, must(job.handOut, 'running attempt'), { message, timeout: 'lease' });
   }
-  // If this run is interrupted before it has an answer of its own, what the old one did must still be undone.
-  if (isOwnWork && inDoubt.includes(job.operationKey)) setEffect(run, job.effect, 'unknown');
+  if (isOwnWork) inheritDoubt(run, job);
 }
 
 /** The first command of its own for a run whose history so far is a copy. */

@@ -21,6 +21,8 @@ export interface Deed {
   isCanceled?: true;
 }
 
+export const mayStand = ({ state }: Deed): boolean => ['submitted', 'applied', 'partial', 'unknown'].includes(state);
+
 /** A compensation handler that began after the point. */
 export interface Undoing {
   elementId: string;

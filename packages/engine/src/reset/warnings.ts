@@ -1,10 +1,10 @@
-import { jobOf } from '@millrace/bpmn';
+import { effectRoleOf, jobOf } from '@millrace/bpmn';
 import type { Caution } from '../events.ts';
 import { nameOf } from '../jobs/giving-up.ts';
 import type { Reading } from '../run/reading.ts';
 import { allEffects, effectOf, isStanding } from '../state/effects.ts';
 import { openWaits } from '../state/instance.ts';
-import type { Sequel } from './sequel.ts';
+import { mayStand, type Sequel } from './sequel.ts';
 import { measuresSpan } from './timers.ts';
 
 const MAX_WARNINGS = 50;
@@ -35,12 +35,21 @@ function warnOfUndoing({ state }: Reading, { undoings, deeds, state: last }: Seq
   }
 }
 
-function warnOfDeeds({ process }: Reading, { deeds }: Sequel, now: number, warn: Warn): void {
+function warnOfDeeds({ process, state }: Reading, { deeds }: Sequel, now: number, warn: Warn): void {
+  const open = new Set(openWaits(state, 'job').map(({ operationKey }) => operationKey));
   for (const deed of deeds.values()) {
     const node = process.nodes.get(deed.elementId);
     const retentionMs = (node && jobOf(node)?.effect?.keyRetentionMs) ?? Infinity;
-    const mayStand = ['applied', 'partial', 'unknown', 'submitted'].includes(deed.state);
-    if (mayStand && now >= deed.since + retentionMs) {
+    const role = node && effectRoleOf(node);
+    if (mayStand(deed) && role !== 'retryable' && deed.compensates === undefined && !open.has(deed.operationKey)) {
+      warn(
+        'EFFECT_STANDS',
+        deed,
+        (name) =>
+          `${name} has taken effect, or may have. If the new run ends without coming to that step, it compensates as if that had not happened.`,
+      );
+    }
+    if (mayStand(deed) && now >= deed.since + retentionMs) {
       warn(
         'KEY_EXPIRED',
         deed,

@@ -61,6 +61,8 @@ export interface ResetFrom {
   keyRun: number;
   /** The keys of steps that an earlier run has undone, each with the key that replaces it, which may be here too. */
   renewed?: Record<string, string>;
+  /** The keys of the effects that earlier runs went on to do, or may have, and did not undo. */
+  standing?: string[];
 }
 
 export interface InstanceState {

@@ -1,4 +1,5 @@
 import { encloses, isContainer, type FlowNode, type Process } from '@millrace/bpmn';
+import type { Reading } from '../run/reading.ts';
 import { about, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { isIteration, lineage, openWaits, ROOT } from '../state/instance.ts';
@@ -22,7 +23,7 @@ const known = new WeakMap<FlowNode, Set<FlowNode>>();
  * The steps whose performers may not do this task. A sub-process stands for all that is in it. It holds both ways, since
  * the named step may be done after the approval: on a parallel branch, or when it is asked for again.
  */
-function stepsApartFrom(run: Run, elementId: string): Set<FlowNode> {
+function stepsApartFrom(run: Reading, elementId: string): Set<FlowNode> {
   const { process } = run;
   const task = run.node(elementId);
   const names = (other: FlowNode): boolean =>
@@ -37,7 +38,7 @@ function stepsApartFrom(run: Run, elementId: string): Set<FlowNode> {
  * An iteration that holds both steps is a case of its own. An approval that names itself means the other iterations of
  * its loop. Otherwise every visit to the named step counts.
  */
-function whereItCounts(run: Run, step: Activation, named: FlowNode): Activation {
+function whereItCounts(run: Reading, step: Activation, named: FlowNode): Activation {
   const isCase = (scope: Activation): boolean =>
     named.id === step.elementId
       ? scope.role === 'loop'
@@ -45,7 +46,7 @@ function whereItCounts(run: Run, step: Activation, named: FlowNode): Activation 
   return lineage(run.state, step).find(isCase) ?? run.activation(ROOT);
 }
 
-function performersOf(run: Run, step: Activation, named: FlowNode): string[] {
+function performersOf(run: Reading, step: Activation, named: FlowNode): string[] {
   if (named.kind !== 'startEvent' || named.parentId !== run.process.id) {
     return getOwn(whereItCounts(run, step, named).performers, named.id)?.ids ?? [];
   }
@@ -54,7 +55,7 @@ function performersOf(run: Run, step: Activation, named: FlowNode): string[] {
 }
 
 /** Who may not do the task `elementId`, as seen from `step`. */
-export const excludedFrom = (run: Run, step: Activation, elementId: string = step.elementId): string[] => [
+export const excludedFrom = (run: Reading, step: Activation, elementId: string = step.elementId): string[] => [
   ...new Set([...stepsApartFrom(run, elementId)].flatMap((named) => performersOf(run, step, named))),
 ];
 

@@ -121,10 +121,10 @@ export class MemoryHost {
   }
 
   /** Moves an instance to another version of its process. `mapping` goes from old element ids to new ones. */
-  migrate(instance: Instance, version: number, mapping?: Overrides): MigrationReply['notes'] {
+  migrate(instance: Instance, version: number, mapping?: Overrides, by?: Who): MigrationReply['notes'] {
     const definition = this.definitionOf(instance.process.id, version);
     const process = this.board.deployments.processOf(definition);
-    return (this.send(instance, { type: 'Migrate', definition, process, mapping }) as MigrationReply).notes;
+    return (this.send(instance, { type: 'Migrate', definition, process, mapping, by }) as MigrationReply).notes;
   }
 
   /** Goes on from an earlier point of a workflow's latest run, as a new run. It says which steps would run again. */

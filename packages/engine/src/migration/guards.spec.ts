@@ -1,0 +1,49 @@
+import { expect, it } from 'vitest';
+import type { Overrides } from '../index.ts';
+import { job, processOf } from '../spec-support/diagram.ts';
+import { inLine } from '../spec-support/engine.ts';
+import { ann, approval, bob, task } from '../spec-support/people.ts';
+import { millrace } from '../spec-support/stage.ts';
+import { Versions } from '../spec-support/versions.ts';
+
+const PAY = job('pay', { extensions: millrace('effect', { role: 'retryable' }) });
+const APPROVE = approval('approve', { evidence: 'amount', distinctFrom: 'prepare' });
+
+it('refuses to put an effect that stands ahead of the instance, unless it is called another step', () => {
+  const stage = new Versions(inLine(PAY, job('book')));
+  stage.do('pay');
+  expect(() => stage.moveTo(inLine(job('book'), PAY))).toThrow(/"pay".*would run again/);
+  stage.host.migrate(stage.of('main'), 2, { pay: null });
+  stage.do('book');
+  expect(stage.offered).toEqual(['pay']);
+});
+
+it.each<Overrides>([{ approve: 'file' }, { approve: 'second' }])(
+  'refuses %j, which gets round an approval',
+  (mapping) => {
+    const steps = [task('prepare'), APPROVE, approval('second', { evidence: 'amount' }), task('file'), PAY];
+    const stage = new Versions(inLine(...steps));
+    stage.decide(ann);
+    expect(() => stage.moveTo(inLine(...steps, job('added')), mapping)).toThrow(/without the approval "approve"/);
+  },
+);
+
+it('refuses a version that has the approval earlier, and tells of one that has dropped it', () => {
+  const stage = new Versions(inLine(task('prepare'), job('check'), APPROVE, PAY));
+  stage.decide(ann);
+  expect(() => stage.moveTo(inLine(task('prepare'), APPROVE, job('check'), PAY))).toThrow('without the approval');
+  expect(stage.moveTo(inLine(task('prepare'), job('check'), PAY))).toEqual(['APPROVAL_DROPPED approve']);
+});
+
+it.each<[string, string[], Overrides?]>([
+  ['a version without it', []],
+  ['a version that does not bar them', [approval('approve', { evidence: 'amount' })]],
+  ['a mapping of their own', [APPROVE, task('file')], { prepare: 'file' }],
+])('does not let whoever may not decide an approval choose %s', (_, steps, mapping) => {
+  const stage = new Versions(inLine(task('prepare'), job('check'), APPROVE, PAY));
+  stage.decide(ann);
+  stage.deploy(processOf('main', inLine(task('prepare'), job('check'), ...steps, PAY)));
+  expect(() => stage.host.migrate(stage.of('main'), 2, mapping, ann)).toThrow('You may not decide "approve"');
+  stage.host.migrate(stage.of('main'), 2, mapping, bob);
+  expect(stage.state.identity.definition.version).toBe(2);
+});
