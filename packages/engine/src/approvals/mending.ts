@@ -8,7 +8,8 @@ import { effectOf } from '../state/effects.ts';
 import type { Grant } from '../state/grants.ts';
 import { lineage, ROOT } from '../state/instance.ts';
 import type { Who } from '../state/people.ts';
-import { isEmpty } from '../state/records.ts';
+import { isEmpty, partition } from '../state/records.ts';
+import { holds } from '../state/variables.ts';
 import type { IncidentWait } from '../state/waits.ts';
 import { isSame, valueAt, valueIn, variableIn } from '../tasks/evidence.ts';
 import { excludedFrom } from '../tasks/four-eyes.ts';
@@ -66,6 +67,16 @@ export function checkLocalVariables(run: Run, scope: Activation, variables: Json
   }
 }
 
+/** A retry sets each variable in the nearest scope that has it. */
+function checkPropagated(run: Run, step: Activation, variables: JsonObject): void {
+  let rest = variables;
+  for (const scope of lineage(run.state, step)) {
+    const [own, others] = partition(rest, (name) => holds(scope, name));
+    checkLocalVariables(run, scope, own);
+    rest = others;
+  }
+}
+
 /** Whether a change to the evidence would stop the step, rather than be acted on. */
 function stillGuards(run: Run, incident: IncidentWait, held: Held, finding: Resolution['effect']): boolean {
   if (incident.code === APPROVAL_LAPSED) return false;
@@ -107,8 +118,9 @@ export function checkMend(run: Run, incident: IncidentWait, resolution: Resoluti
   const { actor, action, variables } = resolution;
   const step = run.activation(incident.activation);
   const held = grantsOver(run, step).filter(({ grant }) => wayBack(run, step, grant) !== 'always');
-  // Operators and their keys can set any variable of an instance anyway.
+  // Operators and their keys can set any variable of an instance anyway, but for a copy that no grant watches.
   const corrects = !isEmpty(variables) && !actor?.supervises && !actor?.isProgram;
   if (corrects || (incident.code === APPROVAL_LAPSED && action !== 'throw')) checkFourEyes(run, step, held, by);
   if (corrects && action === 'retry') for (const one of held) checkEvidence(run, incident, one, resolution);
+  if (action === 'retry') checkPropagated(run, step, variables);
 }

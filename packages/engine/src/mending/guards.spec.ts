@@ -96,4 +96,13 @@ describe('an approved value cannot be changed where the approval would not notic
     expect(modify(office, { scope, variables: { [name]: 5000 } })).toBe('APPROVED_VALUE');
     expect(modify(office, { scope, variables: { note: 'Urgent' } })).toBeUndefined();
   });
+
+  it("by an operator's retry", () => {
+    const office = officeOf(inLine(APPROVE, pay({ inputs: { sum: 'amount' } })));
+    office.decide(bob);
+    office.take('pay').fail({ effect: 'absent', retryable: false });
+    expect(refusalOf(() => office.resolve({ actor: operator, variables: { sum: 5000 } }))).toBe('APPROVED_VALUE');
+    office.resolve({ actor: operator, variables: { amount: 5000 } });
+    expect([office.active, office.offered]).toEqual([['approve'], []]);
+  });
 });
