@@ -1,11 +1,11 @@
 import type { MutationOptions, Variables } from '@millrace/sdk';
 import type { Command } from 'commander';
 import { connect } from '../connect.ts';
-import { idempotencyOption, jsonOption, notEmpty, reasonOption, variablesOption } from '../options.ts';
+import { idempotencyOption, jsonOption, notEmpty, variablesOption } from '../options.ts';
 import { printData, warn, type OutputOptions } from '../output.ts';
+import { previewOrReason, withMendOptions, type MendOptions } from './mend.ts';
 
 type MessageOptions = OutputOptions & MutationOptions & { input?: Variables };
-type EndOptions = OutputOptions & MutationOptions & { reason: string };
 
 async function signal(workflowId: string, name: string, options: MessageOptions): Promise<void> {
   await connect().signal(workflowId, { name, input: options.input }, { idempotencyKey: options.idempotencyKey });
@@ -24,13 +24,17 @@ async function update(workflowId: string, name: string, options: MessageOptions)
   printData(answer, options, ({ result }) => JSON.stringify(result));
 }
 
-async function cancel(workflowId: string, options: EndOptions): Promise<void> {
-  await connect().cancel(workflowId, { reason: options.reason }, { idempotencyKey: options.idempotencyKey });
+async function cancel(workflowId: string, options: MendOptions): Promise<void> {
+  const reason = await previewOrReason(workflowId, { type: 'cancel' }, options);
+  if (reason === undefined) return;
+  await connect().cancel(workflowId, { reason }, { idempotencyKey: options.idempotencyKey });
   printData({ workflowId }, options, () => `Cancelling ${workflowId}. It ends once its work is undone.`);
 }
 
-async function terminate(workflowId: string, options: EndOptions): Promise<void> {
-  await connect().terminate(workflowId, { reason: options.reason }, { idempotencyKey: options.idempotencyKey });
+async function terminate(workflowId: string, options: MendOptions): Promise<void> {
+  const reason = await previewOrReason(workflowId, { type: 'terminate' }, options);
+  if (reason === undefined) return;
+  await connect().terminate(workflowId, { reason }, { idempotencyKey: options.idempotencyKey });
   printData({ workflowId }, options, () => `Terminated ${workflowId}.`);
 }
 
@@ -43,8 +47,7 @@ export function addControl(program: Command): void {
       .addOption(variablesOption('what it carries', '--input'))
       .addOption(idempotencyOption())
       .addOption(jsonOption());
-  const addEnd = (name: string, description: string): Command =>
-    add(name, description).addOption(reasonOption()).addOption(idempotencyOption()).addOption(jsonOption());
+  const addEnd = (name: string, description: string): Command => withMendOptions(add(name, description));
 
   addMessage('signal', 'send one workflow a message, which is kept until it is taken').action(signal);
   add('query', "evaluate FEEL over a workflow's variables, changing nothing")

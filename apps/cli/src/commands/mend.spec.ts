@@ -39,5 +39,16 @@ it('moves a token, handles a timer and resets, and says first what would happen'
   expect(await run('modify w --terminate pay --activate ship --variables {"paid":true} --reason Paid')).toMatchObject({
     code: 0,
   });
-  expect(await millrace.get('w')).toMatchObject({ executionId, active: ['ship'], variables: { paid: true } });
+  for (const command of ['cancel', 'terminate']) {
+    expect(await run(`${command} w --dry-run`)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^It would stop ship\./),
+    });
+  }
+  expect(await millrace.get('w')).toMatchObject({
+    status: 'running',
+    executionId,
+    active: ['ship'],
+    variables: { paid: true },
+  });
 });

@@ -5,7 +5,7 @@ import { FAILED, Failure, WRONG_USAGE } from '../failure.ts';
 import { idempotencyOption, jsonOption, notEmpty, variablesOption, wholeNumber } from '../options.ts';
 import { columns, printData, warn, type OutputOptions } from '../output.ts';
 
-type MendOptions = OutputOptions & MutationOptions & { dryRun?: boolean; reason?: string };
+export type MendOptions = OutputOptions & MutationOptions & { dryRun?: boolean; reason?: string };
 type FieldsOf<Type> = Omit<Extract<InstanceAction, { type: Type }>, 'type'>;
 
 const eventNumber = wholeNumber(1, 2 ** 31 - 1);
@@ -50,15 +50,26 @@ function describePreview({ refusal, guards, after, reset }: ActionPreview): stri
   ];
 }
 
-async function mend(workflowId: string, action: InstanceAction, options: MendOptions, done: string): Promise<void> {
-  const { dryRun, reason, idempotencyKey } = options;
-  if (dryRun) {
+/** Answers the reason to act with. A dry run has none: it prints what would happen instead. */
+export async function previewOrReason(
+  workflowId: string,
+  action: InstanceAction,
+  options: MendOptions,
+): Promise<string | undefined> {
+  if (options.dryRun) {
     const preview = await connect().previewAction(workflowId, { action });
     printData(preview, options, describePreview);
     if (!preview.possible) process.exitCode = FAILED;
-    return;
+    return undefined;
   }
-  if (reason === undefined) throw new Failure('Say why with --reason, or add --dry-run.', WRONG_USAGE);
+  if (options.reason === undefined) throw new Failure('Say why with --reason, or add --dry-run.', WRONG_USAGE);
+  return options.reason;
+}
+
+async function mend(workflowId: string, action: InstanceAction, options: MendOptions, done: string): Promise<void> {
+  const { idempotencyKey } = options;
+  const reason = await previewOrReason(workflowId, action, options);
+  if (reason === undefined) return;
   // A repeat under an idempotency key would be told of the new run, which it does not reset.
   if (action.type === 'reset' && idempotencyKey === undefined) {
     const { reset: planned } = await connect().previewAction(workflowId, { action });
@@ -101,7 +112,7 @@ function reset(
   return mend(workflowId, { type: 'reset', toEvent, toElement, variables }, options, `Reset ${workflowId}.`);
 }
 
-const withCommon = (command: Command): Command =>
+export const withMendOptions = (command: Command): Command =>
   command
     .option('--dry-run', 'only say what would happen; exits 1 if it would be refused')
     .option('--reason <text>', 'why; it is kept in the history', notEmpty)
@@ -121,14 +132,14 @@ export function addMend(program: Command): void {
     .option('--activate <id>', 'an element or flow that gets a token; may be repeated', addId)
     .option('--within <event>', 'only in the iteration that this event entered', eventNumber)
     .option('--despite <element>', 'overrides the guard of an approval, an effect or a join; may be repeated', addId);
-  withCommon(modifying).action(modify);
+  withMendOptions(modifying).action(modify);
 
-  withCommon(addTimer('fire-timer', "fire a workflow's timer now")).action(fireTimer);
+  withMendOptions(addTimer('fire-timer', "fire a workflow's timer now")).action(fireTimer);
   const rescheduling = addTimer('reschedule-timer', "give a workflow's timer another due time")
     .addOption(new Option('--at <time>', 'such as 2030-01-31T09:00:00Z').conflicts(['in', 'laterBy']))
     .addOption(new Option('--in <duration>', 'from now, such as 30m').conflicts('laterBy'))
     .option('--later-by <duration>', 'from when it is due');
-  withCommon(rescheduling).action(rescheduleTimer);
+  withMendOptions(rescheduling).action(rescheduleTimer);
 
   const resetting = add('reset', 'go on from an earlier event as a new run; --dry-run lists what would run again')
     .addOption(
@@ -136,5 +147,5 @@ export function addMend(program: Command): void {
     )
     .option('--to-element <id>', 'back to when it last entered this element', notEmpty)
     .addOption(variablesOption('what to set in the new run'));
-  withCommon(resetting).action(reset);
+  withMendOptions(resetting).action(reset);
 }
