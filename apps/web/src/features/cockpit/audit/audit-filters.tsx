@@ -1,4 +1,4 @@
-import { Button, NativeSelect, TextInput } from '@mantine/core';
+import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
 import { useNavigate, useSearch } from '@tanstack/react-router';
 import { Search, X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
@@ -55,18 +55,20 @@ export function AuditFilters(): ReactNode {
         value={filter.action ?? ''}
         onChange={({ currentTarget }) => change('action', currentTarget.value)}
       />
-      {(['from', 'until'] as const).map((name) => (
-        <TextInput
-          key={name}
-          type="date"
-          size="xs"
-          className={classes.day}
-          label={t(name)}
-          max="9998-12-31"
-          value={filter[name] ?? ''}
-          onChange={({ currentTarget }) => change(name, currentTarget.value)}
-        />
-      ))}
+      <Group gap={8}>
+        {(['from', 'until'] as const).map((name) => (
+          <TextInput
+            key={name}
+            type="date"
+            size="xs"
+            className={classes.day}
+            label={t(name)}
+            max="9998-12-31"
+            value={filter[name] ?? ''}
+            onChange={({ currentTarget }) => change(name, currentTarget.value)}
+          />
+        ))}
+      </Group>
       {filter.by && chip('by', t('onlyBy', { who: filter.by }))}
       {filter.subject && chip('subject', t('onlyAbout', { subject: filter.subject }))}
     </search>

@@ -47,6 +47,61 @@ const ACTIONS = {
   'namespace.settings': 'Changed the namespace’s settings',
 } satisfies Record<AuditAction, string>;
 
+/** The names in an entry's `details`. */
+const DETAILS = {
+  action: 'Resolution',
+  activate: 'Tokens added at',
+  added: 'Added',
+  approvedBy: 'Approved by',
+  canary: 'Version with a share',
+  cause: 'Cause',
+  changed: 'Changed',
+  code: 'Error code',
+  concurrency: 'Most at once',
+  condition: 'Condition',
+  delayBy: 'Later by',
+  deployment: 'Deployment',
+  despite: 'Guards overridden',
+  disabled: 'Disabled',
+  discarded: 'Discarded',
+  done: 'Done so far',
+  dueAt: 'Due',
+  dueIn: 'Due in',
+  edited: 'Variables corrected',
+  effect: 'Effect',
+  elementId: 'Element',
+  enabled: 'On',
+  from: 'From',
+  groups: 'Groups',
+  key: 'Key',
+  madeAdministrator: 'Made an administrator',
+  mapping: 'Mapping',
+  message: 'Message',
+  name: 'Name',
+  operation: 'Bulk operation',
+  percent: 'Share in percent',
+  proposedBy: 'Proposed by',
+  rate: 'Rate',
+  removed: 'Removed',
+  replacedBy: 'Replaced by',
+  requiresApproval: 'Needs approval',
+  role: 'Role',
+  roles: 'Roles',
+  scope: 'Scope',
+  substitute: 'Substitute',
+  terminate: 'Tokens removed from',
+  to: 'To',
+  toElement: 'Back to',
+  toEvent: 'Last event kept',
+  total: 'Instances',
+  type: 'Action',
+  until: 'Until',
+  variables: 'Variables',
+  version: 'Version',
+  was: 'Before',
+  within: 'Within event',
+};
+
 export const KINDS = [
   'instance',
   'process',
@@ -84,7 +139,7 @@ export const t = defineMessages('audit', {
   onlyBy: 'Only by {who}',
   onlyAbout: 'Only about {subject}',
   remove: 'Remove the filter “{filter}”',
-  operation: 'Operation {id}',
+  operation: 'no. {id}',
   export: 'Export CSV',
   showMore: 'Show more',
   none: 'Nothing has been done yet',
@@ -95,3 +150,8 @@ export const t = defineMessages('audit', {
 });
 
 export const isKnownAction = (action: string): action is AuditAction => Object.hasOwn(ACTIONS, action);
+
+const detail = defineMessages('auditDetails', DETAILS);
+
+export const detailName = (name: string): string =>
+  Object.hasOwn(DETAILS, name) ? detail(name as keyof typeof DETAILS) : name;
