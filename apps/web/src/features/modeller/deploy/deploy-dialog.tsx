@@ -39,7 +39,9 @@ function StartButton({ isMain }: { isMain?: boolean }): ReactNode {
 }
 
 function Deployed({ file, deployment, close }: Props & { deployment: Deployment }): ReactNode {
-  const { processes, decisions, forms } = deployment;
+  const { processes, decisions, forms, problems } = deployment;
+  // The preview has shown the files' own warnings. Only the server knows this one.
+  const unreleased = problems.filter(({ code }) => code === 'NOT_RELEASED');
   return (
     <Dialog title={t('doneTitle', { name: file.name })} onClose={close}>
       <Stack gap="md">
@@ -51,6 +53,11 @@ function Deployed({ file, deployment, close }: Props & { deployment: Deployment 
             </li>
           ))}
         </ul>
+        {unreleased.map(({ message }, index) => (
+          <Alert key={index} color="yellow" p="xs">
+            {message}
+          </Alert>
+        ))}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={close}>
             {t('close')}
