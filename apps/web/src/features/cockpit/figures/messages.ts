@@ -14,7 +14,7 @@ export const t = defineMessages('figures', {
   share: 'Within target',
   shareOf: 'Within target ({duration})',
   noTarget: 'No target is set',
-  noneJudged: 'None has ended or is late',
+  noneJudged: 'None has ended yet',
   missed: '{count, number} missed',
   running: 'Running',
   overdue: '{count, number} past target',

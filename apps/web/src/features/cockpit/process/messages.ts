@@ -16,6 +16,7 @@ export const t = defineMessages('process', {
   'duration.about': 'How long each step took on average in the period.',
   drawnOn: 'All versions, drawn on version {version}.',
   elsewhere: 'Some instances are at steps that it lacks: see “Steps” below.',
+  parkedAsWhole: 'Parked at the process itself, and not at a step: {count, number}.',
   causes: 'Incidents by cause',
   activeAt: '{count, number} at {name}',
   parkedAt: '{count, number} parked at {name}',

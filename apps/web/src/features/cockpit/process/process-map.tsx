@@ -12,9 +12,9 @@ import classes from './process.module.css';
 import { SelectedStep } from './steps.tsx';
 
 /** Where most are parked, or else where most are. */
-const busiestOf = ({ elements }: ProcessFigures): string[] =>
+const busiestOf = ({ id, elements }: ProcessFigures): string[] =>
   elements
-    .filter(({ kind }) => kind !== null)
+    .filter(({ kind, elementId }) => kind !== null && elementId !== id)
     .sort((one, other) => other.parked.count - one.parked.count || other.active.count - one.active.count)
     .slice(0, 1)
     .map(({ elementId }) => elementId);
@@ -33,6 +33,8 @@ export function ProcessMap({ process }: { process: ProcessFigures }): ReactNode 
   // Chosen once, so that the view does not wander with the counts.
   const [landmarks] = useState(() => busiestOf(process));
   const selected = drawn?.find((one) => one.id === element)?.id;
+  // Such as a cancel that cannot undo a step. The diagram has no shape to put these on.
+  const parkedAsWhole = elements.find(({ elementId }) => elementId === id)?.parked.count ?? 0;
   return (
     <div className={classes.map}>
       <div className={classes.bar}>
@@ -45,7 +47,8 @@ export function ProcessMap({ process }: { process: ProcessFigures }): ReactNode 
         />
         <p>
           {t(`${show}.about`)} {version === null && latestVersion > 1 && t('drawnOn', { version: latestVersion })}{' '}
-          {elements.some(({ kind, active }) => kind === null && active.count > 0) && t('elsewhere')}
+          {elements.some(({ kind, active }) => kind === null && active.count > 0) && t('elsewhere')}{' '}
+          {show === 'now' && parkedAsWhole > 0 && t('parkedAsWhole', { count: parkedAsWhole })}
         </p>
         {figures.parked.count > 0 && (
           <Link to="/cockpit/incidents" search={{ process: id }} className={tableClasses.link}>
