@@ -131,7 +131,8 @@ const INSTANCES = `
     state bytea NOT NULL,
     PRIMARY KEY (key, partition),
     UNIQUE (workflow_id, namespace_id, run, partition)
-  ) WITH (fillfactor = 80, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
+    -- Instances that start together fill a page together, and then all change. With less room, that would touch every index.
+  ) WITH (fillfactor = 45, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
   -- It holds all that a filter can ask of the row, so a search reads no states, except on pages changed since the last
   -- vacuum. These columns change only when an instance ends or is migrated, so other updates stay HOT.
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key)
@@ -166,7 +167,8 @@ const INSTANCES = `
     body bytea NOT NULL,
     PRIMARY KEY (instance_key, last_event, partition)
   );
-  CREATE INDEX history_answer ON history (instance_key, answer_id) WHERE answer_id IS NOT NULL;`;
+  -- The first events of a history are few enough to be read through, so most instances need no entry.
+  CREATE INDEX history_answer ON history (instance_key, answer_id) WHERE answer_id IS NOT NULL AND last_event > 500;`;
 
 const loggedTable = (name: string, columns: string): string => `
   CREATE TABLE ${name} (

@@ -69,6 +69,7 @@ import { TestClockController } from './timers/test-clock.controller.ts';
 import { TestClockService } from './timers/test-clock.service.ts';
 import { web } from './web/index.ts';
 import { Closings } from './workflows/closings.ts';
+import { Results } from './workflows/results.ts';
 import { HistoryReader } from './workflows/history-reader.ts';
 import { WorkflowReader } from './workflows/workflow-reader.ts';
 import { WorkflowsController } from './workflows/workflows.controller.ts';
@@ -119,7 +120,7 @@ const FEATURES = [
     [Hindrances, QueueLists, Roster, RulesService],
     [MessagesService, PostOffice, Redirections, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
-    [Closings, HistoryReader, WorkflowReader, WorkflowsService],
+    [Closings, Results, HistoryReader, WorkflowReader, WorkflowsService],
     [Hints, Housekeeping, Metrics, Shutdown],
     ...FEATURES.map(({ providers }) => providers),
   ].flat(),

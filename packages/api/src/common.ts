@@ -70,3 +70,13 @@ export const problemDocument = z.object({
   length: z.int().optional().meta({ description: 'How many characters it covers' }),
 });
 export type ProblemDocument = z.infer<typeof problemDocument>;
+
+/** The items of a call that does many things at once. */
+export const several = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).min(1).max(1000);
+
+export const resultsOf = <Result extends z.ZodType>(
+  result: Result,
+): z.ZodType<(z.output<Result> | ProblemDocument)[]> =>
+  z
+    .array(z.union([result, problemDocument]))
+    .meta({ description: 'For each item, in order: its answer, or the problem that it would have met alone' });

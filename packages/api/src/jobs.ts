@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration, empty, json, key, name, page, paging, problemDocument, time, variables } from './common.ts';
+import { duration, empty, json, key, name, page, paging, resultsOf, several, time, variables } from './common.ts';
 import { READERS, type Route } from './route.ts';
 
 const leaseToken = z.string().min(1).max(100);
@@ -47,6 +47,14 @@ const sharedVariables = z
   .optional()
   .meta({ description: 'With shareValues: further variables, each as its place in sharedValues' });
 
+const activated = z.object({
+  jobs: z.array(leasedJob.extend({ sharedVariables })),
+  sharedValues: z
+    .array(z.string())
+    .optional()
+    .meta({ description: 'With shareValues: each large value, as JSON text' }),
+});
+
 const openJob = jobBase.extend({
   state: z.enum(['available', 'leased', 'backingOff', 'held', 'interrupted']),
   worker: z.string().nullable(),
@@ -81,13 +89,7 @@ export const jobRoutes = {
     summary: 'Lease jobs, waiting for some if asked to',
     roles: WORKERS,
     body: activateRequest,
-    response: z.object({
-      jobs: z.array(leasedJob.extend({ sharedVariables })),
-      sharedValues: z
-        .array(z.string())
-        .optional()
-        .meta({ description: 'With shareValues: each large value, as JSON text' }),
-    }),
+    response: activated,
   },
   completeJob: {
     method: 'POST',
@@ -101,19 +103,18 @@ export const jobRoutes = {
   completeJobs: {
     method: 'POST',
     path: '/jobs:complete',
-    summary: 'Report that several jobs are done. Each is recorded or refused by itself',
+    summary: 'Report that several jobs are done, and fetch the next. Each is recorded or refused by itself',
     roles: WORKERS,
     body: z.strictObject({
-      jobs: z
-        .array(z.strictObject({ key: z.string(), leaseToken, variables: variables.nullish() }))
-        .min(1)
-        .max(1000),
+      jobs: several(z.strictObject({ key: z.string(), leaseToken, variables: variables.nullish() })),
+      next: activateRequest
+        .omit({ wait: true })
+        .optional()
+        .meta({
+          description: 'Also lease the jobs that are available then, those that these results lead to included',
+        }),
     }),
-    response: z.object({
-      results: z
-        .array(z.union([z.object({ status: z.literal(200) }), problemDocument]))
-        .meta({ description: 'For each job, in order: status 200, or the problem that it would have met alone' }),
-    }),
+    response: activated.partial().extend({ results: resultsOf(z.object({ status: z.literal(200) })) }),
   },
   failJob: {
     method: 'POST',

@@ -21,6 +21,8 @@ export interface Route {
   stream?: 'upload' | 'download' | 'events';
   /** Whether it stores its answer under an `Idempotency-Key`. */
   idempotent?: true;
+  /** It adds work, so it is the first to be refused under overload. */
+  startsWork?: true;
   /** Whether it also takes `multipart/form-data`, a part for each file. */
   multipart?: true;
   /** Its JSON holds the text of files, so it may be as large as a deployment. */

@@ -1,5 +1,18 @@
 import { z } from 'zod';
-import { duration, empty, key, MAX_PAGE_SIZE, name, page, paging, reason, time, variables } from './common.ts';
+import {
+  duration,
+  empty,
+  key,
+  MAX_PAGE_SIZE,
+  name,
+  page,
+  paging,
+  reason,
+  resultsOf,
+  several,
+  time,
+  variables,
+} from './common.ts';
 import { effectSummary } from './ledger.ts';
 import { hindrance } from './queues.ts';
 import { suspension } from './releases.ts';
@@ -75,16 +88,52 @@ export type HistoryEvent = z.infer<typeof historyEvent>;
 
 const executionId = key.max(19).optional().meta({ description: 'An earlier run. Defaults to the latest' });
 
+const STARTERS = ['operator', 'analyst', 'requester', 'worker'] as const;
+
 export const workflowRoutes = {
   startWorkflow: {
     method: 'POST',
     path: '/workflows',
     summary: 'Start an instance',
-    roles: ['operator', 'analyst', 'requester', 'worker'],
+    roles: STARTERS,
     idempotent: true,
+    startsWork: true,
     body: startRequest,
     status: 201,
     response: started,
+  },
+  startWorkflows: {
+    method: 'POST',
+    path: '/workflows:start',
+    summary: 'Start several instances. Each is started or refused by itself',
+    roles: STARTERS,
+    startsWork: true,
+    body: z.strictObject({
+      workflows: several(
+        startRequest.extend({
+          idempotencyKey: z.string().optional().meta({ description: 'As the header of a single start' }),
+        }),
+      ),
+    }),
+    response: z.object({ results: resultsOf(z.object({ status: z.literal(201), workflow: started })) }),
+  },
+  awaitWorkflows: {
+    method: 'POST',
+    path: '/workflows:await',
+    summary: 'Wait until one of several workflows has closed, and read those that have',
+    roles: READERS,
+    body: z.strictObject({
+      workflowIds: several(name),
+      wait: duration.optional().meta({ description: 'Up to 60s. Defaults to not waiting' }),
+    }),
+    response: z.object({
+      results: resultsOf(
+        z.union([
+          z.object({ status: z.literal(200), workflow }),
+          z.object({ status: z.literal(204) }).meta({ description: 'It is running, or the answer is full. Ask again' }),
+        ]),
+      ),
+    }),
   },
   getWorkflow: {
     method: 'GET',

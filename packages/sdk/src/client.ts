@@ -1,10 +1,12 @@
 import type * as Api from '@millrace/api';
+import { Closings } from './closings.ts';
 import { debugJob, type DebugOptions, type DebugReport, type DebugTarget } from './debug.ts';
 import { Caller, type CallOptions, type MutationOptions } from './http/caller.ts';
 import type { DiagramNames, Naming } from './names.ts';
 import { encodeResources, type Resource } from './resources.ts';
 import { awaitResult, type ResultOptions } from './result.ts';
 import { readSettings, type ClientOptions } from './settings.ts';
+import { Starts } from './starts.ts';
 import type { JobHandlers } from './worker/job.ts';
 import type { WorkerOptions } from './worker/options.ts';
 import { startWorker, type Worker } from './worker/worker.ts';
@@ -15,9 +17,13 @@ const MAX_HOLD_MS = 60_000;
 /** The API of one namespace. Make one and share it: it keeps its connections alive, and needs no closing. */
 export class Millrace<Names extends DiagramNames = DiagramNames> {
   readonly #caller: Caller;
+  readonly #starts: Starts;
+  readonly #closings: Closings;
 
   constructor(options: ClientOptions = {}) {
     this.#caller = new Caller(readSettings(options));
+    this.#starts = new Starts(this.#caller);
+    this.#closings = new Closings(this.#caller);
   }
 
   /** Deploys diagrams, decisions and forms together. The same bytes make no new version. */
@@ -70,7 +76,7 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     body: Naming<Api.StartRequest, 'workflowType', Names['processId']>,
     options?: MutationOptions,
   ): Promise<Api.Started> {
-    return this.#caller.call('startWorkflow', { ...options, body });
+    return this.#starts.send(body, options);
   }
 
   /** Reads the latest run. With `wait`, the answer is held until it closes or the time is up. */
@@ -81,7 +87,7 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
 
   /** Waits until the workflow closes, whichever way: look at `status`. One that is parked has not closed. */
   result(workflowId: string, options: ResultOptions = {}): Promise<Api.Workflow> {
-    return awaitResult(this.#caller, workflowId, options);
+    return awaitResult(this.#caller, this.#closings, workflowId, options);
   }
 
   history(

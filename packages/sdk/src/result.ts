@@ -1,4 +1,5 @@
 import type { Workflow } from '@millrace/api';
+import { HOLD_MS, type Closings } from './closings.ts';
 import { MAX_DELAY_MS, MillraceError, wholeNumber } from './errors.ts';
 import type { Caller, CallOptions } from './http/caller.ts';
 
@@ -7,7 +8,6 @@ export interface ResultOptions extends CallOptions {
   timeoutMs?: number;
 }
 
-const POLL_MS = 30_000;
 /** Lets the answer to the last poll arrive, so that even a time-out of 0 finds an instance that has closed. */
 const GRACE_MS = 1000;
 
@@ -22,7 +22,14 @@ function stillRunning(workflowId: string, timeoutMs: number, last: Workflow | un
   return new MillraceError({ code: 'STILL_RUNNING', detail });
 }
 
-export async function awaitResult(caller: Caller, workflowId: string, options: ResultOptions): Promise<Workflow> {
+const hasEnded = ({ status }: Workflow): boolean => status !== 'running' && status !== 'continued';
+
+export async function awaitResult(
+  caller: Caller,
+  closings: Closings,
+  workflowId: string,
+  options: ResultOptions,
+): Promise<Workflow> {
   const { timeoutMs = Infinity } = options;
   const overdue =
     timeoutMs === Infinity
@@ -33,11 +40,13 @@ export async function awaitResult(caller: Caller, workflowId: string, options: R
   let last: Workflow | undefined;
 
   try {
+    const closed = await closings.wait(workflowId, deadline, signal);
+    if (closed && hasEnded(closed)) return closed;
     do {
-      const holdMs = Math.ceil(Math.min(POLL_MS, deadline - performance.now()));
+      const holdMs = Math.ceil(Math.min(HOLD_MS, deadline - performance.now()));
       const query = holdMs > 0 ? { wait: `${holdMs}ms` } : {};
-      last = await caller.call('getWorkflow', { id: workflowId, query, holdMs: POLL_MS, signal });
-      if (last.status !== 'running' && last.status !== 'continued') return last;
+      last = await caller.call('getWorkflow', { id: workflowId, query, holdMs: HOLD_MS, signal });
+      if (hasEnded(last)) return last;
     } while (performance.now() < deadline);
   } catch (error) {
     if (!overdue?.aborted || error !== overdue.reason) throw error;

@@ -1,13 +1,30 @@
 import pg from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
-import { Sql } from './sql.ts';
+import { Sql, statement, type Statement } from './sql.ts';
 
 // A prepared plan outlives the empty table that it was made on, so plans are held to index look-ups.
-const BEGIN = `
-  BEGIN ISOLATION LEVEL READ COMMITTED;
-  SET LOCAL lock_timeout = '5s'; SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL jit = off;
-  SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off;
-  SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off`;
+const SETTINGS = {
+  lock_timeout: '5s',
+  idle_in_transaction_session_timeout: '30s',
+  jit: 'off',
+  enable_seqscan: 'off',
+  enable_bitmapscan: 'off',
+  enable_sort: 'off',
+  enable_hashjoin: 'off',
+  enable_mergejoin: 'off',
+};
+
+const setLocally = (settings: Record<string, string>): Statement<never> =>
+  statement(
+    `SELECT WHERE ${Object.entries(settings)
+      .map(([name, value]) => `set_config('${name}', '${value}', true) IS NOT NULL`)
+      .join(' AND ')}`,
+  );
+
+const BEGIN = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
+const CONFIGURE = setLocally(SETTINGS);
+// Left to itself, PostgreSQL plans a statement over an array anew each time, which takes longer than running it.
+const CONFIGURE_PIPELINE = setLocally({ ...SETTINGS, plan_cache_mode: 'force_generic_plan' });
 
 const SNAPSHOT = `SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = '30s'; SET LOCAL jit = off`;
 
@@ -18,7 +35,15 @@ const DEADLINE_MS = 15_000;
 const ignore = (): void => undefined;
 
 const sqlOf = async ({ queryRunner }: EntityManager): Promise<Sql> =>
-  new Sql((await queryRunner?.connect()) as pg.ClientBase);
+  new Sql((await queryRunner?.connect()) as pg.Client);
+
+async function commitAfter<Result>(client: pg.Client, sql: Sql, work: (sql: Sql) => Promise<Result>): Promise<Result> {
+  const result = await work(sql).finally(() => sql.end());
+  // After a failed statement, PostgreSQL answers a COMMIT with a rollback and no complaint.
+  const [, { command }] = await Promise.all([sql.finishWrites(), client.query('COMMIT')]);
+  if (command !== 'COMMIT') throw new Error('The transaction was rolled back, because one of its statements failed');
+  return result;
+}
 
 /** PostgreSQL, or the embedded one. Work inside a transaction must never ask for a second connection. */
 export class Database {
@@ -34,28 +59,32 @@ export class Database {
     this.pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
   }
 
-  /** For the write path and other look-ups by key. It resolves only after the commit. */
-  async transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    const client = await this.pool.connect();
-    const sql = new Sql(client);
-    const cutOff = (): void => void client.connection.stream.destroy();
-    const deadline = this.embedded ? undefined : setTimeout(cutOff, DEADLINE_MS);
-    let isBroken = false;
-    try {
-      await client.query(BEGIN);
-      const result = await work(sql).finally(() => sql.end());
-      const { command } = await client.query('COMMIT');
-      // After an error that was swallowed, PostgreSQL answers a COMMIT with a rollback and no complaint.
-      if (command !== 'COMMIT')
-        throw new Error('The transaction was rolled back, because one of its statements failed');
-      return result;
-    } catch (error) {
-      await client.query('ROLLBACK').catch(() => (isBroken = true));
-      throw error;
-    } finally {
-      clearTimeout(deadline);
-      client.release(isBroken);
-    }
+  /** For look-ups and changes by key. It resolves only after the commit. */
+  transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.withClient((client) =>
+      commitAfter(client, new Sql(client), async (sql) => {
+        await Promise.all([sql.run(BEGIN), sql.run(CONFIGURE)]);
+        return work(sql);
+      }),
+    );
+  }
+
+  /**
+   * A transaction in as few round trips as can be, for the write path. It begins along with its first statements, which
+   * must therefore only read, and commits along with its last writes. Each statement keeps its first plan.
+   */
+  pipeline<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.withClient((client) =>
+      commitAfter(client, new Sql(client, true), async (sql) => {
+        const [, , result] = await Promise.all([sql.run(BEGIN), sql.run(CONFIGURE_PIPELINE), work(sql)]);
+        return result;
+      }),
+    );
+  }
+
+  /** One statement that needs no transaction around it. */
+  alone<Row>(what: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
+    return this.withClient((client) => new Sql(client).run(what, ...values));
   }
 
   /** For searches, on connections of their own. Every statement sees the database as the first one did. */
@@ -77,5 +106,21 @@ export class Database {
   async close(): Promise<void> {
     await Promise.all([this.pool.end(), this.orm.destroy()]);
     await this.embedded?.close();
+  }
+
+  private async withClient<Result>(use: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    const cutOff = (): void => void client.connection.stream.destroy();
+    const deadline = this.embedded ? undefined : setTimeout(cutOff, DEADLINE_MS);
+    let isBroken = false;
+    try {
+      return await use(client);
+    } catch (error) {
+      await client.query('ROLLBACK').catch(() => (isBroken = true));
+      throw error;
+    } finally {
+      clearTimeout(deadline);
+      client.release(isBroken);
+    }
   }
 }

@@ -15,8 +15,14 @@ export function statement<Row = never>(text: string): Statement<Row> {
 /** One open transaction. Statements that are started together travel together, and run in the order of starting. */
 export class Sql {
   private failure: unknown;
+  private isGathering = false;
+  private lastWrite: Promise<unknown> | undefined;
 
-  constructor(private client: pg.ClientBase | undefined) {}
+  /** With `defersWrites`, its owner must see to `finishWrites`. */
+  constructor(
+    private client: pg.Client | undefined,
+    private readonly defersWrites = false,
+  ) {}
 
   /** A statement has failed, so the transaction can only be rolled back. */
   get hasFailed(): boolean {
@@ -30,6 +36,8 @@ export class Sql {
 
   async run<Row>({ name, text }: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
     if (!this.client) throw new Error('The transaction has ended');
+    if (this.hasFailed) throw this.failure;
+    this.gather(this.client);
     try {
       return (await this.client.query({ name, text, values })).rows as Row[];
     } catch (error) {
@@ -39,9 +47,38 @@ export class Sql {
     }
   }
 
+  /** For a statement whose answer is of no use. In a pipeline it is not waited for: if it fails, all that follows does. */
+  write(what: Statement<never>, ...values: unknown[]): Promise<unknown> {
+    const done = this.run(what, ...values);
+    if (!this.defersWrites || !this.client) return done;
+    this.lastWrite = done.catch(() => undefined);
+    return Promise.resolve();
+  }
+
+  /** Rejects with the first failure of any statement. */
+  async finishWrites(): Promise<void> {
+    await this.lastWrite;
+    if (this.hasFailed) throw this.failure;
+  }
+
   /** For a statement about a list, which is not worth sending when the list is empty. */
   async runFor<Row>(list: readonly unknown[], what: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
     return list.length === 0 ? [] : this.run(what, ...values);
+  }
+
+  async writeFor(list: readonly unknown[], what: Statement<never>, ...values: unknown[]): Promise<void> {
+    if (list.length > 0) await this.write(what, ...values);
+  }
+
+  /** Whatever is started before the program next waits goes out in one system call. */
+  private gather({ connection: { stream } }: pg.Client): void {
+    if (this.isGathering) return;
+    this.isGathering = true;
+    stream.cork();
+    process.nextTick(() => {
+      this.isGathering = false;
+      stream.uncork();
+    });
   }
 }
 

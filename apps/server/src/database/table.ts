@@ -28,7 +28,7 @@ export class Insert<Of extends Columns> {
         rows.map((row) => row[name] ?? null),
       ),
     );
-    await sql.run(this.statement, partition, ...arrays);
+    await sql.write(this.statement, partition, ...arrays);
   }
 }
 

@@ -33,7 +33,7 @@ export class BatchDeltas {
     return [...this.namespaces].map(([namespaceId, sums]) => {
       const entries = sums.entries();
       const column = <Name extends keyof Entry>(name: Name): Entry[Name][] => entries.map((entry) => entry[name]);
-      return sql.run(
+      return sql.write(
         APPEND,
         partition,
         namespaceId,

@@ -3,7 +3,7 @@ import { binaryArray } from '../database/arrays.ts';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { deleteByKeys } from '../database/table.ts';
-import { Batcher, type Entry } from '../support/batcher.ts';
+import { Batcher, InOrder, type Entry } from '../support/batcher.ts';
 import { toRfc3339 } from '../time/clock.ts';
 
 export interface FollowUpRow {
@@ -45,8 +45,9 @@ const MAX_BATCH = 200;
 /** Reads and removes follow-ups, many lanes to a transaction. */
 @Injectable()
 export class Lanes {
-  private readonly batcher = new Batcher<Step, FollowUpRow | undefined>(MAX_BATCH, (partition, entries) =>
-    this.step(partition, entries),
+  private readonly batcher = new Batcher<Step, FollowUpRow | undefined>(
+    () => new InOrder(MAX_BATCH),
+    (partition, entries) => this.step(partition, entries),
   );
 
   constructor(private readonly database: Database) {}

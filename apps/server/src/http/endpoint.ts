@@ -69,6 +69,16 @@ function hangUpOf({ raw }: FastifyReply): AbortSignal {
   return controller.signal;
 }
 
+export function receiptOf(
+  { namespace, principal, id }: Pick<Call<RouteName>, 'namespace' | 'principal' | 'id'>,
+  { path }: Route,
+  key: string,
+  content: unknown,
+): Receipt {
+  // One person must never be given the stored answer to another.
+  return receiptForRequest([namespace.id, path, id, ...(principal.person ? [principal.id] : [])], key, content);
+}
+
 function callOf(context: ExecutionContext): Call<RouteName> {
   const [request, reply] = context.getArgs<[FastifyRequest<{ Params: { id?: string } }>, FastifyReply]>();
   const route = must(request.routeOptions.config.route, 'route');
@@ -80,10 +90,9 @@ function callOf(context: ExecutionContext): Call<RouteName> {
   for (const value of Object.values(query ?? {})) if (typeof value === 'string') checkText(value, 'The query');
   const key = route.idempotent ? request.headers['idempotency-key'] : undefined;
   const upload = route.stream === 'upload' ? ((request.body as Buffer | undefined) ?? Buffer.alloc(0)) : undefined;
-  // One person must never be given the stored answer to another.
-  const scope = [namespace.id, route.path, id, ...(principal.person ? [principal.id] : [])];
   const content = (): unknown => (upload ? [query, checksumOf(upload).toString('hex')] : body);
-  const receipt = key === undefined ? undefined : receiptForRequest(scope, String(key), content());
+  const receipt =
+    key === undefined ? undefined : receiptOf({ namespace, principal, id }, route, String(key), content());
   const hangUp = (): AbortSignal => hangUpOf(reply);
   return { namespace, principal, id, body, query, upload, receipt, recheck, hangUp } as Call<RouteName>;
 }

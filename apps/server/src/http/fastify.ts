@@ -6,7 +6,8 @@ import { Gate } from '../access/gate.ts';
 import { Limits } from '../limits.ts';
 import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
-import { ApiError } from './api-error.ts';
+import { Writer } from '../write-path/writer.ts';
+import { ApiError, overloaded } from './api-error.ts';
 import { parseJsonBody } from './json-body.ts';
 import { readUpload } from './multipart.ts';
 import { bodyLimitOf, ProblemFilter, sendProblem } from './problems.ts';
@@ -26,7 +27,13 @@ export function createAdapter({ bodyBytes }: Limits, { trustedProxies }: AccessC
   });
 }
 
-async function admit(gate: Gate, shutdown: Shutdown, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+interface Door {
+  gate: Gate;
+  shutdown: Shutdown;
+  writer: Writer;
+}
+
+async function admit({ gate, shutdown, writer }: Door, request: FastifyRequest, reply: FastifyReply): Promise<void> {
   const { config, url } = request.routeOptions;
   if (config.open) return;
   // A path that leads nowhere is answered at once, without reading its body.
@@ -34,13 +41,16 @@ async function admit(gate: Gate, shutdown: Shutdown, request: FastifyRequest, re
   if (shutdown.signal.aborted) throw new ApiError(503, 'SHUTTING_DOWN', 'This server is stopping. Try again shortly.');
   const { namespace } = request.params as { namespace?: string };
   request.access = await gate.admit(must(config.route, `rule of access for ${url}`), request, namespace);
+  // Before the body is read, so that refusing costs next to nothing.
+  if (config.route?.startsWork && writer.isBehindWithStarts(request.access.namespace)) throw overloaded();
   // What a person was shown must not stay in the browser for whoever uses it next.
   if (request.access.principal.person || config.route?.caller) reply.header('cache-control', 'no-store');
 }
 
 export async function configureHttp(app: NestFastifyApplication): Promise<void> {
   const fastify: FastifyInstance = app.getHttpAdapter().getInstance();
-  const [limits, gate, shutdown] = [app.get(Limits), app.get(Gate), app.get(Shutdown)];
+  const limits = app.get(Limits);
+  const door = { gate: app.get(Gate), shutdown: app.get(Shutdown), writer: app.get(Writer) };
 
   app.useGlobalFilters(new ProblemFilter());
   fastify.decorateRequest('access', null);
@@ -48,7 +58,7 @@ export async function configureHttp(app: NestFastifyApplication): Promise<void> 
     options.bodyLimit = limits[bodyLimitOf(options.config?.route)];
   });
   // A hook rather than a guard, so that no body is read before its sender is known.
-  fastify.addHook('onRequest', (request, reply) => admit(gate, shutdown, request, reply));
+  fastify.addHook('onRequest', (request, reply) => admit(door, request, reply));
 
   // Whatever is not an upload is JSON, so that `curl -d` works without a header.
   fastify.removeAllContentTypeParsers();

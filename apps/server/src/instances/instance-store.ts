@@ -2,7 +2,7 @@ import type { InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { binaryArray } from '../database/arrays.ts';
-import { statement, type Sql } from '../database/sql.ts';
+import { statement, type Sql, type Statement } from '../database/sql.ts';
 import { must } from '../support/collections.ts';
 import { HISTORY_BETWEEN } from './history.ts';
 import { InstanceCopy, StaleCopy } from './instance-copy.ts';
@@ -17,11 +17,18 @@ interface InstanceRow {
   state: Buffer | null;
 }
 
-/** $3 names the states that the node has already. */
-const LOAD = statement<InstanceRow>(`
-  SELECT key, namespace_id, workflow_id, version, history_bytes, state_version,
-    CASE WHEN key || '@' || state_version <> ALL($3::text[]) THEN state END AS state
-  FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])`);
+/** $3 has the versions of the states that the node has already. */
+const loading = (lock: string): Statement<InstanceRow> =>
+  statement(`
+    SELECT found.* FROM unnest($2::bigint[], $3::integer[]) wanted (key, known), LATERAL (
+      SELECT key, namespace_id, workflow_id, version, history_bytes, state_version,
+        CASE WHEN state_version <> wanted.known THEN state END AS state
+      FROM instance WHERE partition = $1 AND key = wanted.key LIMIT 1 ${lock}
+    ) found`);
+
+const LOAD = loading('');
+/** It waits for no one, so a node that stalls with an instance locked holds up only that instance. */
+const LOCK = loading('FOR NO KEY UPDATE SKIP LOCKED');
 
 const RELOADS = 5;
 
@@ -36,18 +43,21 @@ export class InstanceStore {
   });
 
   load(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
-    return this.loadBeyond(sql, partition, keys, new Map());
+    return this.loadBeyond(sql, LOAD, partition, keys, new Map());
   }
 
-  /** As `load`, but starts from the copies that were kept. They are the caller's until it has them kept again. */
-  take(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
+  /**
+   * As `load`, but starts from the copies that were kept. They are the caller's until it has them kept again. With
+   * `lock`, it leaves out the instances that another transaction holds.
+   */
+  take(sql: Sql, partition: number, keys: string[], lock: boolean): Promise<Map<string, InstanceCopy>> {
     const kept = new Map<string, InstanceCopy>();
     for (const key of keys) {
       const copy = this.large.get(key);
       if (copy) kept.set(key, copy);
       this.large.delete(key);
     }
-    return this.loadBeyond(sql, partition, keys, kept);
+    return this.loadBeyond(sql, lock ? LOCK : LOAD, partition, keys, kept);
   }
 
   /** For a copy that holds nothing but what is committed. */
@@ -69,13 +79,17 @@ export class InstanceStore {
 
   private async loadBeyond(
     sql: Sql,
+    how: Statement<InstanceRow>,
     partition: number,
     keys: string[],
     kept: Map<string, InstanceCopy>,
   ): Promise<Map<string, InstanceCopy>> {
-    const known = [...kept.values()].map(({ key, snapshot }) => `${key}@${snapshot?.version}`);
+    const known = binaryArray(
+      'integer',
+      keys.map((key) => kept.get(key)?.snapshot?.version ?? 0),
+    );
     const copies = new Map<string, InstanceCopy>();
-    for (const row of await sql.runFor(keys, LOAD, partition, binaryArray('bigint', keys), known)) {
+    for (const row of await sql.runFor(keys, how, partition, binaryArray('bigint', keys), known)) {
       const { key, version, state } = row;
       const copy = state
         ? new InstanceCopy(key, partition, row.namespace_id, row.workflow_id, {

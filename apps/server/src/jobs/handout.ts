@@ -32,15 +32,19 @@ const MAX_JOBS_PER_LOOK = 1000;
 /** A job whose instance cannot be read is leased to no one, so that it does not block the jobs behind it. */
 const SET_ASIDE = { worker: 'none: the instance could not be read', leaseMs: 60_000 };
 
+const refillsFirst = (one: Poll, other: Poll): number => Number(other.isRefill) - Number(one.isRefill);
+
 const newSecret = (): string => `${randomBytes(12).toString('base64url')}.`;
 
 /** Leases jobs to the waiting polls in a batch's transaction, so a worker gets a job in the commit that creates it. */
 export class Handout {
   firstExpiry = Infinity;
-  /** It locked jobs that it did not hand out, so another node may have passed them over. */
-  hasLeftovers = false;
+  /** The kinds of jobs that it locked and did not hand out, so that another transaction may have passed them over. */
+  readonly leftovers: JobKind[] = [];
   private readonly given = new Map<Poll, LeasedJob[]>();
   private readonly looks: Look[] = [];
+  private offered: JobKind[] = [];
+  private lookedAt = 0;
 
   constructor(
     private readonly partition: number,
@@ -50,8 +54,11 @@ export class Handout {
   ) {}
 
   async prepare(sql: Sql, batch: Batch, offered: JobKind[]): Promise<void> {
-    for (const group of this.polls.takeDue(this.partition, offered)) {
-      this.looks.push({ group, polls: [...group.polls], sawAll: false, easesAt: Infinity });
+    const due = this.polls.takeDue(this.partition, offered);
+    this.offered = offered;
+    this.lookedAt = this.polls.looks;
+    for (const group of due) {
+      this.looks.push({ group, polls: [...group.polls].sort(refillsFirst), sawAll: false, easesAt: Infinity });
     }
     for (const look of this.looks) await this.serve(sql, batch, look);
   }
@@ -67,6 +74,7 @@ export class Handout {
       if (!sawAll) this.polls.markDue(group, this.partition);
       else for (const poll of polls) if (poll.unseen.delete(this.partition)) this.polls.review(poll);
     }
+    if (this.polls.looks > this.lookedAt) this.polls.lookAgainFor(this.partition, [...this.offered, ...this.leftovers]);
   }
 
   /** If the commit went through after all, the leases run out. */
@@ -81,7 +89,7 @@ export class Handout {
   }
 
   private async serve(sql: Sql, batch: Batch, look: Look): Promise<void> {
-    const { namespace, fetchVariables } = look.group;
+    const { name, namespace, taskQueue, types, fetchVariables } = look.group;
     const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
     const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
     const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit);
@@ -116,7 +124,9 @@ export class Handout {
     ]);
     look.easesAt = await claim.settle(sql, this.clock.now(), handedOut);
     look.sawAll = !claim.wasHindered && candidates.length < limit && handedOut.length === candidates.length;
-    this.hasLeftovers ||= claim.wasHindered || (candidates.length > 0 && !look.sawAll);
+    this.polls.backlogs.note(this.partition, name, candidates.length === limit);
+    if (claim.wasHindered || (candidates.length > 0 && !look.sawAll))
+      this.leftovers.push(...types.map((type) => ({ namespaceId: namespace.id, taskQueue, type })));
   }
 
   /** Gives the polls what they want, the longest waiting first, and reserves them. */
@@ -145,6 +155,6 @@ export class Handout {
   private async lease(sql: Sql, now: number, keys: string[], secret: string, terms: typeof SET_ASIDE): Promise<void> {
     if (keys.length === 0) return;
     this.firstExpiry = Math.min(this.firstExpiry, now + terms.leaseMs);
-    await sql.run(LEASE, this.partition, binaryArray('bigint', keys), secret, terms.worker, now, terms.leaseMs);
+    await sql.write(LEASE, this.partition, binaryArray('bigint', keys), secret, terms.worker, now, terms.leaseMs);
   }
 }

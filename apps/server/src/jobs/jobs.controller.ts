@@ -1,9 +1,12 @@
-import type { ResponseOf } from '@millrace/api';
+import type { ActivateRequest, LeasedJob, ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, type Call } from '../http/endpoint.ts';
-import { problemOf } from '../http/problems.ts';
+import { eachAlone } from '../http/several.ts';
 import { JobsService } from './jobs.service.ts';
 import { shareLargeValues } from './large-values.ts';
+
+const sentAs = ({ shareValues }: ActivateRequest, jobs: LeasedJob[]): ResponseOf<'activateJobs'> =>
+  shareValues ? shareLargeValues(jobs) : { jobs };
 
 @Controller()
 export class JobsController {
@@ -11,8 +14,7 @@ export class JobsController {
 
   @Endpoint('activateJobs')
   async activate(@Input() call: Call<'activateJobs'>): Promise<ResponseOf<'activateJobs'>> {
-    const { jobs } = await this.jobs.activate(call);
-    return call.body.shareValues ? shareLargeValues(jobs) : { jobs };
+    return sentAs(call.body, await this.jobs.activate(call));
   }
 
   @Endpoint('completeJob')
@@ -22,15 +24,14 @@ export class JobsController {
 
   @Endpoint('completeJobs')
   async completeMany(@Input() call: Call<'completeJobs'>): Promise<ResponseOf<'completeJobs'>> {
-    const results = call.body.jobs.map(async ({ key, leaseToken, variables }) => {
-      try {
+    const { jobs: completions, next } = call.body;
+    const [results, jobs] = await this.jobs.withNextJobs(call, () =>
+      eachAlone(completions, 'Completing one of several jobs', async ({ key, leaseToken, variables }) => {
         await this.complete({ ...call, id: key, body: { leaseToken, variables: variables ?? {} } });
         return { status: 200 } as const;
-      } catch (error) {
-        return problemOf(error, 'Completing one of several jobs').document;
-      }
-    });
-    return { results: await Promise.all(results) };
+      }),
+    );
+    return next ? { results, ...sentAs(next, jobs) } : { results };
   }
 
   @Endpoint('failJob')

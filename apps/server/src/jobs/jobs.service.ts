@@ -1,4 +1,4 @@
-import type { LeasedJob, OpenJob, Page, ResponseOf } from '@millrace/api';
+import type { ActivateRequest, LeasedJob, OpenJob, Page, ResponseOf } from '@millrace/api';
 import type { JobWait } from '@millrace/engine';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
@@ -10,7 +10,7 @@ import { WaitSearch } from '../instances/wait-search.ts';
 import { Limits, limitVariable } from '../limits.ts';
 import { Roster } from '../queues/roster.ts';
 import { encode } from '../storage/codec.ts';
-import { splitKey } from '../storage/keys.ts';
+import { isKey, splitKey } from '../storage/keys.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
@@ -21,7 +21,7 @@ import { ENGINE, type JobAnswer } from '../write-path/orders.ts';
 import { keyInPath, requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
 import { jobView } from './job-view.ts';
-import { Polls } from './polls.ts';
+import { Polls, type PollRequest } from './polls.ts';
 
 const RENEW = statement<{ lease_until: Date }>(`
   UPDATE job SET lease_until = to_timestamp(($5::bigint + lease_ms) / 1000.0), checkpoint = coalesce($6, checkpoint)
@@ -67,25 +67,26 @@ export class JobsService implements OnApplicationBootstrap {
     );
   }
 
-  async activate(call: Call<'activateJobs'>): Promise<{ jobs: LeasedJob[] }> {
-    const { types, worker, buildId, max = 1, lease, wait, taskQueue = 'default', fetchVariables } = call.body;
-    const now = this.clock.now();
-    const leaseMs = lease === undefined ? this.limits.defaultLeaseMs : readDuration('lease', lease, now);
-    if (leaseMs < 1 || leaseMs > MAX_LEASE_MS) {
-      throw invalid(
-        'INVALID_REQUEST',
-        'lease: it must be from 1ms to 100 years. Give the time between two heartbeats, tripled.',
-      );
-    }
-    const waitMs = readWait(wait, now, this.limits);
-    const hangUp = call.hangUp();
-    const { namespace } = call;
-    const jobs = await this.roster.during({ namespaceId: namespace.id, name: worker, buildId, taskQueue, types }, () =>
-      this.polls.wait({ namespace, taskQueue, types, fetchVariables, worker, max, leaseMs, waitMs, hangUp }),
-    );
-    if (!hangUp.aborted) return { jobs };
-    await this.giveBack(namespace, jobs);
-    return { jobs: [] };
+  activate(call: Call<'activateJobs'>): Promise<LeasedJob[]> {
+    return this.poll(this.readPoll(call, call.body, false));
+  }
+
+  /** The jobs that `next` asks for are looked for in the transaction that `complete` has put its results into. */
+  async withNextJobs<Results>(
+    call: Call<'completeJobs'>,
+    complete: () => Promise<Results>,
+  ): Promise<[Results, LeasedJob[]]> {
+    const { namespace, body } = call;
+    if (!body.next) return [await complete(), []];
+    const request = this.readPoll(call, body.next, true);
+    const key = body.jobs[0]?.key ?? '';
+    const partition = namespace.partitions.find((own) => isKey(key) && own === splitKey(key).partition);
+    const results = complete();
+    let polled: Promise<LeasedJob[]> | undefined;
+    // The results must be answered whatever becomes of the poll.
+    const poll = (): void => void (polled ??= this.poll(request).catch(() => []));
+    await (partition === undefined ? poll() : this.writer.beforeHandOut(partition, poll).catch(() => undefined));
+    return [await results, (await polled) ?? []];
   }
 
   answer(call: Call<'completeJob' | 'failJob' | 'throwFromJob'>, answer: JobAnswer): Promise<Record<string, never>> {
@@ -147,6 +148,44 @@ export class JobsService implements OnApplicationBootstrap {
         createdAt: toRfc3339(wait.since),
       }),
     );
+  }
+
+  private readPoll(
+    { namespace, hangUp }: Pick<Call<'activateJobs'>, 'namespace' | 'hangUp'>,
+    { types, worker, buildId, max = 1, lease, wait, taskQueue = 'default', fetchVariables }: ActivateRequest,
+    isRefill: boolean,
+  ): PollRequest {
+    const now = this.clock.now();
+    const leaseMs = lease === undefined ? this.limits.defaultLeaseMs : readDuration('lease', lease, now);
+    if (leaseMs < 1 || leaseMs > MAX_LEASE_MS) {
+      throw invalid(
+        'INVALID_REQUEST',
+        'lease: it must be from 1ms to 100 years. Give the time between two heartbeats, tripled.',
+      );
+    }
+    const waitMs = readWait(wait, now, this.limits);
+    return {
+      namespace,
+      taskQueue,
+      types,
+      fetchVariables,
+      worker,
+      buildId,
+      max,
+      leaseMs,
+      waitMs,
+      isRefill,
+      hangUp: hangUp(),
+    };
+  }
+
+  private async poll(request: PollRequest): Promise<LeasedJob[]> {
+    const { namespace, worker: name, buildId, taskQueue, types, hangUp } = request;
+    const poller = { namespaceId: namespace.id, name, buildId, taskQueue, types };
+    const jobs = await this.roster.during(poller, () => this.polls.wait(request));
+    if (!hangUp.aborted) return jobs;
+    await this.giveBack(namespace, jobs);
+    return [];
   }
 
   /** No answer can reach the worker any more, so these attempts are not counted. */

@@ -4,6 +4,7 @@ import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import type { JobKind } from '../write-path/commits.ts';
+import { Backlogs } from './backlogs.ts';
 
 export interface PollRequest {
   namespace: Namespace;
@@ -11,10 +12,13 @@ export interface PollRequest {
   types: string[];
   fetchVariables: string[] | undefined;
   worker: string;
+  buildId: string | undefined;
   max: number;
   leaseMs: number;
   waitMs: number;
   hangUp: AbortSignal;
+  /** It came with completions, and goes before the others: it takes the place of those jobs, and cannot wait. */
+  isRefill: boolean;
 }
 
 export interface Poll extends PollRequest {
@@ -30,6 +34,7 @@ export interface Poll extends PollRequest {
 
 /** Polls that ask for the same jobs, and can be served by one look. */
 export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' | 'types' | 'fetchVariables'> {
+  name: string;
   /** Oldest first. */
   polls: Set<Poll>;
   /** The partitions that may hold jobs for it. */
@@ -43,9 +48,15 @@ const MAX_ALARM_MS = 60_000;
 
 const waitingSince = ({ polls: [oldest] }: PollGroup): number => oldest?.arrivedAt ?? 0;
 
+const wantsAny = ({ namespace, taskQueue, types }: PollGroup, kinds: JobKind[]): boolean =>
+  kinds.some((job) => job.namespaceId === namespace.id && job.taskQueue === taskQueue && types.includes(job.type));
+
 /** The workers that wait on this node. `due` asks the write path to look for their jobs in its next commit. */
 @Injectable()
 export class Polls extends EventEmitter<{ due: [partition: number] }> {
+  readonly backlogs = new Backlogs();
+  /** Counts the calls of `takeDue`, so that a transaction can tell whether another has looked beside it. */
+  looks = 0;
   private readonly groups = new Map<string, PollGroup>();
 
   constructor(private readonly shutdown: Shutdown) {
@@ -64,6 +75,7 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     const types = [...new Set(request.types)].sort();
     const name = JSON.stringify([namespace.id, taskQueue, types, fetchVariables]);
     const group = this.groups.get(name) ?? {
+      name,
       namespace,
       taskQueue,
       types,
@@ -129,19 +141,23 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     }
   }
 
+  /** For a commit that another transaction of this node could not see when it looked for jobs of these kinds. */
+  lookAgainFor(partition: number, kinds: JobKind[]): void {
+    for (const group of this.groups.values()) if (wantsAny(group, kinds)) this.markDue(group, partition);
+  }
+
+  isAnyDue(partition: number): boolean {
+    return [...this.groups.values()].some(({ due }) => due.has(partition));
+  }
+
   /**
    * The groups to look for in this partition, given the jobs that its transaction has just put on offer. They come by
    * namespace, as locks must be taken, and then the longest waiting first, so that groups under one limit take turns.
    */
   takeDue(partition: number, offered: JobKind[]): PollGroup[] {
+    this.looks++;
     return [...this.groups.values()]
-      .filter(
-        ({ due, namespace, taskQueue, types }) =>
-          due.delete(partition) ||
-          offered.some(
-            (job) => job.namespaceId === namespace.id && job.taskQueue === taskQueue && types.includes(job.type),
-          ),
-      )
+      .filter((group) => group.due.delete(partition) || wantsAny(group, offered))
       .sort((one, other) => one.namespace.id - other.namespace.id || waitingSince(one) - waitingSince(other));
   }
 

@@ -8,7 +8,7 @@ import { Limits } from '../limits.ts';
 import { holdBackRepeats } from '../receipts/receipt-book.ts';
 import { valueOf } from '../receipts/receipt.ts';
 import { KeySource } from '../storage/key-source.ts';
-import { Batcher, type Entry } from '../support/batcher.ts';
+import { Batcher, InOrder, type Entry } from '../support/batcher.ts';
 import { must } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
@@ -20,8 +20,9 @@ import { Sorting, type Sorted } from './sorting.ts';
 @Injectable()
 export class PostOffice {
   /** No larger than the window, so every message of a batch can find a subscription of its own. */
-  private readonly batcher = new Batcher<Posting, Sorted>(ROUTING_WINDOW, (partition, entries) =>
-    this.commit(partition, entries),
+  private readonly batcher = new Batcher<Posting, Sorted>(
+    () => new InOrder(ROUTING_WINDOW),
+    (partition, entries) => this.commit(partition, entries),
   );
 
   constructor(

@@ -89,8 +89,8 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
       this.jobs.add(partition);
       sending.runWithin(GATHER_MS);
     });
-    this.commits.on('closed', (names) => {
-      this.closed.push(...names);
+    this.commits.on('closed', (closings) => {
+      for (const { name } of closings) this.closed.push(name);
       sending.runWithin(GATHER_MS);
     });
     this.commits.on('inbox', (news) => {
@@ -124,7 +124,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
     this.inbox = [];
     this.cockpit = [];
     const payloads = hints.map((one) => JSON.stringify(one));
-    await this.database.transaction((sql) => sql.run(NOTIFY, payloads));
+    await this.database.alone(NOTIFY, payloads);
   }
 
   private async listen(): Promise<void> {
@@ -150,7 +150,7 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
   private receive(hint: Hint | undefined): void {
     if (!hint || hint.from === this.node) return;
     for (const partition of hint.jobs) this.polls.lookAgain(partition);
-    this.closings.wake(hint.closed);
+    this.closings.wake(hint.closed.map((name) => ({ name })));
     this.watchers.tell(hint.inbox ?? []);
     this.watchers.tellCockpits(hint.cockpit ?? []);
   }

@@ -57,7 +57,7 @@ export class AttributeWrites {
     if (rows.length + gone.length === 0) return;
     const [keys, names] = [gone.map(({ key }) => key), gone.map(({ key, name }) => `${key} ${name}`)];
     await Promise.all([
-      sql.runFor(gone, REMOVE, partition, binaryArray('bigint', keys), names),
+      sql.writeFor(gone, REMOVE, partition, binaryArray('bigint', keys), names),
       PUT.run(sql, partition, rows),
     ]);
   }

@@ -15,37 +15,100 @@ export type BatchWork<Item, Result> = (
   entries: Entry<Item, Result>[],
 ) => Promise<Entry<Item, Result>[]>;
 
+/** Chooses which of the waiting entries make the next batch. */
+export interface Queue<Queued> {
+  readonly size: number;
+  /** Whether a batch should begin beside so many that are at work. */
+  isReady(atWork: number): boolean;
+  push(entry: Queued): void;
+  take(): Queued[];
+  /** A batch is over. Those in `again` go back to the front. */
+  finish(taken: Queued[], again: Queued[]): void;
+}
+
+/** First come, first served, and one batch at a time. */
+export class InOrder<Queued> implements Queue<Queued> {
+  private readonly entries: Queued[] = [];
+
+  constructor(private readonly maxBatch: number) {}
+
+  get size(): number {
+    return this.entries.length;
+  }
+
+  isReady(atWork: number): boolean {
+    return atWork === 0 && this.size > 0;
+  }
+
+  push(entry: Queued): void {
+    this.entries.push(entry);
+  }
+
+  take(): Queued[] {
+    return this.entries.splice(0, this.maxBatch);
+  }
+
+  finish(_taken: Queued[], again: Queued[]): void {
+    this.entries.unshift(...again);
+  }
+}
+
+interface Line<Kind> {
+  queue: Kind;
+  atWork: number;
+  isAboutToTake: boolean;
+}
+
 const RACES_PER_BATCH = 4;
 
 /** A queue for each partition. A batch is whatever arrived while the one before it was at work. */
-export class Batcher<Item, Result> {
-  private readonly queues = new Map<number, Entry<Item, Result>[]>();
+export class Batcher<Item, Result, Kind extends Queue<Entry<Item, Result>> = Queue<Entry<Item, Result>>> {
+  private readonly lines = new Map<number, Line<Kind>>();
 
   constructor(
-    private readonly maxSize: number,
+    private readonly newQueue: (partition: number) => Kind,
     private readonly work: BatchWork<Item, Result>,
   ) {}
 
+  queueOf(partition: number): Kind {
+    return this.lineOf(partition).queue;
+  }
+
   waiting(partition: number): number {
-    return this.queues.get(partition)?.length ?? 0;
+    return this.queueOf(partition).size;
   }
 
   submit(partition: number, item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const queue = this.queues.get(partition);
-      if (queue) queue.push({ item, resolve, reject });
-      else void this.drain(partition, [{ item, resolve, reject }]);
+      const line = this.lineOf(partition);
+      line.queue.push({ item, resolve, reject });
+      this.consider(partition, line);
     });
   }
 
-  private async drain(partition: number, queue: Entry<Item, Result>[]): Promise<void> {
-    this.queues.set(partition, queue);
-    while (queue.length > 0) {
-      // Lets in the requests that have already arrived.
-      await new Promise(setImmediate);
-      queue.unshift(...(await this.isolate(partition, queue.splice(0, this.maxSize))));
-    }
-    this.queues.delete(partition);
+  private lineOf(partition: number): Line<Kind> {
+    let line = this.lines.get(partition);
+    if (!line) this.lines.set(partition, (line = { queue: this.newQueue(partition), atWork: 0, isAboutToTake: false }));
+    return line;
+  }
+
+  private consider(partition: number, line: Line<Kind>): void {
+    if (line.isAboutToTake || !line.queue.isReady(line.atWork)) return;
+    line.isAboutToTake = true;
+    // Lets in the requests that have already arrived.
+    setImmediate(() => void this.runBatch(partition, line));
+  }
+
+  private async runBatch(partition: number, line: Line<Kind>): Promise<void> {
+    line.isAboutToTake = false;
+    const taken = line.queue.take();
+    // All must wait for a batch that is at work, whose end brings us here again.
+    if (taken.length === 0) return;
+    line.atWork++;
+    this.consider(partition, line);
+    line.queue.finish(taken, await this.isolate(partition, taken));
+    line.atWork--;
+    this.consider(partition, line);
   }
 
   /** Halves a batch that fails until the entry at fault stands alone, so that it never takes its neighbours with it. */

@@ -1,48 +1,51 @@
 import { Injectable } from '@nestjs/common';
 import { Shutdown } from '../support/shutdown.ts';
-import { Commits } from '../write-path/commits.ts';
+import { Commits, type Closing } from '../write-path/commits.ts';
 
 export interface Watch {
-  /** Resolves when the workflow may have closed since the last call, or after `ms`, or when no one waits any more. */
-  next(ms: number): Promise<void>;
+  /** Resolves with what may have closed since the last call: as soon as there is any, after `ms`, or when no one waits. */
+  next(ms: number): Promise<Map<string, Closing>>;
   stop(): void;
 }
 
 /** Wakes the requests that wait for a workflow to close. */
 @Injectable()
 export class Closings {
-  private readonly watchers = new Map<string, Set<() => void>>();
+  /** By `workflowName`. */
+  private readonly watchers = new Map<string, Set<(closing: Closing) => void>>();
 
   constructor(commits: Commits, shutdown: Shutdown) {
-    commits.on('closed', (names) => this.wake(names));
-    shutdown.signal.addEventListener('abort', () => this.wake([...this.watchers.keys()]));
+    commits.on('closed', (closings) => this.wake(closings));
+    shutdown.signal.addEventListener('abort', () => this.wake([...this.watchers.keys()].map((name) => ({ name }))));
   }
 
-  /** By `workflowName`. */
-  wake(names: string[]): void {
-    for (const name of names) for (const wake of this.watchers.get(name) ?? []) wake();
+  wake(closings: Closing[]): void {
+    for (const closing of closings) for (const wake of this.watchers.get(closing.name) ?? []) wake(closing);
   }
 
-  watch(name: string, hangUp: AbortSignal): Watch {
-    let wasWoken = false;
+  watch(names: string[], hangUp: AbortSignal): Watch {
+    let news = new Map<string, Closing>();
     let resume: (() => void) | undefined;
-    const wake = (): void => {
-      wasWoken = true;
+    const wake = (closing: Closing): void => {
+      news.set(closing.name, closing);
       resume?.();
     };
-    const watchers = this.watchers.get(name) ?? new Set();
-    this.watchers.set(name, watchers.add(wake));
-    hangUp.addEventListener('abort', wake);
+    for (const name of names) this.watchers.set(name, (this.watchers.get(name) ?? new Set()).add(wake));
+    hangUp.addEventListener('abort', () => wake({ name: '' }));
     return {
       next: async (ms) => {
         let timer: NodeJS.Timeout | undefined;
-        if (!wasWoken) await new Promise<void>((resolve) => (timer = setTimeout((resume = resolve), ms)));
+        if (news.size === 0) await new Promise<void>((resolve) => (timer = setTimeout((resume = resolve), ms)));
         clearTimeout(timer);
-        wasWoken = false;
+        const told = news;
+        news = new Map();
+        return told;
       },
       stop: () => {
-        watchers.delete(wake);
-        if (watchers.size === 0) this.watchers.delete(name);
+        for (const name of names) {
+          const watchers = this.watchers.get(name);
+          if (watchers?.delete(wake) && watchers.size === 0) this.watchers.delete(name);
+        }
       },
     };
   }

@@ -1,19 +1,40 @@
-import type { ResponseOf } from '@millrace/api';
+import { routes, type ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
-import { Endpoint, Input, type Call } from '../http/endpoint.ts';
+import { Endpoint, Input, receiptOf, type Call } from '../http/endpoint.ts';
+import { eachAlone } from '../http/several.ts';
 import { HistoryReader } from './history-reader.ts';
+import { Results } from './results.ts';
 import { WorkflowsService } from './workflows.service.ts';
 
 @Controller()
 export class WorkflowsController {
   constructor(
     private readonly workflows: WorkflowsService,
+    private readonly results: Results,
     private readonly histories: HistoryReader,
   ) {}
 
   @Endpoint('startWorkflow')
   start(@Input() call: Call<'startWorkflow'>): Promise<ResponseOf<'startWorkflow'>> {
     return this.workflows.start(call);
+  }
+
+  @Endpoint('startWorkflows')
+  async startMany(@Input() call: Call<'startWorkflows'>): Promise<ResponseOf<'startWorkflows'>> {
+    const results = eachAlone(
+      call.body.workflows,
+      'Starting one of several',
+      async ({ idempotencyKey: key, ...body }) => {
+        const receipt = key === undefined ? undefined : receiptOf(call, routes.startWorkflow, key, body);
+        return { status: 201, workflow: await this.workflows.start({ ...call, body, receipt }) } as const;
+      },
+    );
+    return { results: await results };
+  }
+
+  @Endpoint('awaitWorkflows')
+  awaitMany(@Input() call: Call<'awaitWorkflows'>): Promise<ResponseOf<'awaitWorkflows'>> {
+    return this.results.ofMany(call);
   }
 
   @Endpoint('getWorkflow')

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { routes, type ResponseOf, type Started, type StartRequest, type Workflow } from '@millrace/api';
 import { query, type Identity, type InstanceCommand } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
-import { workflowName } from '../access/namespace.ts';
 import { hasRole } from '../access/principal.ts';
 import { detailsOf } from '../actions/audit-details.ts';
 import { auditOf } from '../audit/record.ts';
@@ -12,20 +11,15 @@ import { whoOf } from '../inbox/actors.ts';
 import { Limits } from '../limits.ts';
 import { Hindrances } from '../queues/hindrances.ts';
 import { ProcessVersions } from '../releases/versions.ts';
-import { must } from '../support/collections.ts';
-import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { readDuration, readWait } from '../time/durations.ts';
 import type { Request } from '../write-path/orders.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
-import { Closings } from './closings.ts';
+import { Results } from './results.ts';
 import { WorkflowReader } from './workflow-reader.ts';
 
 type CommandCall = Call<`${'signal' | 'update'}Workflow`>;
-
-/** The safety net for a hint from another node that was lost. */
-const LOOK_AGAIN_MS = 5000;
 
 @Injectable()
 export class WorkflowsService {
@@ -34,10 +28,9 @@ export class WorkflowsService {
     private readonly reader: WorkflowReader,
     private readonly hindrances: Hindrances,
     private readonly versions: ProcessVersions,
-    private readonly closings: Closings,
+    private readonly results: Results,
     private readonly clock: Clock,
     private readonly limits: Limits,
-    private readonly shutdown: Shutdown,
   ) {}
 
   start(call: Call<'startWorkflow'>): Promise<Started> {
@@ -70,8 +63,8 @@ export class WorkflowsService {
 
   async get(call: Call<'getWorkflow'>): Promise<Workflow> {
     const waitMs = readWait(call.query.wait, this.clock.now(), this.limits);
-    const closed = waitMs > 0 ? await this.untilClosed(call, waitMs) : undefined;
-    const workflow = closed ?? must(await this.reader.read(call, false), 'workflow');
+    const closed = waitMs > 0 ? await this.results.ofOne(call, waitMs) : undefined;
+    const workflow = closed ?? (await this.reader.read(call));
     const suspended = await this.versions.suspensionOf(call.namespace, workflow);
     return { ...workflow, suspended, hindrances: suspended ? [] : await this.hindrances.of(call.namespace, workflow) };
   }
@@ -112,23 +105,5 @@ export class WorkflowsService {
     return (execution ?? run) == null
       ? undefined
       : { executionMs: read('execution', execution), runMs: read('run', run) };
-  }
-
-  private async untilClosed(call: Call<'getWorkflow'>, waitMs: number): Promise<Workflow | undefined> {
-    const deadline = performance.now() + waitMs;
-    const gone = call.hangUp();
-    const isOver = (): boolean => performance.now() >= deadline || gone.aborted || this.shutdown.signal.aborted;
-    // Watching begins before reading, so that no close falls between the two.
-    const watch = this.closings.watch(workflowName(call.namespace.id, call.id), gone);
-    try {
-      while (!isOver()) {
-        const closed = await this.reader.read(call, true);
-        if (closed) return closed;
-        await watch.next(Math.min(LOOK_AGAIN_MS, Math.ceil(deadline - performance.now())));
-      }
-      return undefined;
-    } finally {
-      watch.stop();
-    }
   }
 }

@@ -9,8 +9,11 @@ import { splitKey } from '../storage/keys.ts';
 import type { Decider } from './decider.ts';
 import type { AnswerOrder, ExpireOrder, Request } from './orders.ts';
 
-const WAS_ANSWERED = statement<object>(`
-  SELECT FROM history WHERE partition = $1 AND instance_key = $2 AND answer_id = $3 LIMIT 1`);
+const ANSWERS = 'SELECT FROM history WHERE partition = $1 AND instance_key = $2 AND answer_id = $3';
+/** In two halves, since only the later events have an index of their answers. */
+const WAS_ANSWERED = statement<object>(
+  `${ANSWERS} AND last_event <= 500 UNION ALL ${ANSWERS} AND last_event > 500 LIMIT 1`,
+);
 
 export const staleLease = (): ApiError =>
   conflict(

@@ -33,14 +33,14 @@ export interface BatchTools {
   sendsMail: boolean;
 }
 
-/** A `failure` is a bug, or damaged data. A request that has `moved` lost the version check, or met another's lock. */
+/** A `failure` is a bug, or damaged data. A request that has `moved` met another transaction's lock, or its change. */
 export type Verdict = Outcome | { failure: unknown } | 'moved';
 
 /** A batch of heavy commands stops early, so that the requests behind it are not kept waiting. */
 const DECIDING_MS = 100;
 const HISTORY_BYTES = 16 * 1024 * 1024;
 
-/** The work of one transaction: load, decide, check the versions, write. */
+/** The work of one transaction: lock and load, decide, write. */
 export class Batch {
   /** A request that has none was not reached. */
   readonly verdicts = new Map<Request, Verdict>();
@@ -56,9 +56,9 @@ export class Batch {
     private readonly partition: number,
     private readonly now: number,
     private readonly tools: BatchTools,
-    isLocked: boolean,
+    isLocking = true,
   ) {
-    this.set = new WorkingSet(sql, partition, tools.store, isLocked);
+    this.set = new WorkingSet(sql, partition, tools.store, isLocking);
   }
 
   async run(requests: Request[]): Promise<Writes> {
@@ -81,12 +81,11 @@ export class Batch {
       const { receipt, ticket } = request;
       // Whether it still matches its operation's filter was asked before this batch changed it, so it joins the next.
       if (ticket && decider.changes.has(ticket.item.instanceKey)) continue;
-      const known = book.firstAnswer(receipt) ?? items.answerInstead(ticket);
+      const known = set.hasMoved(request) ? 'moved' : (book.firstAnswer(receipt) ?? items.answerInstead(ticket));
       this.verdicts.set(request, known ?? (await this.judge(decider, request)));
       if (performance.now() > deadline || decider.bytes > HISTORY_BYTES) break;
     }
 
-    await set.checkVersions();
     const answers = [];
     for (const [request, verdict] of this.verdicts) {
       if (verdict === 'moved' || set.hasMoved(request)) this.verdicts.set(request, 'moved');

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import type { CockpitNews } from '../inbox/live/cockpit-news.ts';
 import type { News as InboxNews } from '../inbox/live/news.ts';
@@ -10,6 +11,15 @@ export interface JobKind {
   type: string;
 }
 
+/** A run that has closed. */
+export interface Closing {
+  /** By `workflowName`. */
+  name: string;
+  /** Known only on the node that committed it, and only if no later run came with that commit. */
+  key?: string;
+  state?: InstanceState;
+}
+
 interface News {
   /** These lanes of a partition have new follow-ups. */
   lanes: [partition: number, lanes: string[]];
@@ -19,8 +29,7 @@ interface News {
   jobs: [partition: number];
   /** Jobs of a partition that no poll could have may be free now, for the polls of this node too. */
   room: [partition: number];
-  /** These workflows have closed, by `workflowName`. */
-  closed: [names: string[]];
+  closed: [closings: Closing[]];
   /** The outbox of mail has new rows. */
   mail: [];
   /** Tasks, incidents or requests have changed. */

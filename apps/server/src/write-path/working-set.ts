@@ -1,71 +1,60 @@
 import type { Address } from '@millrace/engine';
 import { workflowName } from '../access/namespace.ts';
-import { binaryArray } from '../database/arrays.ts';
-import { statement, type Sql } from '../database/sql.ts';
+import type { Sql } from '../database/sql.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
-import { latestRuns, type Run } from '../instances/runs.ts';
-import { readLeases, type Lease } from '../jobs/leases.ts';
-import { splitKey } from '../storage/keys.ts';
-import { distinct } from '../support/collections.ts';
+import { latestRuns, type Run, type WorkflowRef } from '../instances/runs.ts';
+import { lockLeases, type Lease } from '../jobs/leases.ts';
 import { addressOf, type Request } from './orders.ts';
-
-/** It waits for no one, so a node that stalls with an instance locked holds up only that instance. */
-const LOCK_INSTANCES = statement<{ key: string; version: number }>(`
-  SELECT key, version FROM instance WHERE partition = $1 AND key = ANY($2::bigint[]) FOR NO KEY UPDATE SKIP LOCKED`);
 
 const nameOf = ({ namespaceId, workflowId }: InstanceCopy): string => workflowName(namespaceId, workflowId);
 
-/** The instances and leases that one batch decides on. */
+/** The instances and leases that one batch decides on. They are locked as they are read. */
 export class WorkingSet {
   readonly copies = new Map<string, InstanceCopy>();
   /** As they were loaded. */
   leases = new Map<string, Lease>();
   private readonly latestKeys = new Map<string, string>();
-  /** By `workflowName`. All the requests for one workflow share their fate. */
+  /** Those that another transaction holds, by `workflowName`. All the requests for one workflow share their fate. */
   private readonly moved = new Set<string>();
-  /** The copies that were loaded with no lock, and that no version check has confirmed. */
-  private readonly unchecked = new Set<string>();
-  private jobKeys: string[] = [];
+  /** The copies that were loaded with no lock. */
+  private readonly unlocked = new Set<string>();
 
-  /** With `isLocked`, everything is locked before it is read, so that nothing can move. */
+  /** Without `isLocking`, as in a rehearsal, what is loaded can change meanwhile. */
   constructor(
     private readonly sql: Sql,
     readonly partition: number,
     private readonly store: InstanceStore,
-    private readonly isLocked: boolean,
+    private readonly isLocking: boolean,
   ) {}
 
   async load(requests: Request[]): Promise<void> {
     const { sql, partition } = this;
-    const addresses = requests.map(({ namespace, order }) => ({ namespaceId: namespace.id, ...addressOf(order) }));
-    const workflows = addresses.filter((address) => 'workflowId' in address);
-    const runs = await latestRuns(sql, partition, workflows);
-    for (const [name, { key }] of runs) this.latestKeys.set(name, key);
-
-    const named = addresses.flatMap((address) => ('instanceKey' in address ? [address.instanceKey] : []));
-    const keys = distinct([...this.latestKeys.values(), ...named]);
-    this.jobKeys = distinct(requests.flatMap(({ order }) => ('jobKey' in order ? [order.jobKey] : [])));
-    const locked = this.isLocked ? await this.lock(keys) : undefined;
-    const [copies, leases] = await Promise.all([
-      this.store.take(sql, partition, keys),
-      locked?.leases ?? readLeases(sql, partition, this.jobKeys, false),
+    const [workflows, keys, jobKeys] = [[] as WorkflowRef[], new Set<string>(), new Set<string>()];
+    for (const { namespace, order } of requests) {
+      const address = addressOf(order);
+      if ('workflowId' in address) workflows.push({ namespaceId: namespace.id, workflowId: address.workflowId });
+      else keys.add(address.instanceKey);
+      if ('jobKey' in order) jobKeys.add(order.jobKey);
+    }
+    const [runs, , leases] = await Promise.all([
+      latestRuns(sql, partition, workflows),
+      this.take([...keys]),
+      lockLeases(sql, partition, [...jobKeys]),
     ]);
     this.leases = leases;
-    for (const [key, copy] of copies) {
-      this.copies.set(key, copy);
-      if (locked && !locked.versions.has(key)) this.moved.add(nameOf(copy));
-    }
+    for (const [name, { key }] of runs) this.latestKeys.set(name, key);
+    await this.take([...this.latestKeys.values()].filter((key) => !keys.has(key)));
     await this.checkLatest(runs);
   }
 
   /** Adds instances whose jobs are being handed out. Those in `locked` have just been locked, and will be changed. */
   async loadMore(keys: string[], locked: Set<string>): Promise<void> {
-    const lacking = keys.filter((key) => !this.copies.has(key) || (locked.has(key) && this.unchecked.has(key)));
-    for (const [key, copy] of await this.store.take(this.sql, this.partition, lacking)) {
+    const lacking = keys.filter((key) => !this.copies.has(key) || (locked.has(key) && this.unlocked.has(key)));
+    for (const [key, copy] of await this.store.take(this.sql, this.partition, lacking, false)) {
       this.copies.set(key, copy);
-      if (locked.has(key)) this.unchecked.delete(key);
-      else this.unchecked.add(key);
+      if (locked.has(key)) this.unlocked.delete(key);
+      else this.unlocked.add(key);
     }
   }
 
@@ -84,33 +73,23 @@ export class WorkingSet {
     this.latestKeys.set(nameOf(copy), copy.key);
   }
 
+  /** False if this batch has put another run in its place. */
+  isLatest(name: string, key: string): boolean {
+    return (this.latestKeys.get(name) ?? key) === key;
+  }
+
   hasMoved(request: Request): boolean {
     return this.moved.size > 0 && this.moved.has(this.workflowOf(request));
   }
 
   /** A part that the request needs is gone. False if no later commit can explain that. */
   markStale(request: Request): boolean {
-    if (!this.isLocked) this.moved.add(this.workflowOf(request));
+    if (!this.isLocking) this.moved.add(this.workflowOf(request));
     return this.hasMoved(request);
   }
 
   dropMoved(): void {
     for (const copy of this.copies.values()) if (this.moved.has(nameOf(copy))) this.copies.delete(copy.key);
-  }
-
-  /** Locks the instances, and notes those whose version or leases have changed since they were loaded. */
-  async checkVersions(): Promise<void> {
-    if (this.isLocked) return;
-    const stored = [...this.copies.values()].filter(({ storedVersion }) => storedVersion > 0);
-    const { versions, leases } = await this.lock(stored.map(({ key }) => key));
-    const withNewLease = new Set<string>();
-    for (const key of this.jobKeys) {
-      const [before, now] = [this.leases.get(key), leases.get(key)];
-      if (before?.token !== now?.token || before?.until !== now?.until) withNewLease.add(splitKey(key).instanceKey);
-    }
-    for (const copy of stored) {
-      if (versions.get(copy.key) !== copy.storedVersion || withNewLease.has(copy.key)) this.moved.add(nameOf(copy));
-    }
   }
 
   private workflowOf({ namespace, order }: Request): string {
@@ -120,12 +99,14 @@ export class WorkingSet {
     return copy ? nameOf(copy) : '';
   }
 
-  private async lock(keys: string[]): Promise<{ versions: Map<string, number>; leases: Map<string, Lease> }> {
-    const { sql, partition } = this;
-    const rows = await sql.runFor(keys, LOCK_INSTANCES, partition, binaryArray('bigint', keys));
-    const versions = new Map(rows.map(({ key, version }) => [key, version]));
-    const jobKeys = this.jobKeys.filter((key) => versions.has(splitKey(key).instanceKey));
-    return { versions, leases: await readLeases(sql, partition, jobKeys, true) };
+  private async take(keys: string[]): Promise<void> {
+    const { sql, partition, store, copies } = this;
+    for (const [key, copy] of await store.take(sql, partition, keys, this.isLocking)) copies.set(key, copy);
+    const passedOver = this.isLocking ? keys.filter((key) => !copies.has(key)) : [];
+    for (const [key, copy] of await store.load(sql, partition, passedOver)) {
+      copies.set(key, copy);
+      this.moved.add(nameOf(copy));
+    }
   }
 
   /** A run that changed between being found and being loaded may have been followed by another. */

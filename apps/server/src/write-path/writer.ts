@@ -1,4 +1,5 @@
 import { Injectable, Logger } from '@nestjs/common';
+import type { Namespace } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
 import { Catalogs } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
@@ -13,19 +14,16 @@ import { Metrics } from '../operations/metrics.ts';
 import { holdBackRepeats } from '../receipts/receipt-book.ts';
 import { valueOf, type Outcome } from '../receipts/receipt.ts';
 import { KeySource } from '../storage/key-source.ts';
-import { Batcher, type Entry } from '../support/batcher.ts';
+import { Batcher } from '../support/batcher.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { Batch, type BatchTools } from './batch.ts';
 import { Commits } from './commits.ts';
 import type { InstanceChange } from './instance-change.ts';
 import { ENGINE, partitionFor, type Request } from './orders.ts';
+import { itemOf, startsWork, WriteQueue, type Item, type Queued } from './write-queue.ts';
 
-/** Without a request, it asks only that waiting polls be served. */
-type Item = { request?: Request; lostAt?: number };
-type Queued = Entry<Item, Outcome>;
-
-const MAX_BATCH = 500;
+const BATCHES_AT_WORK = 2;
 const LONGEST_PAUSE_MS = 200;
 const PATIENCE_MS = 10_000;
 const REHEARSALS = 5;
@@ -35,8 +33,10 @@ const DONE = { value: {} };
 @Injectable()
 export class Writer {
   private readonly logger = new Logger('Instances');
-  private readonly batcher = new Batcher<Item, Outcome>(MAX_BATCH, (partition, entries) =>
-    this.commit(partition, entries),
+  private readonly batcher = new Batcher<Item, Outcome, WriteQueue>(
+    (partition) =>
+      new WriteQueue(this.database.embedded ? 1 : BATCHES_AT_WORK, () => this.polls.backlogs.existIn(partition)),
+    (partition, entries) => this.commit(partition, entries),
   );
   private readonly tools: BatchTools;
   /** The partitions whose queue holds a turn for the polls. */
@@ -72,9 +72,20 @@ export class Writer {
   /** Resolves with the answer or the refusal. If it rejects, nothing is known, and it should be tried again. */
   async attempt(request: Request): Promise<Outcome> {
     const partition = partitionFor(request);
-    if (request.by !== ENGINE && this.batcher.waiting(partition) >= this.tools.limits.queuedRequests)
-      throw overloaded();
-    return this.batcher.submit(partition, { request });
+    const waiting = this.batcher.queueOf(partition).waiting(startsWork(request) ? 'starts' : 'others');
+    if (request.by !== ENGINE && waiting >= this.tools.limits.queuedRequests) throw overloaded();
+    return this.batcher.submit(partition, itemOf(request));
+  }
+
+  /** From half of the limit on, so that the calls which were let in before still find room for all their starts. */
+  isBehindWithStarts({ partitions }: Namespace): boolean {
+    const most = this.tools.limits.queuedRequests / 2;
+    return partitions.some((partition) => this.batcher.queueOf(partition).waiting('starts') >= most);
+  }
+
+  /** Calls back when the requests queued so far have been decided, and their jobs are about to be handed out. */
+  async beforeHandOut(partition: number, callback: () => void): Promise<void> {
+    await this.batcher.submit(partition, { beforeHandOut: callback });
   }
 
   /** Gives the answer that a request would get now. Nothing is written, and it does not join the queue. */
@@ -103,13 +114,18 @@ export class Writer {
   private async commit(partition: number, all: Queued[]): Promise<Queued[]> {
     const [entries, repeats] = holdBackRepeats(all, ({ item }) => item.request?.receipt);
     const requests = entries.flatMap(({ item }) => item.request ?? []);
-    if (requests.length < entries.length) this.serving.delete(partition);
+    const callbacks = entries.flatMap(({ item }) => item.beforeHandOut ?? []);
+    if (requests.length + callbacks.length < entries.length) this.serving.delete(partition);
+    if (requests.length + callbacks.length === 0 && !this.polls.isAnyDue(partition)) {
+      for (const { resolve } of entries) resolve(DONE);
+      return [];
+    }
     const handout = new Handout(partition, this.polls, this.tools.store, this.clock);
     const batch = await this.database
-      .transaction(async (sql) => {
-        const hasLost = entries.some(({ item }) => item.lostAt !== undefined);
-        const work = new Batch(sql, partition, this.clock.now(), this.tools, hasLost);
+      .pipeline(async (sql) => {
+        const work = new Batch(sql, partition, this.clock.now(), this.tools);
         const { offered } = await work.run(requests);
+        for (const callback of callbacks) callback();
         await handout.prepare(sql, work, offered);
         return work;
       })
@@ -149,15 +165,17 @@ export class Writer {
     return true;
   }
 
-  private announce(partition: number, { writes, changes, eased }: Batch, handout: Handout): void {
+  private announce(partition: number, { writes, changes, eased, set }: Batch, handout: Handout): void {
     const dueAt = Math.min(handout.firstExpiry, ...writes.map(({ firstDueAt }) => firstDueAt));
     const lanes = writes.flatMap(({ outbox }) => outbox.lanes);
-    const closed = writes.flatMap((some) => some.closed);
+    const closed = writes
+      .flatMap((some) => some.closed)
+      .map((run) => (set.isLatest(run.name, run.key) ? run : { name: run.name }));
     const news = writes.flatMap(({ inbox }) => inbox.news);
     const [offered, ...offeredLate] = writes.map((some) => some.offered.length > 0);
     if (dueAt < Infinity) this.commits.emit('due', dueAt);
     if (lanes.length > 0) this.commits.emit('lanes', partition, lanes);
-    if (offered === true || handout.hasLeftovers) this.commits.emit('jobs', partition);
+    if (offered === true || handout.leftovers.length > 0) this.commits.emit('jobs', partition);
     if (offeredLate.includes(true)) eased.add(partition);
     for (const waiting of eased) this.commits.emit('room', waiting);
     if (closed.length > 0) this.commits.emit('closed', closed);

@@ -17,7 +17,7 @@ import { AttributeWrites } from '../search/attribute-rows.ts';
 import { HELD_TABLES } from '../releases/held-waits.ts';
 import { splitKey, waitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
-import type { JobKind } from './commits.ts';
+import type { Closing, JobKind } from './commits.ts';
 import type { InstanceChange } from './instance-change.ts';
 
 const STORED_INSTANCE = {
@@ -80,7 +80,7 @@ const UNCHANGED = Buffer.alloc(0);
 export class Writes {
   /** The kinds of the jobs that these writes put on offer. */
   readonly offered: JobKind[] = [];
-  readonly closed: string[] = [];
+  readonly closed: Required<Closing>[] = [];
   /** The namespaces in which a lease may have ended. */
   readonly endedLeasesIn = new Set<number>();
   readonly inbox = new BatchNews();
@@ -130,7 +130,8 @@ export class Writes {
     for (const { lane, position, action } of change.followUps) {
       this.outbox.add({ namespaceId: copy.namespaceId, lane, position, sender: copy.workflowId, errand: action });
     }
-    if (state.status !== 'running') this.closed.push(workflowName(copy.namespaceId, copy.workflowId));
+    if (state.status !== 'running')
+      this.closed.push({ name: workflowName(copy.namespaceId, copy.workflowId), key: copy.key, state });
   }
 
   async run(sql: Sql): Promise<void> {
@@ -143,15 +144,15 @@ export class Writes {
       APPEND_HISTORY.run(sql, partition, this.history),
       APPEND_AUDIT.run(sql, partition, this.audit),
       PUT_PARTS.run(sql, partition, this.parts),
-      ...[...this.removedParts].map(([key, names]) => sql.run(DELETE_PARTS, partition, key, names)),
+      ...[...this.removedParts].map(([key, names]) => sql.write(DELETE_PARTS, partition, key, names)),
       ...this.waits.flatMap(({ put, remove, rows, gone }) => [
-        sql.runFor(gone, remove, partition, binaryArray('bigint', gone)),
+        sql.writeFor(gone, remove, partition, binaryArray('bigint', gone)),
         put.run(sql, partition, rows),
       ]),
-      sql.runFor(endedTasks, DELETE_DRAFTS, partition, endedTasks),
+      sql.writeFor(endedTasks, DELETE_DRAFTS, partition, endedTasks),
       ...this.logged.map(({ put, rows }) => put.run(sql, partition, rows)),
-      sql.runFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
-      sql.runFor(leases.answered, END_LEASES, partition, leases.answered, false),
+      sql.writeFor(leases.ranOut, END_LEASES, partition, leases.ranOut, true),
+      sql.writeFor(leases.answered, END_LEASES, partition, leases.answered, false),
       this.attributes.store(sql, partition),
       ...this.deltas.store(sql, partition),
       this.outbox.store(sql),
@@ -180,8 +181,14 @@ export class Writes {
       if (!wait && kind === 'job') this.endedLeasesIn.add(copy.namespaceId);
       if (wait?.kind === 'timer') this.firstDueAt = Math.min(this.firstDueAt, wait.dueAt);
       if (wait?.kind === 'job' && wait.status === 'ready') {
-        this.offered.push({ namespaceId: copy.namespaceId, taskQueue: state.identity.taskQueue, type: wait.jobType });
+        this.offer(copy.namespaceId, state.identity.taskQueue, wait.jobType);
       }
     }
+  }
+
+  private offer(namespaceId: number, taskQueue: string, type: string): void {
+    const isKnown = (kind: JobKind): boolean =>
+      kind.type === type && kind.taskQueue === taskQueue && kind.namespaceId === namespaceId;
+    if (!this.offered.some(isKnown)) this.offered.push({ namespaceId, taskQueue, type });
   }
 }

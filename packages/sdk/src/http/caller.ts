@@ -41,6 +41,12 @@ function segment(what: string, value: unknown): string {
   throw invalidArgument(`The ${what} must be text that can be part of a URL, but it is ${JSON.stringify(value)}.`);
 }
 
+export function idempotencyKeyOf({ idempotencyKey }: MutationOptions): string {
+  if (idempotencyKey == null) return randomUUID();
+  if (isHeaderToken(idempotencyKey)) return idempotencyKey;
+  throw invalidArgument('An idempotencyKey must be printable ASCII, and not empty.');
+}
+
 function queryString(query: unknown): string {
   const given = Object.entries(query ?? {}).filter(([, value]) => value != null);
   return given.length ? `?${new URLSearchParams(given).toString()}` : '';
@@ -107,11 +113,7 @@ export class Caller {
   private prepare<Name extends ProgramRouteName>(name: Name, call: Call<Name>): HttpRequest {
     const { method, path, global, repeat } = endpoints[name];
     const headers: Record<string, string> = { authorization: `Bearer ${this.settings.apiKey}` };
-    if (repeat === 'key') {
-      const key = call.idempotencyKey ?? randomUUID();
-      if (!isHeaderToken(key)) throw invalidArgument('An idempotencyKey must be printable ASCII, and not empty.');
-      headers['idempotency-key'] = key;
-    }
+    if (repeat === 'key') headers['idempotency-key'] = idempotencyKeyOf(call);
     if (method === 'POST') headers['content-type'] = 'application/json';
     return {
       method,

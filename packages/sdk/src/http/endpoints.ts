@@ -26,6 +26,9 @@ export const endpoints: Endpoints = {
   suspendProcess: { method: 'POST', path: '/processes/{id}/suspend', repeat: 'key' },
   resumeProcess: { method: 'POST', path: '/processes/{id}/resume', repeat: 'key' },
   startWorkflow: { method: 'POST', path: '/workflows', repeat: 'key' },
+  // Each item has a key of its own.
+  startWorkflows: { method: 'POST', path: '/workflows:start', repeat: 'harmless' },
+  awaitWorkflows: { method: 'POST', path: '/workflows:await', repeat: 'harmless' },
   getWorkflow: { method: 'GET', path: '/workflows/{workflowId}', repeat: 'harmless' },
   getHistory: { method: 'GET', path: '/workflows/{workflowId}/history', repeat: 'harmless' },
   getInstance: { method: 'GET', path: '/instances/{executionId}', repeat: 'harmless' },

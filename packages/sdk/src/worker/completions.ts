@@ -1,12 +1,8 @@
-import type { BodyOf } from '@millrace/api';
-import { MillraceError } from '../errors.ts';
+import type { BodyOf, LeasedJob } from '@millrace/api';
 import type { Caller } from '../http/caller.ts';
 import { encodeJson } from '../http/encode-json.ts';
-import { mayRetry } from '../http/retry.ts';
-
-const MAX_PER_CALL = 100;
-/** A larger result gains nothing from company, and could take the call past the server's limit. */
-const MAX_SHARING_LENGTH = 4096;
+import { gatherer, hasGivenUp, MAX_SHARING_LENGTH } from '../http/together.ts';
+import { withSharedValues } from './shared-values.ts';
 
 interface Completion {
   key: string;
@@ -14,28 +10,29 @@ interface Completion {
   settle: (outcome?: Promise<unknown>) => void;
 }
 
-/** Sends the completions that are ready in one turn of the event loop in one call. None waits for a later one. */
+/** Fills the slots that completions free, in the same call. */
+export interface Refill {
+  /** Nothing once the worker is stopping. */
+  requestFor(slots: number): BodyOf<'completeJobs'>['next'];
+  take(jobs: LeasedJob[]): void;
+}
+
+/** Sends the completions that are ready in one turn of the event loop in one call, which also fetches the next jobs. */
 export class Completions {
   private readonly caller: Caller;
-  private ready: Completion[] = [];
+  private readonly refill: Refill;
+  private readonly gather = gatherer<Completion>((batch) => this.sendTogether(batch));
 
-  constructor(caller: Caller) {
+  constructor(caller: Caller, refill: Refill) {
     this.caller = caller;
+    this.refill = refill;
   }
 
   /** The result is encoded at once, so that later changes to its object do not count. */
   send(key: string, body: BodyOf<'completeJob'>): Promise<unknown> {
     const json = encodeJson(body);
     if (json.length > MAX_SHARING_LENGTH) return this.sendAlone(key, json);
-    return new Promise((settle) => {
-      if (this.ready.push({ key, json, settle }) === 1) setImmediate(() => this.flush());
-    });
-  }
-
-  private flush(): void {
-    const { ready } = this;
-    this.ready = [];
-    while (ready.length > 0) void this.sendTogether(ready.splice(0, MAX_PER_CALL));
+    return new Promise((settle) => this.gather({ key, json, settle }));
   }
 
   private sendAlone(key: string, json: string): Promise<unknown> {
@@ -46,10 +43,9 @@ export class Completions {
   private async sendTogether(batch: Completion[]): Promise<void> {
     let statuses: number[] = [];
     try {
-      if (batch.length > 1) statuses = await this.statusesOf(batch);
+      statuses = await this.statusesOf(batch);
     } catch (error) {
-      const hasGivenUp = error instanceof MillraceError && mayRetry(error, 'harmless');
-      if (hasGivenUp) return batch.forEach(({ settle }) => settle(Promise.reject(error)));
+      if (hasGivenUp(error)) return batch.forEach(({ settle }) => settle(Promise.reject(error)));
     }
     for (const [index, { key, json, settle }] of batch.entries()) {
       settle(statuses[index] === 200 ? undefined : this.sendAlone(key, json));
@@ -58,7 +54,10 @@ export class Completions {
 
   private async statusesOf(batch: Completion[]): Promise<number[]> {
     const items = batch.map(({ key, json }) => `{"key":${JSON.stringify(key)},${json.slice(1)}`);
-    const { results } = await this.caller.call('completeJobs', { json: `{"jobs":[${items.join(',')}]}` });
+    const next = this.refill.requestFor(batch.length);
+    const json = `{"jobs":[${items.join(',')}]${next ? `,"next":${JSON.stringify(next)}` : ''}}`;
+    const { results, jobs = [], sharedValues } = await this.caller.call('completeJobs', { json });
+    this.refill.take(withSharedValues({ jobs, sharedValues }));
     return results.map(({ status }) => status);
   }
 }

@@ -1,4 +1,4 @@
-import type { LeasedJob } from '@millrace/api';
+import type { ActivateRequest, LeasedJob } from '@millrace/api';
 import { MillraceError } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
 import { UNEXPECTED_ANSWER } from '../http/replies.ts';
@@ -34,23 +34,18 @@ export class JobSource {
     this.settings = settings;
   }
 
+  requestFor(slots: number): ActivateRequest {
+    const { name: worker, buildId, leaseMs, taskQueue, fetchVariables } = this.settings;
+    const [types, max, lease] = [this.types, Math.min(slots, MAX_JOBS_PER_POLL), `${leaseMs}ms`];
+    return { types, worker, buildId, taskQueue, fetchVariables, shareValues: true, max, lease };
+  }
+
   /** Up to `max` jobs; perhaps none. After `stopping` it still returns what the server had already handed out. */
   async next(max: number, stopping: AbortSignal): Promise<LeasedJob[]> {
-    const { name: worker, buildId, leaseMs, taskQueue, fetchVariables } = this.settings;
-    const times = { lease: `${leaseMs}ms`, wait: `${POLL_MS}ms` };
     const startedAt = performance.now();
     try {
       const answer = await this.caller.call('activateJobs', {
-        body: {
-          types: this.types,
-          worker,
-          buildId,
-          taskQueue,
-          fetchVariables,
-          shareValues: true,
-          max: Math.min(max, MAX_JOBS_PER_POLL),
-          ...times,
-        },
+        body: { ...this.requestFor(max), wait: `${POLL_MS}ms` },
         holdMs: POLL_MS,
         withdraw: stopping,
         onRetry: (error) => this.reportOutage(error),

@@ -28,8 +28,12 @@ export class Slots {
 
   /** Resolves when a poll is worth making: at once if a quarter is free, or else soon after one slot is. */
   async untilWorthPolling(): Promise<void> {
-    await this.untilFree(1);
-    await this.untilFree(Math.ceil(this.size / 4), GATHER_MS);
+    do {
+      await this.untilFree(1);
+      await this.untilFree(Math.ceil(this.size / 4), GATHER_MS);
+      // Answers come in bursts, a commit at a time: let the rest of this one free their slots, or fill them again.
+      await new Promise(setImmediate);
+    } while (this.free < 1);
   }
 
   untilAllFree(): Promise<void> {
@@ -45,7 +49,5 @@ export class Slots {
     });
     clearTimeout(timer);
     this.waiter = undefined;
-    // Answers come in bursts, a commit at a time: let the rest of this one free their slots too.
-    await new Promise(setImmediate);
   }
 }

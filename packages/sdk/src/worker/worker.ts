@@ -1,3 +1,4 @@
+import type { ActivateRequest, LeasedJob } from '@millrace/api';
 import { invalidArgument } from '../errors.ts';
 import type { Caller } from '../http/caller.ts';
 import { Completions } from './completions.ts';
@@ -27,7 +28,7 @@ const unasked: JobHandler = ({ type }) => {
   throw new Error(`This worker has no handler for "${type}", and did not ask for such jobs.`);
 };
 
-/** One poll at a time asks for as many jobs as there are free slots, so batches grow with the load. */
+/** One poll at a time asks for a job for each free slot, and each completion for one in its place. */
 async function work(
   caller: Caller,
   handlers: Map<string, JobHandler>,
@@ -36,19 +37,26 @@ async function work(
 ): Promise<void> {
   const source = new JobSource(caller, [...handlers.keys()], settings);
   const slots = new Slots(settings.concurrency);
-  const bench = { caller, settings, completions: new Completions(caller) };
+  const take = (jobs: LeasedJob[]): void => {
+    for (const job of jobs) {
+      slots.take();
+      void runJob(bench, job, handlers.get(job.type) ?? unasked).then(() => slots.giveBack());
+    }
+  };
+  const requestFor = (freed: number): ActivateRequest | undefined =>
+    isPolling && !stopping.aborted ? source.requestFor(freed) : undefined;
+  const bench = { caller, settings, completions: new Completions(caller, { requestFor, take }) };
+  let isPolling = true;
   try {
     while (!stopping.aborted) {
-      for (const job of await source.next(slots.free, stopping)) {
-        slots.take();
-        void runJob(bench, job, handlers.get(job.type) ?? unasked).then(() => slots.giveBack());
-      }
+      take(await source.next(slots.free, stopping));
       await slots.untilWorthPolling();
     }
   } catch (error) {
     settings.report('Stopped, because the poll for jobs was refused', error);
     throw error;
   } finally {
+    isPolling = false;
     await slots.untilAllFree();
   }
 }

@@ -1,0 +1,19 @@
+import type { ProblemDocument } from '@millrace/api';
+import { problemOf } from './problems.ts';
+
+/** Does each item of a call by itself. One that is refused has its problem in place of its answer. */
+export function eachAlone<Item, Answer>(
+  items: Item[],
+  what: string,
+  work: (item: Item) => Promise<Answer>,
+): Promise<(Answer | ProblemDocument)[]> {
+  return Promise.all(
+    items.map(async (item) => {
+      try {
+        return await work(item);
+      } catch (error) {
+        return problemOf(error, what).document;
+      }
+    }),
+  );
+}
