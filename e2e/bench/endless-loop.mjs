@@ -5,7 +5,7 @@ import { closedLoop, median, percentile } from './support/load.mjs';
 import { query } from './support/postgres.mjs';
 import { count, figure, hundredths, progress, table } from './support/report.mjs';
 import { withServer } from './support/server.mjs';
-import { countStored, withWorker } from './three-jobs/millrace.mjs';
+import { checkCompleted, withWorker } from './three-jobs/millrace.mjs';
 
 const HISTORY_LIMIT = 200_000;
 /** The step that reaches the limit still ends, and the incident is an event too. */
@@ -110,10 +110,7 @@ export function endlessLoop({ postgres, settings }) {
       const pids = { server: pid, postgres: database.pid };
       return withWorker(millrace, NEIGHBOURS, (run) => measureRounds({ millrace, pids, run }, settings));
     });
-    const { completed } = await countStored(database);
-    if (completed !== rounds.instances.length) {
-      throw new Error(`${rounds.instances.length} instances were counted, but ${completed} are stored as completed.`);
-    }
+    await checkCompleted(database, rounds.instances.length);
     const { text, moving } = compare(rounds);
     return { text, goals: [await parkingGoal(database, rounds.during), moving] };
   });

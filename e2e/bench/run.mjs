@@ -1,8 +1,15 @@
 // The benchmarks; docs/benchmarks.md has their method. `npm run bench` builds first.
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { bulkMigration } from './bulk-migration.mjs';
+import { core } from './core/index.mjs';
 import { endlessLoop } from './endless-loop.mjs';
 import { inbox } from './inbox/index.mjs';
+import { overload } from './load/overload.mjs';
+import { soak } from './load/soak.mjs';
+import { storage } from './load/storage.mjs';
+import { timers } from './load/timers.mjs';
+import { waiting } from './load/waiting.mjs';
+import { longHistory } from './long-history.mjs';
 import { million } from './million/index.mjs';
 import { modeller } from './modeller/index.mjs';
 import { multiInstance } from './multi-instance.mjs';
@@ -13,20 +20,27 @@ import { threeJobs } from './three-jobs/index.mjs';
 /** Each resolves with `{ text, goals: [{ goal, found, isMet }] }`, and rejects if a result was wrong. */
 const BENCHMARKS = new Map([
   ['three-jobs', threeJobs],
+  ['core', core],
+  ['storage', storage],
+  ['long-history', longHistory],
+  ['timers', timers],
+  ['overload', overload],
+  ['waiting', waiting],
   ['multi-instance', multiInstance],
   ['endless-loop', endlessLoop],
   ['bulk-migration', bulkMigration],
   ['inbox', inbox],
   ['million', million],
   ['modeller', modeller],
+  ['soak', soak],
 ]);
 const NAMES = [...BENCHMARKS.keys()];
-const USAGE = `Usage: npm run bench -- [${NAMES.join('] [')}]\nWithout a name, all run. See docs/benchmarks.md.`;
+const USAGE = `Usage: npm run bench -- [${NAMES.join('] [')}]\nWithout a name, all but soak run. See docs/benchmarks.md.`;
 
 function choose(args) {
   const unknown = args.find((name) => !BENCHMARKS.has(name));
   if (unknown !== undefined) throw new UsageError(`There is no benchmark ${JSON.stringify(unknown)}.`);
-  return args.length > 0 ? new Set(args) : NAMES;
+  return args.length > 0 ? new Set(args) : NAMES.filter((name) => name !== 'soak');
 }
 
 function describeMachine({ version, fsync }) {

@@ -94,14 +94,14 @@ describe("a handler's outcome", () => {
   it('is sent again if the answer to it is lost, and recorded once', async () => {
     await given('echo');
     const proxy = await startProxy(server.url);
-    proxy.disturb('/complete', 'lose the answer', 2);
+    proxy.disturb('/jobs:complete', 'lose the answer', 2);
     let runs = 0;
 
     const worker = work(server.client({ url: proxy.url }), { echo: () => ({ runs: ++runs }) });
     await millrace.result('echo');
     await worker.stop();
 
-    expect(proxy.callsTo('/complete')).toHaveLength(3);
+    expect(proxy.callsTo('/jobs:complete')).toHaveLength(3);
     expect(await eventsOf(millrace, 'echo', 'JobCompleted')).toMatchObject([{ variables: { runs: 1 } }]);
     expect(worker.troubles).toEqual([]);
   });
@@ -146,6 +146,19 @@ describe('polling', () => {
     await millrace.result('later');
 
     expect(polls).toBe(1);
+  });
+
+  it('is not needed while completions bring the next jobs', async () => {
+    await millrace.deploy([oneJob('refilled')]);
+    const ids = await startMany(millrace, 'refilled', 20);
+    const proxy = await startProxy(server.url);
+    let polls = 0;
+    const refilled = () => void (polls = proxy.callsTo(':activate').length);
+
+    work(server.client({ url: proxy.url }), { refilled }, { concurrency: 4 });
+    await Promise.all(ids.map((id) => millrace.result(id)));
+
+    expect([polls, proxy.callsTo(':complete').length]).toEqual([1, 5]);
   });
 
   it('leases no more jobs than its concurrency, and runs each once', async () => {

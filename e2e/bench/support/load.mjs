@@ -1,4 +1,7 @@
+import { setTimeout } from 'node:timers/promises';
 import { startMeter } from './cpu.mjs';
+
+const TICK_MS = 2;
 
 let lastRef = 0;
 
@@ -41,4 +44,30 @@ export async function measure({ run, concurrency, seconds, pids }) {
     perSecond: (instances.length / used.elapsedMs) * 1000,
     medianMs: median(instances.map(({ ms }) => ms)),
   };
+}
+
+/**
+ * Begins `perSecond` instances a second until `isOver()`, however long they take, and then lets them end. An instance's
+ * time counts from when it should have begun, so a driver that stalls hides nothing.
+ * @param {(ended: { endedAt: number, ms: number }) => void} onEnd Hears of each for which `run` did not give `false`.
+ */
+export async function openLoop(run, perSecond, isOver, onEnd) {
+  const from = performance.now();
+  let [begun, inFlight, failure] = [0, 0, undefined];
+  const begin = async (dueAt) => {
+    inFlight++;
+    try {
+      if ((await run(++lastRef)) !== false) onEnd({ endedAt: performance.now(), ms: performance.now() - dueAt });
+    } catch (error) {
+      failure ??= error;
+    }
+    inFlight--;
+  };
+  for (; !failure && !isOver(); await setTimeout(TICK_MS)) {
+    const due = ((performance.now() - from) * perSecond) / 1000;
+    for (; begun < due; begun++) void begin(from + (begun * 1000) / perSecond);
+  }
+  const isDraining = () => !failure && inFlight > 0;
+  while (isDraining()) await setTimeout(TICK_MS);
+  if (failure) throw failure;
 }

@@ -28,14 +28,16 @@ export async function startPostgres() {
     "SELECT split_part(current_setting('server_version'), ' ', 1) AS version, current_setting('fsync') AS fsync",
   );
   const pid = Number.parseInt(await readFile(join(dataDir, 'postmaster.pid'), 'utf8'));
+  let databases = 0;
 
   /** Lends an empty database. Dropping it forces a checkpoint, so no one pays for the writes of the one before. */
   async function withDatabase(use) {
-    await query(url, 'CREATE DATABASE bench');
+    const name = `bench_${++databases}`;
+    await query(url, `CREATE DATABASE ${name}`);
     try {
-      return await use({ url: new URL('/bench', url).href, pid });
+      return await use({ url: new URL(`/${name}`, url).href, pid });
     } finally {
-      await query(url, 'DROP DATABASE bench WITH (FORCE)');
+      await query(url, `DROP DATABASE ${name} WITH (FORCE)`);
     }
   }
   return { version, fsync, withDatabase, stop };

@@ -107,12 +107,9 @@ export const jobRoutes = {
     roles: WORKERS,
     body: z.strictObject({
       jobs: several(z.strictObject({ key: z.string(), leaseToken, variables: variables.nullish() })),
-      next: activateRequest
-        .omit({ wait: true })
-        .optional()
-        .meta({
-          description: 'Also lease the jobs that are available then, those that these results lead to included',
-        }),
+      next: activateRequest.omit({ wait: true }).optional().meta({
+        description: 'Also lease the jobs that are available then, those that these results lead to included',
+      }),
     }),
     response: activated.partial().extend({ results: resultsOf(z.object({ status: z.literal(200) })) }),
   },

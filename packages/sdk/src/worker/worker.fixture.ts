@@ -24,6 +24,12 @@ export async function answersOf(handler: JobHandler, scene: Scene = {}): Promise
     void json(request).then((body) => {
       const call = request.url?.split(/[/:]/).at(-1);
       if (call === 'activate') return response.end(JSON.stringify({ jobs: jobs.splice(0) }));
+      const [completion] = (body as { jobs?: { key: string }[] }).jobs ?? [];
+      if (completion) {
+        const { key: _key, ...answer } = completion;
+        answers.push({ call, ...answer });
+        return response.end(JSON.stringify({ results: [{ status: 200 }] }));
+      }
       if (call === 'heartbeat') heartbeats++;
       else answers.push({ call, ...(body as object) });
       const code = call === 'heartbeat' ? scene.refusal?.(heartbeats) : undefined;
