@@ -24,7 +24,9 @@ const ENTRY = {
 
 describe('the phrases', () => {
   it('never change, since stored bytes refer to them', () => {
-    expect(createHash('sha256').update(JSON.stringify(PHRASES)).digest('hex')).toBe('HASH');
+    expect(createHash('sha256').update(JSON.stringify(PHRASES)).digest('hex')).toBe(
+      '6ee051af0d3c2ffd5893475dd92feaab5551a59f768d07a8b79227f001d00cfe',
+    );
   });
 
   it('each have a code, which is no longer than they are', () => {

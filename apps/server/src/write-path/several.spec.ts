@@ -1,9 +1,11 @@
 import { job } from '@millrace/engine/diagrams';
-import { describe, expect, it } from 'vitest';
-import { inLine, metric, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { inLine, metric, nodeOn, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
 
-const QUEUED = 2400;
-const cluster = useNodes(2, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: String(QUEUED) } });
+const cluster = useNodes(2);
+
+const BLOCKED = `SELECT FROM pg_stat_activity
+  WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%fingerprint%'`;
 
 async function tenantWith(...steps: string[]) {
   const tenant = await cluster.tenant();
@@ -179,26 +181,28 @@ describe('a long history', () => {
 
 describe('overload', () => {
   it('refuses starts first, with Retry-After, and loses nothing that it let in', async () => {
-    const tenant = await tenantWith('work');
+    const node = await nodeOn(cluster.databaseUrl, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: '20' } });
+    onTestFinished(() => node.close());
+    const tenant = (await tenantWith('work')).via(node);
     await tenant.start('begun');
     const begun = answerTo(await tenant.job('work'));
     // It is refused either way: for its body, or before that is read.
     const probe = () => tenant.post('/workflows', {});
     expect(await probe()).toMatchObject({ status: 400 });
 
-    const release = await cluster.hold('LOCK history');
-    const letIn = [1000, 1000, 200].map((count, index) =>
-      tenant.post('/workflows:start', starts(count, `call${index}-`)),
-    );
+    const release = await cluster.hold('LOCK receipt');
+    const blocked = tenant.start('blocked');
+    await expect.poll(() => cluster.query(BLOCKED), PATIENTLY).not.toEqual([]);
+    const queued = tenant.post('/workflows:start', starts(25));
     await expect.poll(probe, PATIENTLY).toMatchObject(refusal(503, 'OVERLOADED'));
     const refused = await tenant.post('/workflows:start', starts(1, 'refused'));
     const completed = tenant.post('/jobs:complete', { jobs: [begun] });
-    await release();
+    await Promise.all([release(), blocked]);
 
     expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
     expect(statuses(await completed)).toEqual([200]);
-    expect((await Promise.all(letIn)).flatMap(statuses)).toEqual(Array(2200).fill(201));
-    expect(await tenant.count()).toBe(2201);
+    expect(statuses(await queued)).toEqual([...Array(20).fill(201), ...Array(5).fill(503)]);
+    expect(await tenant.count()).toBe(22);
     expect(await probe()).toMatchObject({ status: 400 });
   });
 });
