@@ -70,7 +70,9 @@ export class Closings {
   private async resultsOf(waiters: Waiter[]): Promise<ResponseOf<'awaitWorkflows'>['results']> {
     const deserted = new AbortController();
     let staying = waiters.length;
-    const onLeaving = (): void => void (--staying === 0 && deserted.abort());
+    const onLeaving = (): void => {
+      if (--staying === 0) deserted.abort();
+    };
     for (const waiter of waiters) waiter.onLeaving = onLeaving;
     const body = { workflowIds: waiters.map(({ workflowId }) => workflowId), wait: `${HOLD_MS}ms` };
     return (await this.caller.call('awaitWorkflows', { body, holdMs: HOLD_MS, signal: deserted.signal })).results;

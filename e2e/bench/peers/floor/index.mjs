@@ -27,7 +27,7 @@ function drive(post, fail) {
       }
     }
   }
-  for (let count = 0; count < WORKERS; count++) work().catch(fail);
+  for (let count = 0; count < WORKERS; count++) void work().catch(fail);
 
   const starts = [];
   const flush = () => {
