@@ -150,7 +150,9 @@ export class InstanceCopy {
 
   private decodeSnapshot(): InstanceState | undefined {
     if (!this.snapshot) return undefined;
-    return { ...decode<InstanceState>('state', this.snapshot.head), parts: Object.fromEntries(this.storedParts) };
+    const state = decode<InstanceState>('state', this.snapshot.head);
+    state.parts = Object.fromEntries(this.storedParts);
+    return state;
   }
 
   private async withParts<Result>(sql: Sql, work: () => Result): Promise<Result> {

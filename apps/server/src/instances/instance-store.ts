@@ -41,6 +41,12 @@ export class InstanceStore {
     ttl: 60_000,
     ttlAutopurge: true,
   });
+  /** Small ones whose job a worker has. A state in memory is several times its stored size. */
+  private readonly atWork = new LRUCache<string, InstanceCopy>({
+    max: 5000,
+    maxSize: 4 * 1024 * 1024,
+    sizeCalculation: ({ bytes }) => bytes,
+  });
 
   load(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
     return this.loadBeyond(sql, LOAD, partition, keys, new Map());
@@ -53,16 +59,18 @@ export class InstanceStore {
   take(sql: Sql, partition: number, keys: string[], lock: boolean): Promise<Map<string, InstanceCopy>> {
     const kept = new Map<string, InstanceCopy>();
     for (const key of keys) {
-      const copy = this.large.get(key);
+      const cache = this.atWork.has(key) ? this.atWork : this.large;
+      const copy = cache.peek(key);
       if (copy) kept.set(key, copy);
-      this.large.delete(key);
+      cache.delete(key);
     }
     return this.loadBeyond(sql, lock ? LOCK : LOAD, partition, keys, kept);
   }
 
   /** For a copy that holds nothing but what is committed. */
-  keep(copy: InstanceCopy): void {
+  keep(copy: InstanceCopy, isAtWork: boolean): void {
     if (copy.isLarge) this.large.set(copy.key, copy);
+    else if (isAtWork) this.atWork.set(copy.key, copy);
   }
 
   /** Reads an instance that is not locked, and that may therefore have to be loaded again. */

@@ -13,6 +13,7 @@ import {
 } from '../queues/rules.ts';
 import { holdLocked } from '../releases/held-waits.ts';
 import type { Clock } from '../time/clock.ts';
+import type { NewJobs } from './new-jobs.ts';
 import type { PollGroup } from './polls.ts';
 
 export interface Candidate {
@@ -20,6 +21,7 @@ export interface Candidate {
   checkpoint: Buffer | null;
   /** Handing it out is a command, so its instance has been locked too. */
   tracked: boolean;
+  priority: number;
 }
 
 /**
@@ -27,7 +29,7 @@ export interface Candidate {
  * is sorted is those few, to merge the types. $5 holds the most to take of each type, and $6 of all.
  */
 const firstJobs = (condition: string): string => `
-  SELECT job.key, job.checkpoint, job.tracked FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
+  SELECT job.key, job.checkpoint, job.tracked, job.priority FROM unnest($3::text[], $5::integer[]) wanted (type, most), LATERAL (
     SELECT key, checkpoint, tracked, priority, created_at FROM job
     WHERE partition = $4 AND namespace_id = $1 AND task_queue = $2 AND type = wanted.type
       AND held_by = 0 AND status = 'ready' AND lease_until IS NULL AND ${condition}
@@ -61,11 +63,21 @@ export class Claim {
   ) {}
 
   /** It may take the lock on the namespace's rules, so a transaction must claim in the order of namespace ids. */
-  static async make(sql: Sql, clock: Clock, partition: number, group: PollGroup, limit: number): Promise<Claim> {
+  static async make(
+    sql: Sql,
+    clock: Clock,
+    partition: number,
+    group: PollGroup,
+    limit: number,
+    newJobs: NewJobs,
+  ): Promise<Claim> {
     const { namespace, taskQueue, types } = group;
     const wanted = [namespace.id, taskQueue, types, partition];
     const ofEach = types.map(() => limit);
     const rows = await sql.run(CLAIM_UNLESS_RULED, ...wanted, ofEach, limit);
+    const isRestricted = rows[0]?.is_ruled || rows[0]?.has_suspensions;
+    // Rules and suspensions are applied in SQL, which must see every job.
+    if (isRestricted && (await newJobs.write(sql))) return Claim.make(sql, clock, partition, group, limit, newJobs);
     const claimOf = async (found: Candidate[], rules: Usage[]): Promise<Claim> => {
       const held = rows[0]?.has_suspensions ? await holdLocked(sql, 'job', partition, found) : undefined;
       if (!held?.size) return new Claim(found, namespace.id, rules, false);
@@ -79,10 +91,8 @@ export class Claim {
       );
     };
     if (!rows[0]?.is_ruled) {
-      const found = rows.flatMap(({ key, checkpoint, tracked }) =>
-        key === null ? [] : [{ key, checkpoint, tracked }],
-      );
-      return claimOf(found, []);
+      const found = rows.filter((row): row is FirstLook & Candidate => row.key !== null);
+      return claimOf(newJobs.among(found, group).slice(0, limit), []);
     }
 
     await lockRules(sql, namespace.id);

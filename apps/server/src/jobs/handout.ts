@@ -9,6 +9,7 @@ import type { Clock } from '../time/clock.ts';
 import type { Batch } from '../write-path/batch.ts';
 import type { JobKind } from '../write-path/commits.ts';
 import { Claim } from './claims.ts';
+import type { NewJobs, Terms } from './new-jobs.ts';
 import { offersOf, type Offer } from './offers.ts';
 import type { Poll, PollGroup, Polls } from './polls.ts';
 
@@ -22,7 +23,7 @@ interface Look {
   easesAt: number;
 }
 
-/** A heartbeat time-out is a shorter lease. */
+/** A heartbeat time-out is a shorter lease. `NewJobs.lease` does the same to a row that is not written yet. */
 const LEASE = statement(`
   UPDATE job SET lease_token = $3::text || key, worker = $4, leased_attempt = attempt, lease_ms = least($6, heartbeat_ms),
     leased_at = to_timestamp($5::bigint / 1000.0), lease_until = to_timestamp(($5::bigint + least($6, heartbeat_ms)) / 1000.0)
@@ -51,7 +52,13 @@ export class Handout {
     private readonly polls: Polls,
     private readonly store: InstanceStore,
     private readonly clock: Clock,
+    private readonly newJobs: NewJobs,
   ) {}
+
+  /** Those of the jobs that it has handed out. Their next commands are likely to come here, and soon. */
+  get instanceKeys(): Set<string> {
+    return new Set([...this.given.values()].flatMap((jobs) => jobs.map(({ executionId }) => executionId)));
+  }
 
   async prepare(sql: Sql, batch: Batch, offered: JobKind[]): Promise<void> {
     const due = this.polls.takeDue(this.partition, offered);
@@ -61,6 +68,7 @@ export class Handout {
       this.looks.push({ group, polls: [...group.polls].sort(refillsFirst), sawAll: false, easesAt: Infinity });
     }
     for (const look of this.looks) await this.serve(sql, batch, look);
+    await this.newJobs.write(sql);
   }
 
   /** After the commit. */
@@ -92,7 +100,7 @@ export class Handout {
     const { name, namespace, taskQueue, types, fetchVariables } = look.group;
     const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
     const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
-    const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit);
+    const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit, this.newJobs);
     const { candidates } = claim;
     const now = this.clock.now();
     const { offers, unreadable } = await offersOf(
@@ -107,6 +115,8 @@ export class Handout {
     for (const [{ worker }, some] of shares) {
       for (const { key, attempt } of some) if (tracked.has(key)) attempts.set(key, { attempt, worker, leasedAt: now });
     }
+    // A hand-out that is a command may change the other jobs of its instance.
+    if (attempts.size > 0) await this.newJobs.write(sql);
     const { running, failed } = await batch.recordHandOuts(namespace.id, attempts, now);
     for (const key of running) tracked.delete(key);
 
@@ -120,7 +130,7 @@ export class Handout {
     );
     const [handedOut] = await Promise.all([
       Promise.all(leases).then((lists) => lists.flat()),
-      this.lease(sql, now, [...unreadable, ...failed], SET_ASIDE_MARK + newSecret(), SET_ASIDE),
+      this.lease(sql, now, [...unreadable, ...failed], { ...SET_ASIDE, secret: SET_ASIDE_MARK + newSecret() }),
     ]);
     look.easesAt = await claim.settle(sql, this.clock.now(), handedOut);
     look.sawAll = !claim.wasHindered && candidates.length < limit && handedOut.length === candidates.length;
@@ -148,13 +158,23 @@ export class Handout {
     const keys = jobs.map(({ key }) => key);
     this.given.set(poll, jobs);
     for (const { heartbeatMs = Infinity } of jobs) this.firstExpiry = Math.min(this.firstExpiry, now + heartbeatMs);
-    await this.lease(sql, now, keys, secret, poll);
+    await this.lease(sql, now, keys, { secret, worker: poll.worker, leaseMs: poll.leaseMs });
     return jobs;
   }
 
-  private async lease(sql: Sql, now: number, keys: string[], secret: string, terms: typeof SET_ASIDE): Promise<void> {
+  private async lease(sql: Sql, now: number, keys: string[], terms: Terms): Promise<void> {
     if (keys.length === 0) return;
     this.firstExpiry = Math.min(this.firstExpiry, now + terms.leaseMs);
-    await sql.write(LEASE, this.partition, binaryArray('bigint', keys), secret, terms.worker, now, terms.leaseMs);
+    const stored = keys.filter((key) => !this.newJobs.lease(key, now, terms));
+    await sql.writeFor(
+      stored,
+      LEASE,
+      this.partition,
+      binaryArray('bigint', stored),
+      terms.secret,
+      terms.worker,
+      now,
+      terms.leaseMs,
+    );
   }
 }

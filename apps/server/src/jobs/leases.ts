@@ -1,4 +1,3 @@
-import { MAX_SERIAL } from '@millrace/engine';
 import { binaryArray } from '../database/arrays.ts';
 import { statement, type Sql } from '../database/sql.ts';
 
@@ -16,20 +15,23 @@ export interface Lease {
 
 const SELECT = `
   SELECT key, lease_token AS token, leased_attempt AS attempt, worker, lease_ms = heartbeat_ms AS "isHeartbeatBound",
-    (extract(epoch FROM lease_until) * 1000)::float8 AS until, (extract(epoch FROM leased_at) * 1000)::float8 AS "leasedAt"
+    round(date_part('epoch', lease_until) * 1000) AS until, round(date_part('epoch', leased_at) * 1000) AS "leasedAt"
   FROM job WHERE partition = $1 AND key = ANY($2::bigint[]) AND lease_token IS NOT NULL`;
 
-/** Only of instances that this transaction can lock, so that it never waits for one that changes them. */
-const LOCK = statement<Lease & { key: string }>(`${SELECT} AND EXISTS (
-    SELECT FROM instance WHERE partition = $1 AND key = job.key & ~${MAX_SERIAL}::bigint FOR NO KEY UPDATE SKIP LOCKED
-  ) ORDER BY key FOR UPDATE`);
+const READ = statement<Lease & { key: string }>(SELECT);
+const LOCK = statement<Lease & { key: string }>(`${SELECT} ORDER BY key FOR UPDATE`);
 
 /** With $3, the token stays, so that the worker's late answer can still count. */
 export const END_LEASES = statement(`
   UPDATE job SET lease_until = NULL, lease_token = CASE WHEN $3::boolean THEN lease_token END
   WHERE partition = $1 AND key = ANY($2::bigint[])`);
 
-export async function lockLeases(sql: Sql, partition: number, keys: string[]): Promise<Map<string, Lease>> {
-  const rows = await sql.runFor(keys, LOCK, partition, binaryArray('bigint', keys));
+export async function readLeases(
+  sql: Sql,
+  partition: number,
+  keys: string[],
+  lock: boolean,
+): Promise<Map<string, Lease>> {
+  const rows = await sql.runFor(keys, lock ? LOCK : READ, partition, binaryArray('bigint', keys));
   return new Map(rows.map((row) => [row.key, row]));
 }

@@ -7,6 +7,7 @@ import { Outbox } from '../follow-ups/outbox.ts';
 import { unknownKey, unknownWorkflow } from '../http/api-error.ts';
 import { StaleCopy, type InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
+import type { NewJobs } from '../jobs/new-jobs.ts';
 import type { Limits } from '../limits.ts';
 import { MailOutbox } from '../mail/outbox.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
@@ -61,7 +62,8 @@ export class Batch {
     this.set = new WorkingSet(sql, partition, tools.store, isLocking);
   }
 
-  async run(requests: Request[]): Promise<Writes> {
+  /** The caller must write what it leaves in `newJobs`. */
+  async run(requests: Request[], newJobs: NewJobs): Promise<Writes> {
     const { sql, partition, now, tools, set } = this;
     const receipts = requests.map(({ receipt }) => receipt);
     const namespaceIds = requests.map(({ namespace }) => namespace.id);
@@ -93,7 +95,7 @@ export class Batch {
         answers.push({ receipt: request.receipt, ticket: request.ticket, outcome: verdict });
     }
     set.dropMoved();
-    const writes = await this.writesOf(decider);
+    const writes = await this.writesOf(decider, newJobs);
     const limited = requests.filter(({ namespace }) => catalogs.get(namespace.id)?.limitsConcurrency);
     for (const { id, partitions } of new Set(limited.map(({ namespace }) => namespace))) {
       if (writes.endedLeasesIn.has(id)) for (const eased of partitions) this.eased.add(eased);
@@ -154,9 +156,9 @@ export class Batch {
     return result;
   }
 
-  private async writesOf({ changes }: Decider): Promise<Writes> {
+  private async writesOf({ changes }: Decider, newJobs?: NewJobs): Promise<Writes> {
     const mail = this.tools.sendsMail ? new MailOutbox(this.partition) : undefined;
-    const writes = new Writes(this.partition, new Outbox(this.partition, this.now, this.tools.keys), mail);
+    const writes = new Writes(this.partition, new Outbox(this.partition, this.now, this.tools.keys), mail, newJobs);
     this.writes.push(writes);
     for (const change of changes.values()) {
       if (!this.set.copies.has(change.copy.key)) continue;

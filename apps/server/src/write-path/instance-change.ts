@@ -31,6 +31,7 @@ export class InstanceChange {
   readonly audit: AuditRow[] = [];
   /** The serials of the waits whose rows must be written or deleted. An event is named after the kind of its wait. */
   readonly touched = new Map<number, Wait['kind']>();
+  readonly createdJobs = new Set<number>();
   /** The jobs whose attempts have ended, and whether that was by a time-out rather than an answer. */
   readonly endedLeases = new Map<string, boolean>();
   /** The names of the search attributes whose rows must be written or deleted. */
@@ -79,6 +80,7 @@ export class InstanceChange {
       if (!('serial' in event) || event.serial === undefined) continue;
       const kind = kindOf(event);
       if (kind) this.touched.set(event.serial, kind);
+      if (event.type === 'JobCreated') this.createdJobs.add(event.serial);
       // The job takes its timers and incidents along, out of the active step.
       if (event.type === 'JobInterrupted') this.touchAll(state, event.activation);
       if (event.type === 'JobFailed' && event.timeout) this.endedLeases.set(waitKey(this.copy.key, event.serial), true);

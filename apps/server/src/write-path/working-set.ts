@@ -4,7 +4,7 @@ import type { Sql } from '../database/sql.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import { latestRuns, type Run, type WorkflowRef } from '../instances/runs.ts';
-import { lockLeases, type Lease } from '../jobs/leases.ts';
+import { readLeases, type Lease } from '../jobs/leases.ts';
 import { addressOf, type Request } from './orders.ts';
 
 const nameOf = ({ namespaceId, workflowId }: InstanceCopy): string => workflowName(namespaceId, workflowId);
@@ -40,9 +40,10 @@ export class WorkingSet {
     const [runs, , leases] = await Promise.all([
       latestRuns(sql, partition, workflows),
       this.take([...keys]),
-      lockLeases(sql, partition, [...jobKeys]),
+      readLeases(sql, partition, [...jobKeys], false),
     ]);
     this.leases = leases;
+    await this.lockUnsteadyLeases(requests);
     for (const [name, { key }] of runs) this.latestKeys.set(name, key);
     await this.take([...this.latestKeys.values()].filter((key) => !keys.has(key)));
     await this.checkLatest(runs);
@@ -107,6 +108,21 @@ export class WorkingSet {
       copies.set(key, copy);
       this.moved.add(nameOf(copy));
     }
+  }
+
+  /**
+   * Only a command ends a lease that is running, so the instance's lock is enough for its answer. But one that has run out
+   * can be replaced by a poll, and one that is about to can be renewed by a heartbeat.
+   */
+  private async lockUnsteadyLeases(requests: Request[]): Promise<void> {
+    const keys = requests.flatMap((request) => {
+      const { order } = request;
+      if (!('jobKey' in order) || !this.leases.has(order.jobKey)) return [];
+      const isSteady = order.kind === 'answer' && this.leases.get(order.jobKey)?.until !== null;
+      return isSteady || this.hasMoved(request) ? [] : [order.jobKey];
+    });
+    for (const key of keys) this.leases.delete(key);
+    for (const [key, lease] of await readLeases(this.sql, this.partition, keys, true)) this.leases.set(key, lease);
   }
 
   /** A run that changed between being found and being loaded may have been followed by another. */

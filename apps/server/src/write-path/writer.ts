@@ -7,6 +7,7 @@ import { busy, overloaded } from '../http/api-error.ts';
 import { mergeNews } from '../inbox/live/news.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { Handout } from '../jobs/handout.ts';
+import { NewJobs } from '../jobs/new-jobs.ts';
 import { Polls } from '../jobs/polls.ts';
 import { Limits } from '../limits.ts';
 import { MailConfig } from '../mail/config.ts';
@@ -120,11 +121,12 @@ export class Writer {
       for (const { resolve } of entries) resolve(DONE);
       return [];
     }
-    const handout = new Handout(partition, this.polls, this.tools.store, this.clock);
+    const newJobs = new NewJobs(partition);
+    const handout = new Handout(partition, this.polls, this.tools.store, this.clock, newJobs);
     const batch = await this.database
       .pipeline(async (sql) => {
         const work = new Batch(sql, partition, this.clock.now(), this.tools);
-        const { offered } = await work.run(requests);
+        const { offered } = await work.run(requests, newJobs);
         for (const callback of callbacks) callback();
         await handout.prepare(sql, work, offered);
         return work;
@@ -135,7 +137,8 @@ export class Writer {
         throw error;
       });
 
-    for (const copy of batch.set.copies.values()) this.tools.store.keep(copy);
+    const { instanceKeys } = handout;
+    for (const copy of batch.set.copies.values()) this.tools.store.keep(copy, instanceKeys.has(copy.key));
     handout.deliver();
     this.announce(partition, batch, handout);
     return [...entries.filter((entry) => !this.settle(partition, entry, batch)), ...repeats];

@@ -12,6 +12,7 @@ import { INSTANCE_COLUMNS, instanceRow, WAIT_TABLES } from '../instances/derived
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { LOGGED_TABLES } from '../instances/logged-rows.ts';
 import { END_LEASES } from '../jobs/leases.ts';
+import type { NewJobs } from '../jobs/new-jobs.ts';
 import type { MailOutbox } from '../mail/outbox.ts';
 import { AttributeWrites } from '../search/attribute-rows.ts';
 import { HELD_TABLES } from '../releases/held-waits.ts';
@@ -108,6 +109,8 @@ export class Writes {
     readonly outbox: Outbox,
     /** Absent when the server sends no mail. */
     readonly mail?: MailOutbox,
+    /** Takes the rows of jobs that could be handed out at once. */
+    private readonly newJobs?: NewJobs,
   ) {}
 
   add(change: InstanceChange, state: InstanceState): void {
@@ -165,30 +168,42 @@ export class Writes {
     const { version: state_version, head } = must(copy.snapshot, 'snapshot');
     const isNew = copy.storedVersion === 0;
     const stored = { history_bytes: copy.historyBytes, state_version, state: parts ? head : UNCHANGED };
-    (isNew ? this.created : this.updated).push({ ...instanceRow(copy, state), ...stored });
+    (isNew ? this.created : this.updated).push(Object.assign(instanceRow(copy, state), stored));
     for (const part of parts?.written ?? []) this.parts.push({ instance_key: copy.key, state_version, ...part });
     if (!isNew && parts?.removed.length) this.removedParts.set(copy.key, parts.removed);
     copy.storedVersion = copy.version;
   }
 
-  private addWaits({ copy, touched }: InstanceChange, state: InstanceState): void {
+  private addWaits({ copy, touched, createdJobs }: InstanceChange, state: InstanceState): void {
     for (const [serial, kind] of touched) {
-      const writes = this.waits.find(({ table }) => table.kind === kind);
-      const wait = state.waits[serial];
-      if (!wait) writes?.gone.push(waitKey(copy.key, serial));
-      else writes?.rows.push(must(writes.table.rowOf(copy, state, wait), `${kind} with the serial ${serial}`));
-
-      if (!wait && kind === 'job') this.endedLeasesIn.add(copy.namespaceId);
-      if (wait?.kind === 'timer') this.firstDueAt = Math.min(this.firstDueAt, wait.dueAt);
-      if (wait?.kind === 'job' && wait.status === 'ready') {
-        this.offer(copy.namespaceId, state.identity.taskQueue, wait.jobType);
+      const writes = must(
+        this.waits.find(({ table }) => table.kind === kind),
+        `table for a ${kind}`,
+      );
+      const [wait, key] = [state.waits[serial], waitKey(copy.key, serial)];
+      if (!wait) {
+        writes.gone.push(key);
+        if (kind === 'job') this.endedLeasesIn.add(copy.namespaceId);
+        continue;
       }
+      const row = must(writes.table.rowOf(copy, state, wait), `${kind} with the serial ${serial}`);
+      if (wait.kind === 'timer') this.firstDueAt = Math.min(this.firstDueAt, wait.dueAt);
+      if (wait.kind !== 'job' || wait.status !== 'ready') {
+        writes.rows.push(row);
+        continue;
+      }
+      const offered = this.offer(copy.namespaceId, state.identity.taskQueue, wait.jobType);
+      if (this.newJobs && createdJobs.has(serial) && !wait.tracked && !wait.interrupted)
+        this.newJobs.add(key, offered, wait, row);
+      else writes.rows.push(row);
     }
   }
 
-  private offer(namespaceId: number, taskQueue: string, type: string): void {
-    const isKnown = (kind: JobKind): boolean =>
-      kind.type === type && kind.taskQueue === taskQueue && kind.namespaceId === namespaceId;
-    if (!this.offered.some(isKnown)) this.offered.push({ namespaceId, taskQueue, type });
+  private offer(namespaceId: number, taskQueue: string, type: string): JobKind {
+    let kind = this.offered.find(
+      (one) => one.type === type && one.taskQueue === taskQueue && one.namespaceId === namespaceId,
+    );
+    if (!kind) this.offered.push((kind = { namespaceId, taskQueue, type }));
+    return kind;
   }
 }
