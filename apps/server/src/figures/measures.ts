@@ -68,17 +68,21 @@ function timed(entry: Entry, ms: number): Entry {
   return entry;
 }
 
-function waitingOf(state: InstanceState): Entry[] {
-  const [parkedAt, jobTypes] = [new Set<string>(), new Set<string>()];
+/** Most instances wait for one thing, which needs no set to be counted once. */
+const eachOnce = (names: string[]): Iterable<string> => (names.length > 1 ? new Set(names) : names);
+
+function addWaiting(entries: Entry[], state: InstanceState): void {
+  const parkedAt: string[] = [];
+  const jobTypes: string[] = [];
   for (const wait of Object.values(state.waits)) {
-    if (wait.kind === 'incident') parkedAt.add(wait.elementId);
-    else if (wait.kind === 'job' && wait.status === 'ready') jobTypes.add(wait.jobType);
+    if (wait.kind === 'incident') parkedAt.push(wait.elementId);
+    else if (wait.kind === 'job' && wait.status === 'ready') jobTypes.push(wait.jobType);
   }
-  const entries = parkedAt.size > 0 ? [entryOf(state, 'parked')] : [];
-  for (const id of parkedAt) entries.push(entryOf(state, 'parkedAt', 0, id));
-  for (const id of new Set(activeElements(state))) entries.push(entryOf(state, 'activeAt', 0, id));
-  for (const type of jobTypes) entries.push(entryOf(state, 'queuedIn', 0, queueName(state.identity.taskQueue, type)));
-  return entries;
+  if (parkedAt.length > 0) entries.push(entryOf(state, 'parked'));
+  for (const id of eachOnce(parkedAt)) entries.push(entryOf(state, 'parkedAt', 0, id));
+  for (const id of eachOnce(activeElements(state))) entries.push(entryOf(state, 'activeAt', 0, id));
+  for (const type of eachOnce(jobTypes))
+    entries.push(entryOf(state, 'queuedIn', 0, queueName(state.identity.taskQueue, type)));
 }
 
 /**
@@ -86,7 +90,8 @@ function waitingOf(state: InstanceState): Entry[] {
  * becomes of an instance, a migration included, it is counted once.
  */
 export function standingOf(state: InstanceState): Entry[] {
-  const entries = [entryOf(state, 'started', state.startedAt), ...waitingOf(state)];
+  const entries = [entryOf(state, 'started', state.startedAt)];
+  addWaiting(entries, state);
   const targetTime = targetTimeOf(state);
   if (state.ledger?.doubtful) entries.push({ ...entryOf(state, 'inDoubt'), total: state.ledger.doubtful });
   if (state.status === 'running') {

@@ -2,8 +2,7 @@ import { invalid, type ApiError } from './api-error.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const LARGEST_EXACT = 2n ** 53n;
-/** A bracket, the start of a string, or a number. */
-const TOKEN = /[[\]{}"]|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const NUMBER = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 const abridge = (text: string): string => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
@@ -52,19 +51,25 @@ function endOfString(text: string, start: number): number {
 function scan(text: string, maxDepth: number): void {
   const hasOddEscape = /\\u(?:0000|d[89a-f])/i.test(text);
   let depth = 0;
-  TOKEN.lastIndex = 0;
-  for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) {
-    const [token] = match;
-    if (token === '"') {
-      TOKEN.lastIndex = endOfString(text, TOKEN.lastIndex);
+  for (let at = 0; at < text.length;) {
+    const start = at;
+    const char = text.charAt(at++);
+    if (char === '"') {
+      at = endOfString(text, at);
       if (!hasOddEscape) continue;
-      const literal = text.slice(match.index, TOKEN.lastIndex);
+      const literal = text.slice(start, at);
       checkText(JSON.parse(literal) as string, `The string ${abridge(literal)}`);
-    } else if (token === '}' || token === ']') depth--;
-    else if (token === '{' || token === '[') {
+    } else if (char === '}' || char === ']') depth--;
+    else if (char === '{' || char === '[') {
       if (++depth <= maxDepth) continue;
       throw invalid('JSON_TOO_DEEP', `The JSON is nested past the limit of ${maxDepth} levels. Flatten it.`);
-    } else if (token.length > 15 || /e/i.test(token)) checkNumber(token);
+    } else if (char === '-' || (char >= '0' && char <= '9')) {
+      NUMBER.lastIndex = start;
+      if (!NUMBER.test(text)) continue;
+      at = NUMBER.lastIndex;
+      const literal = text.slice(start, at);
+      if (literal.length > 15 || /e/i.test(literal)) checkNumber(literal);
+    }
   }
 }
 

@@ -155,14 +155,12 @@ export class InstanceCopy {
     return state;
   }
 
-  private async withParts<Result>(sql: Sql, work: () => Result): Promise<Result> {
-    for (;;) {
-      try {
-        return work();
-      } catch (error) {
-        if (!(error instanceof PartsNeeded)) throw error;
-        await this.loadParts(sql, error.names);
-      }
+  private withParts<Result>(sql: Sql, work: () => Result): Promise<Result> {
+    try {
+      return Promise.resolve(work());
+    } catch (error) {
+      if (!(error instanceof PartsNeeded)) return Promise.reject(error);
+      return this.loadParts(sql, error.names).then(() => this.withParts(sql, work));
     }
   }
 

@@ -1,7 +1,7 @@
 import type { ProblemDocument } from '@millrace/api';
 import { ApiError, invalid } from '../http/api-error.ts';
 import { FormRefused } from '../http/form-refused.ts';
-import { digestOf, shortHashOf } from '../storage/hashes.ts';
+import { hexDigestOf, shortHashOf } from '../storage/hashes.ts';
 
 /** What lets a repeat be known: of a request with an `Idempotency-Key`, or of a follow-up. */
 export interface Receipt {
@@ -18,12 +18,17 @@ export type Outcome<Value = unknown> =
 
 const MAX_KEY_LENGTH = 255;
 
-const idOf = (...parts: (string | number)[]): string => digestOf(...parts).toString('hex', 0, 16);
+const idOf = (...parts: (string | number)[]): string => hexDigestOf(...parts).slice(0, 32);
 
 /** The order of an object's fields is no part of a body's meaning. */
-function sortFields(_name: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)));
+function canonical(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? null);
+  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+  const fields = value as Record<string, unknown>;
+  let text = '';
+  for (const name of Object.keys(fields).sort())
+    if (fields[name] !== undefined) text += `${name.length}:${name}${canonical(fields[name])},`;
+  return `{${text}}`;
 }
 
 export function receiptForRequest(scope: (string | number)[], key: string, body: unknown): Receipt {
@@ -33,7 +38,7 @@ export function receiptForRequest(scope: (string | number)[], key: string, body:
       `Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters. Use a UUID.`,
     );
   }
-  return { id: idOf('request', ...scope, key), fingerprint: shortHashOf(JSON.stringify(body ?? null, sortFields)) };
+  return { id: idOf('request', ...scope, key), fingerprint: shortHashOf(canonical(body)) };
 }
 
 /** `step` tells apart the several things that one follow-up may do. */

@@ -15,13 +15,24 @@ export interface KeyParts {
 export const makeKey = (sequence: number, partition: number): string =>
   String((BigInt(sequence) << SEQUENCE_SHIFT) | (BigInt(partition) << SERIAL_BITS));
 
-export const waitKey = (instanceKey: string, serial: number): string => String(BigInt(instanceKey) + BigInt(serial));
+/** A key of up to this many digits is exact as a number, which is much quicker than a BigInt. */
+const SHORT = 15;
+const SERIALS = 2 ** Number(SERIAL_BITS);
+
+export const waitKey = (instanceKey: string, serial: number): string =>
+  String(instanceKey.length <= SHORT ? Number(instanceKey) + serial : BigInt(instanceKey) + BigInt(serial));
 
 export const lastKeyOf = (instanceKey: string): string => String(BigInt(instanceKey) | SERIAL_MASK);
 
-export const isKey = (text: string): boolean => /^[1-9]\d{0,18}$/.test(text) && BigInt(text) < 1n << 63n;
+export const isKey = (text: string): boolean =>
+  /^[1-9]\d{0,18}$/.test(text) && (text.length <= SHORT || BigInt(text) < 1n << 63n);
 
 export function splitKey(key: string): KeyParts {
+  const number = Number(key);
+  if (key.length <= SHORT && number >= 0) {
+    const serial = number % SERIALS;
+    return { partition: Math.floor(number / SERIALS) % PARTITIONS, instanceKey: String(number - serial), serial };
+  }
   const bits = BigInt(key);
   return {
     partition: Number((bits >> SERIAL_BITS) % BigInt(PARTITIONS)),

@@ -8,15 +8,32 @@ const ASCII = 128;
 const PHRASES = [...COMMONEST, ...COMMON].map((phrase) => Buffer.from(phrase));
 const LONGEST = Math.max(...PHRASES.map(({ length }) => length));
 
-/** A trie. Node 0 is its root; `children[node * ASCII + byte]` is 0 where there is none. */
-const children = new Uint16Array((1 + PHRASES.reduce((sum, { length }) => sum + length, 0)) * ASCII);
-/** For each node, the place of the phrase that ends there, or -1. */
-const endings = new Int16Array(children.length / ASCII).fill(-1);
+// A trie, whose root is node 0. It must fit the processor's cache, so only a node that branches has a row of children.
+const MOST_NODES = 1 + PHRASES.reduce((sum, { length }) => sum + length, 0);
+/** The byte that leads from a node to the one after it. */
+const onward = new Uint8Array(MOST_NODES);
+/** Row 0 is for the nodes that have no other children. */
+const rowOf = new Uint16Array(MOST_NODES);
+const rows = new Uint16Array((1 + PHRASES.length) * ASCII);
+/** The place of the phrase that ends at a node, or -1. */
+const endings = new Int16Array(MOST_NODES).fill(-1);
 
-let nodes = 1;
+/** 0 if there is none. */
+function childOf(node: number, byte: number): number {
+  if (byte === onward[node]) return node + 1;
+  return byte < ASCII ? (rows[(rowOf[node] ?? 0) * ASCII + byte] ?? 0) : 0;
+}
+
+let [lastNode, lastRow] = [0, 0];
 for (const [place, phrase] of PHRASES.entries()) {
   let node = 0;
-  for (const byte of phrase) node = children[node * ASCII + byte] ||= nodes++;
+  for (const byte of phrase) {
+    if (childOf(node, byte) === 0) {
+      if (node === lastNode++) onward[node] = byte;
+      else rows[(rowOf[node] ||= ++lastRow) * ASCII + byte] = lastNode;
+    }
+    node = childOf(node, byte);
+  }
   endings[node] = place;
 }
 
@@ -27,8 +44,7 @@ export function shorten(bytes: Buffer, start: number, end: number): number {
     let place = -1;
     let after = read + 1;
     for (let at = read, node = 0; at < end;) {
-      const byte = bytes[at++] ?? ASCII;
-      node = byte < ASCII ? (children[node * ASCII + byte] ?? 0) : 0;
+      node = childOf(node, bytes[at++] ?? ASCII);
       if (node === 0) break;
       const ending = endings[node] ?? -1;
       if (ending < 0) continue;

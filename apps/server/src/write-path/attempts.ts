@@ -54,7 +54,7 @@ export async function answerJob(decider: Decider, copy: InstanceCopy, request: R
     if (await isRepeat(decider, copy, answerId)) return;
     throw gone ? fromRejection(gone) : staleLease();
   }
-  const { change } = await decider.apply(copy, { ...answer, serial, attempt: attemptOf(lease) }, request, answerId);
+  const { change } = await decider.apply(copy, { serial, attempt: attemptOf(lease), ...answer }, request, answerId);
   change.endedLeases.set(jobKey, false);
 }
 

@@ -171,7 +171,7 @@ export class Batch {
   private async judge(decider: Decider, request: Request): Promise<Verdict> {
     const bytesBefore = decider.bytes;
     try {
-      return await outcomeOf(async () => (await this.carryOut(decider, request)) ?? {});
+      return await outcomeOf(() => this.carryOut(decider, request));
     } catch (failure) {
       if (failure instanceof StaleCopy && this.set.markStale(request)) return 'moved';
       // Neither a statement that failed nor half of a request can be taken back, except with the whole transaction.
@@ -180,16 +180,19 @@ export class Batch {
     }
   }
 
-  private async carryOut(decider: Decider, request: Request): Promise<object | void> {
+  private async carryOut(decider: Decider, request: Request): Promise<object> {
     const { namespace, order } = request;
-    if (order.kind === 'start') return startInstance(decider, { ...request, order });
+    if (order.kind === 'start') return startInstance(decider, request as Request<typeof order>);
     const address = addressOf(order);
     const copy = this.set.find(namespace.id, address);
     if (!copy && 'workflowId' in address) throw unknownWorkflow(address.workflowId);
     if (!copy) throw unknownKey('jobKey' in order ? 'job' : (order.kind === 'command' && order.subject) || 'instance');
     if (order.kind === 'work') return order.carryOut(decider, copy, request);
-    if (order.kind === 'answer') return answerJob(decider, copy, { ...request, order });
-    if (order.kind === 'expire') return expireLease(decider, copy, { ...request, order });
+    if ('jobKey' in order) {
+      if (order.kind === 'answer') await answerJob(decider, copy, request as Request<typeof order>);
+      else await expireLease(decider, copy, request as Request<typeof order>);
+      return {};
+    }
     const command = typeof order.command === 'function' ? await order.command(this.sql, copy) : order.command;
     if (waitsForResumption(command, request)) await refuseIfSuspended(decider, copy);
     const { reply } = await decider.apply(copy, command, request);

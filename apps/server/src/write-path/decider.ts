@@ -101,7 +101,7 @@ export class Decider {
     const operation = ticket && { id: ticket.mandate.id, approvedBy: ticket.mandate.approvedBy };
     const row = copy.record({ type: command.type, by, reason, operation }, decided);
     this.bytes += row.body.length;
-    change.add(decided, { ...row, answer_id: answerId ?? null });
+    change.add(decided, { answer_id: answerId ?? null, ...row });
     for (const entry of counted) change.counted.push(entry);
     if (audit) change.addAudit(decided.at, audit, reason);
     if (decided.successor) await this.start(copy.namespaceId, decided.successor, { by, reason: 'Continued as new' });

@@ -35,14 +35,24 @@ function wrongType(source: Dynamic, what: string, wanted: string, { value, warni
 
 /** Evaluates expressions in one scope, and turns a result of the wrong type into a fault that says why. */
 export class Evaluator {
-  readonly environment: Environment;
   private readonly run: Run;
+  private readonly scope: Activation;
+  private readonly overlay: Overlay | undefined;
+  private made: Environment | undefined;
   private read: Set<string> | undefined;
 
   constructor(run: Run, scope: Activation, overlay?: Overlay) {
-    const { state } = run;
     this.run = run;
-    this.environment = {
+    this.scope = scope;
+    this.overlay = overlay;
+  }
+
+  /** Made on demand, since most steps have only constants. */
+  get environment(): Environment {
+    if (this.made) return this.made;
+    const { run, scope, overlay } = this;
+    const { state } = run;
+    this.made = {
       variable: (name): Json | undefined => {
         this.read?.add(name);
         if (name === FACTS_NAME) return factsAt(state, scope);
@@ -52,7 +62,7 @@ export class Evaluator {
       now: run.now,
     };
     let evaluations = 0;
-    Object.defineProperty(this.environment, 'seed', {
+    return Object.defineProperty(this.made, 'seed', {
       get: (): string => {
         const { namespace, workflowId, run: runNumber } = state.identity;
         return [namespace, workflowId, runNumber, state.events, evaluations++].join('/');
