@@ -1,7 +1,8 @@
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/workspaces.mjs';
 
-const WITHOUT_POSTGRES = ['apps/server/src/database/embedded/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
+/** These need no PostgreSQL, and some replace modules or globals, so each gets a process of its own. */
+const ISOLATED = ['apps/server/src/database/embedded/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
 
 export default defineConfig({
   resolve: { alias: sourceAliases() },
@@ -10,19 +11,19 @@ export default defineConfig({
   test: {
     // Specs mostly wait for a database or a program, so no core is held back.
     maxWorkers: '100%',
+    // Loading the server anew for each file would take minutes in all.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [
-      {
-        extends: true,
-        test: { name: 'unit', include: ['{packages,processes,scripts}/**/*.spec.ts', ...WITHOUT_POSTGRES] },
-      },
+      { extends: true, test: { name: 'unit', include: ['{packages,processes,scripts}/**/*.spec.ts'] } },
+      { extends: true, test: { name: 'isolated', include: ISOLATED, isolate: true } },
       {
         extends: true,
         test: {
           name: 'postgres',
           include: ['{apps,e2e,migrations}/**/*.spec.ts'],
-          exclude: ['**/node_modules/**', 'e2e/browser/**', ...WITHOUT_POSTGRES],
+          exclude: ['**/node_modules/**', 'e2e/browser/**', ...ISOLATED],
           // Runs only when a spec of this project is chosen.
           globalSetup: 'e2e/support/global-setup.ts',
         },

@@ -29,7 +29,7 @@ async function runSpecs(hasPostgres) {
   console.log('\n== specs');
   const reportFile = join(ROOT, '.cache', `vitest-${process.pid}.json`);
   const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${reportFile}`];
-  const projects = hasPostgres ? [] : ['--project=unit'];
+  const projects = hasPostgres ? [] : ['--project=!postgres'];
   const status = await runNode('node_modules/vitest/vitest.mjs', [
     'run',
     ...reporters,
