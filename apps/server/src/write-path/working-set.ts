@@ -51,7 +51,12 @@ export class WorkingSet {
 
   /** Adds instances whose jobs are being handed out. Those in `locked` have just been locked, and will be changed. */
   async loadMore(keys: string[], locked: Set<string>): Promise<void> {
-    const lacking = keys.filter((key) => !this.copies.has(key) || (locked.has(key) && this.unlocked.has(key)));
+    const lacking = keys.filter((key) => !this.copies.has(key) || this.unlocked.has(key));
+    // One that was loaded for an earlier claim may since have been given the job, or the attempt, that is claimed now.
+    for (const key of lacking) {
+      const earlier = this.copies.get(key);
+      if (earlier) this.store.keep(earlier, true);
+    }
     for (const [key, copy] of await this.store.take(this.sql, this.partition, lacking, false)) {
       this.copies.set(key, copy);
       if (locked.has(key)) this.unlocked.delete(key);
