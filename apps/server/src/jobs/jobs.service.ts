@@ -67,8 +67,9 @@ export class JobsService implements OnApplicationBootstrap {
     );
   }
 
-  activate(call: Call<'activateJobs'>): Promise<LeasedJob[]> {
-    return this.poll(this.readPoll(call, call.body, false));
+  async activate(call: Call<'activateJobs'>): Promise<LeasedJob[]> {
+    const request = this.readPoll(call, call.body, false);
+    return this.unlessHungUp(request, await this.poll(request));
   }
 
   /** The jobs that `next` asks for are looked for in the transaction that `complete` has put its results into. */
@@ -79,14 +80,22 @@ export class JobsService implements OnApplicationBootstrap {
     const { namespace, body } = call;
     if (!body.next) return [await complete(), []];
     const request = this.readPoll(call, body.next, true);
-    const key = body.jobs[0]?.key ?? '';
-    const partition = namespace.partitions.find((own) => isKey(key) && own === splitKey(key).partition);
-    const results = complete();
+    const answered = body.jobs.flatMap(({ key }) => (isKey(key) ? [splitKey(key)] : []));
+    const partition = namespace.partitions.find((own) => own === answered[0]?.partition);
+    const completing = complete();
     let polled: Promise<LeasedJob[]> | undefined;
     // The results must be answered whatever becomes of the poll.
-    const poll = (): void => void (polled ??= this.poll(request).catch(() => []));
-    await (partition === undefined ? poll() : this.writer.beforeHandOut(partition, poll).catch(() => undefined));
-    return [await results, (await polled) ?? []];
+    const poll = (): Promise<LeasedJob[]> => (polled ??= this.poll(request).catch(() => []));
+    // Leases would run, with no worker to renew them, for as long as a result waits for its instance.
+    const pollUnlessPutOff = (putOff: Set<unknown>): void => {
+      if (!answered.some(({ instanceKey }) => putOff.has(instanceKey))) void poll();
+    };
+    if (partition !== undefined) {
+      // A node that cannot take results hands out no more work.
+      await this.writer.beforeHandOut(partition, pollUnlessPutOff).catch(() => void (polled ??= Promise.resolve([])));
+    }
+    const results = await completing;
+    return [results, await this.unlessHungUp(request, await poll())];
   }
 
   answer(call: Call<'completeJob' | 'failJob' | 'throwFromJob'>, answer: JobAnswer): Promise<Record<string, never>> {
@@ -179,10 +188,14 @@ export class JobsService implements OnApplicationBootstrap {
     };
   }
 
-  private async poll(request: PollRequest): Promise<LeasedJob[]> {
-    const { namespace, worker: name, buildId, taskQueue, types, hangUp } = request;
+  private poll(request: PollRequest): Promise<LeasedJob[]> {
+    const { namespace, worker: name, buildId, taskQueue, types } = request;
     const poller = { namespaceId: namespace.id, name, buildId, taskQueue, types };
-    const jobs = await this.roster.during(poller, () => this.polls.wait(request));
+    return this.roster.during(poller, () => this.polls.wait(request));
+  }
+
+  /** The last step before the answer. */
+  private async unlessHungUp({ namespace, hangUp }: PollRequest, jobs: LeasedJob[]): Promise<LeasedJob[]> {
     if (!hangUp.aborted) return jobs;
     await this.giveBack(namespace, jobs);
     return [];

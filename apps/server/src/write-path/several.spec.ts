@@ -105,6 +105,27 @@ describe('completing several', () => {
     expect(body).toMatchObject({ results: [{ status: 404 }], jobs: [{ type: 'second' }] });
   });
 
+  it('leases nothing while a result waits for its instance', async () => {
+    const tenant = await tenantWith('first', 'second');
+    await tenant.start('held');
+    const held = await tenant.job('first');
+    const { executionId } = await tenant.start('free');
+    const conflicts = () => metric(tenant.node, 'version_conflicts_total');
+    const before = await conflicts();
+    const release = await cluster.hold(`SELECT FROM instance WHERE key = ${held.executionId} FOR UPDATE`);
+
+    const answer = tenant.post('/jobs:complete', { jobs: [answerTo(held)], next: { ...next, types: ['first'] } });
+    await expect.poll(conflicts, PATIENTLY).toBeGreaterThan(before);
+    const leased = await cluster.query(
+      `SELECT FROM job WHERE key >> 17 = $1::bigint >> 17 AND lease_token IS NOT NULL`,
+      [executionId],
+    );
+    await release();
+
+    expect(leased).toEqual([]);
+    expect((await answer).body).toMatchObject({ results: [{ status: 200 }], jobs: [{ workflowId: 'free' }] });
+  });
+
   it('records nothing if what it asks for next is invalid', async () => {
     const tenant = await tenantWith('first', 'second');
     await tenant.start('a');
@@ -180,6 +201,23 @@ describe('a long history', () => {
 });
 
 describe('overload', () => {
+  it('gives no next jobs to a worker whose results it refuses', async () => {
+    const node = await nodeOn(cluster.databaseUrl, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: '20' } });
+    onTestFinished(() => node.close());
+    const tenant = (await tenantWith('work')).via(node);
+    await tenant.post('/workflows:start', starts(2));
+    const body = { jobs: Array(20).fill(answerTo(await tenant.job('work'))), next: { types: ['work'], worker: 'w' } };
+    const release = await cluster.hold('LOCK receipt');
+    const blocked = tenant.post('/workflows', startOf('blocked'), { idempotencyKey: 'k' });
+    await expect.poll(() => cluster.query(BLOCKED), PATIENTLY).not.toEqual([]);
+
+    const calls = [1, 2].map(() => tenant.post('/jobs:complete', body));
+    const refused = await Promise.race(calls);
+    await Promise.all([release(), blocked, ...calls]);
+
+    expect([statuses(refused), refused.body.jobs]).toEqual([Array(20).fill(503), []]);
+  });
+
   it('refuses starts first, with Retry-After, and loses nothing that it let in', async () => {
     const node = await nodeOn(cluster.databaseUrl, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: '20' } });
     onTestFinished(() => node.close());

@@ -9,8 +9,8 @@ export interface Item {
   subject?: string;
   /** When it first found its instance locked. */
   lostAt?: number;
-  /** Called in its batch, just before jobs are handed out. */
-  beforeHandOut?: () => void;
+  /** Called in its batch, just before jobs are handed out, with the subjects whose requests it has put off. */
+  beforeHandOut?: (putOff: Set<string | undefined>) => void;
 }
 
 export type Queued = Entry<Item, Outcome>;

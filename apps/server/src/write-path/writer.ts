@@ -30,6 +30,11 @@ const PATIENCE_MS = 10_000;
 const REHEARSALS = 5;
 const DONE = { value: {} };
 
+function subjectsPutOff(entries: Queued[], { verdicts }: Batch): Set<string | undefined> {
+  const putOff = entries.filter(({ item: { request } }) => request && (verdicts.get(request) ?? 'moved') === 'moved');
+  return new Set(putOff.map(({ item }) => item.subject));
+}
+
 /** The write path. Every change to an instance joins its partition's queue here, and is answered after the commit. */
 @Injectable()
 export class Writer {
@@ -73,8 +78,7 @@ export class Writer {
   /** Resolves with the answer or the refusal. If it rejects, nothing is known, and it should be tried again. */
   async attempt(request: Request): Promise<Outcome> {
     const partition = partitionFor(request);
-    const waiting = this.batcher.queueOf(partition).waiting(startsWork(request) ? 'starts' : 'others');
-    if (request.by !== ENGINE && waiting >= this.tools.limits.queuedRequests) throw overloaded();
+    if (request.by !== ENGINE) this.refuseIfFull(partition, startsWork(request) ? 'starts' : 'others');
     return this.batcher.submit(partition, itemOf(request));
   }
 
@@ -85,7 +89,8 @@ export class Writer {
   }
 
   /** Calls back when the requests queued so far have been decided, and their jobs are about to be handed out. */
-  async beforeHandOut(partition: number, callback: () => void): Promise<void> {
+  async beforeHandOut(partition: number, callback: NonNullable<Item['beforeHandOut']>): Promise<void> {
+    this.refuseIfFull(partition, 'others');
     await this.batcher.submit(partition, { beforeHandOut: callback });
   }
 
@@ -103,6 +108,10 @@ export class Writer {
       return valueOf(verdict) as Value;
     }
     throw busy();
+  }
+
+  private refuseIfFull(partition: number, kind: 'starts' | 'others'): void {
+    if (this.batcher.queueOf(partition).waiting(kind) >= this.tools.limits.queuedRequests) throw overloaded();
   }
 
   private servePolls(partition: number): void {
@@ -127,7 +136,8 @@ export class Writer {
       .pipeline(async (sql) => {
         const work = new Batch(sql, partition, this.clock.now(), this.tools);
         const { offered } = await work.run(requests, newJobs);
-        for (const callback of callbacks) callback();
+        const putOff = subjectsPutOff(entries, work);
+        for (const callback of callbacks) callback(putOff);
         await handout.prepare(sql, work, offered);
         return work;
       })
