@@ -24,8 +24,9 @@ export class Starts {
   send(body: StartRequest, options: MutationOptions = {}): Promise<Started> {
     return new Promise((resolve, reject) => {
       const start = { json: encodeJson(body ?? {}), idempotencyKey: idempotencyKeyOf(options), resolve, reject };
-      // A call with others cannot be given up for one of them.
-      if (options.signal || start.json.length > MAX_SHARING_LENGTH) this.sendAlone(start, options.signal);
+      // A key in the body is a mistake that a call with others would not refuse. Nor can that be given up for one of them.
+      const isApart = body?.['idempotencyKey' as keyof StartRequest] !== undefined || options.signal;
+      if (isApart || start.json.length > MAX_SHARING_LENGTH) this.sendAlone(start, options.signal);
       else this.gather(start);
     });
   }

@@ -12,7 +12,7 @@ interface Completion {
 
 /** Fills the slots that completions free, in the same call. */
 export interface Refill {
-  /** Nothing once the worker is stopping. */
+  /** Nothing once the worker is stopping, or while it has too many jobs in hand. */
   requestFor(slots: number): BodyOf<'completeJobs'>['next'];
   take(jobs: LeasedJob[]): void;
 }

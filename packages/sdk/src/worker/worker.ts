@@ -43,8 +43,11 @@ async function work(
       void runJob(bench, job, handlers.get(job.type) ?? unasked).then(() => slots.giveBack());
     }
   };
-  const requestFor = (freed: number): ActivateRequest | undefined =>
-    isPolling && !stopping.aborted ? source.requestFor(freed) : undefined;
+  const requestFor = (freed: number): ActivateRequest | undefined => {
+    // A result that was refused keeps its slot, though a job came in its place. That is made up for here.
+    const room = freed + Math.min(0, slots.free);
+    return isPolling && !stopping.aborted && room > 0 ? source.requestFor(room) : undefined;
+  };
   const bench = { caller, settings, completions: new Completions(caller, { requestFor, take }) };
   let isPolling = true;
   try {
