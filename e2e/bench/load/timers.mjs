@@ -14,8 +14,10 @@ const BURST_MS = 30_000;
 const RESPONSIVE_MS = 1000;
 const PROBE_EVERY_MS = 100;
 
+/** The number in a workflow's id gives the millisecond at which its timer is due. */
 const STORED = `
-  SELECT count(*) FILTER (WHERE status = 'completed' AND commands = 2)::int AS once, count(*) FILTER (WHERE closed_at < $1)::int AS early
+  SELECT count(*) FILTER (WHERE status = 'completed' AND commands = 2)::int AS once,
+    count(*) FILTER (WHERE closed_at < $1::timestamptz + split_part(workflow_id, '-', 2)::int % 1000 * interval '1 ms')::int AS early
   FROM instance, LATERAL (SELECT count(*) AS commands FROM history WHERE instance_key = key) own
   WHERE workflow_id LIKE 'burst-%'`;
 
