@@ -34,7 +34,7 @@ export { allEffects, effectCount, effectOf, standingEffects, type Effect, type E
 export { activationOf, findWait, lineage, openWaits } from './state/instance.ts';
 export type { AttributeValue, Caller, DefinitionRef, Identity, InstanceState, Status } from './state/instance.ts';
 export { PartsNeeded } from './state/parts.ts';
-export type { Actor, CaseLabel, Label, Person, Who } from './state/people.ts';
+export type { Actor, CaseLabel, Label, Mender, Person, Who } from './state/people.ts';
 export { activeElementOf, activeElements, isParked, outcomeOf } from './state/summary.ts';
 export { holds, rootVariables, valuesOf, visibleVariables } from './state/variables.ts';
 export type * from './state/waits.ts';

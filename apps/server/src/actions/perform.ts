@@ -1,6 +1,6 @@
 import type { ActionOf, InstanceAction } from '@millrace/api';
 import type { InstanceCommand } from '@millrace/engine';
-import { whoOf } from '../inbox/actors.ts';
+import { menderOf, whoOf } from '../inbox/actors.ts';
 import { migrationOf } from '../migration/command.ts';
 import { resetInstance } from './reset.ts';
 import { resolutionOf } from './resolve.ts';
@@ -9,7 +9,7 @@ import { firingOf, reschedulingOf } from './timers.ts';
 
 function modificationOf({ principal, passesGuards }: Scene, action: ActionOf<'modify'>): InstanceCommand {
   const { variables = {}, despite } = action;
-  return { ...action, type: 'Modify', variables, despite: passesGuards ? 'all' : despite, by: whoOf(principal) };
+  return { ...action, type: 'Modify', variables, despite: passesGuards ? 'all' : despite, by: menderOf(principal) };
 }
 
 async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 'reset' }>): Promise<InstanceCommand> {
@@ -25,7 +25,7 @@ async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 
     case 'signal':
       return { type: 'Signal', name: action.name, variables: action.input ?? {} };
     case 'migrate':
-      return migrationOf(scene.decider, scene.copy, { ...action, by: whoOf(scene.principal) });
+      return migrationOf(scene.decider, scene.copy, { ...action, by: menderOf(scene.principal) });
     case 'cancel':
       return { type: 'Cancel', by: whoOf(scene.principal) };
     case 'terminate':

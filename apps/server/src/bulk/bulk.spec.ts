@@ -1,10 +1,11 @@
 import type { Operation, OperationProposal } from '@millrace/api';
+import { job } from '@millrace/engine/diagrams';
 import { afterAll, describe, expect, it } from 'vitest';
 import { oneEffect, oneJob, oneMessage } from '../../../../e2e/sdk/diagrams.ts';
 import { Caller, type Person } from '../../../../e2e/support/people.ts';
 import { startSmtp } from '../../../../e2e/support/smtp.ts';
 import { inLine, PATIENTLY, refusal, times, useNodes, type Tenant } from '../spec-support/nodes.ts';
-import { inboxOf, listen } from '../spec-support/office.ts';
+import { inboxOf, listen, userTask } from '../spec-support/office.ts';
 
 const smtp = await startSmtp();
 afterAll(() => smtp.stop());
@@ -128,6 +129,32 @@ describe('a proposal', () => {
     expect(await other.attempt('withdrawOperation', { id, body: WHY })).toMatchObject(refusal(403, 'FORBIDDEN'));
     expect(await other.call('rejectOperation', { id, body: WHY })).toMatchObject({ status: 'rejected' });
     expect(await other.attempt('approveOperation', { id })).toMatchObject(refusal(409, 'WRONG_OPERATION_STATUS'));
+  });
+
+  it('gets round no approval that bars the maker of its key, and nor does a single call', async () => {
+    const tenant = await tenantWith(0);
+    const [maker, other] = [await operator(tenant, 'maker', ['admin']), await operator(tenant, 'other')];
+    const approve = userTask('approve', { groups: 'finance', approval: { distinctFrom: 'prepare' } });
+    await tenant.deploy(inLine(userTask('prepare', { assignee: 'maker' }), job('check'), approve, job('pay')));
+    await tenant.start('w');
+    await tenant.deploy(inLine(job('check'), job('pay')));
+    const [task] = (await tenant.sdk.searchTasks({ workflowId: 'w' })).items;
+    await maker.call('completeTask', { id: task.key, body: { revision: task.revision, variables: {} } });
+    const made = await maker.call('createApiKey', { body: { name: 'script', role: 'operator' } });
+    const key = new Caller(maker, { apiKey: made.key });
+
+    const skip = { terminate: ['check'], activate: ['pay'], despite: ['approve'] };
+    const modified = await key.attempt('modifyWorkflow', { id: 'w', body: { ...skip, ...WHY } });
+    expect(modified).toMatchObject(refusal(403, 'FOUR_EYES'));
+    const migrated = await key.attempt('migrateWorkflow', { id: 'w', body: { version: 2, ...WHY } });
+    expect(migrated).toMatchObject(refusal(409, 'CANNOT_MIGRATE', 'You may not decide'));
+
+    const { id } = await propose(key, { filter: "workflowType = 'main'", action: { type: 'modify', ...skip } });
+    const barred = [{ refusal: { code: 'FOUR_EYES' } }];
+    expect((await other.call('tryOperation', { id })).trials).toMatchObject(barred);
+    await other.call('approveOperation', { id });
+    await completed(tenant, id);
+    expect((await tenant.sdk.searchOperationItems(id, {})).items).toMatchObject(barred);
   });
 
   it('is previewed with the harm that it would do', async () => {

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Namespaces } from '../access/namespaces.service.ts';
-import type { Principal } from '../access/principal.ts';
 import { Actions } from '../actions/actions.service.ts';
 import { Database } from '../database/database.ts';
 import { runQuery } from '../database/query.ts';
 import { Selections } from '../search/selections.ts';
-import { approverOf, planOf, type OperationRow } from './operation-rows.ts';
+import { approverOf, planOf, proposerOf, type OperationRow } from './operation-rows.ts';
 import type { Work, WorkSource } from './work.ts';
 
 /** Does a mending action to each instance, as the proposer. */
@@ -22,12 +21,7 @@ export class InstanceWork implements WorkSource {
     const { id, namespace_id: namespaceId, reason } = operation;
     const { filter, action } = planOf(operation);
     const namespace = await this.namespaces.withId(namespaceId);
-    const principal: Principal = {
-      id: operation.proposer_id,
-      name: operation.proposer_name,
-      roles: ['operator'],
-      namespaceId,
-    };
+    const principal = proposerOf(operation);
     const involved = { operation: id, approvedBy: approverOf(operation)?.id };
     const where = await this.database.snapshot((sql) =>
       this.selections.whereEach(sql, namespace, filter, operation.proposed_at.getTime()),

@@ -67,6 +67,15 @@ export const logOf = (row: OperationRow): Operation['log'] => decode('value', ro
 export const approverOf = (row: OperationRow): Operation['approvedBy'] =>
   logOf(row).find(({ move }) => move === 'approve')?.by ?? null;
 
+/** As whom its action is tried and done. */
+export const proposerOf = (row: OperationRow): Principal => ({
+  id: row.proposer_id,
+  name: row.proposer_name,
+  roles: ['operator'],
+  namespaceId: row.namespace_id,
+  madeBy: row.author ?? undefined,
+});
+
 export function operationView(row: OperationRow, caller: Principal): Operation {
   const { id, status, reason, rate, total, processes, done, skipped, refused, failed } = row;
   return {

@@ -11,7 +11,7 @@ import { Clock } from '../time/clock.ts';
 import { outcomeForOne } from './faults.ts';
 import type { Item } from './item-book.ts';
 import { Matches } from './matches.ts';
-import { findOperation, planOf } from './operation-rows.ts';
+import { findOperation, planOf, proposerOf } from './operation-rows.ts';
 import { readSettings } from './settings.ts';
 
 type Tried = Pick<Item, 'workflowId' | 'instanceKey'>;
@@ -75,7 +75,8 @@ export class Previews {
       const found = await findOperation(sql, call.namespace.id, call.id);
       return { operation: found, some: await sql.run(PENDING, found.id, spreadOver(found.total)) };
     });
-    return { trials: await this.try(call, some, planOf(operation).action) };
+    const proposer = { namespace: call.namespace, principal: proposerOf(operation) };
+    return { trials: await this.try(proposer, some, planOf(operation).action) };
   }
 
   private async try(operator: Operator, items: Tried[], action: InstanceAction): Promise<OperationTrial[]> {

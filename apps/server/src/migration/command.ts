@@ -1,5 +1,5 @@
 import type { MigrationMapping } from '@millrace/api';
-import type { CommandOf, Who } from '@millrace/engine';
+import type { CommandOf, Mender } from '@millrace/engine';
 import type { AuditDetails } from '../audit/record.ts';
 import type { Sql } from '../database/sql.ts';
 import { refOf, type Catalog } from '../deployments/catalog.ts';
@@ -12,7 +12,7 @@ export interface Destination {
   version: number;
   mapping?: MigrationMapping;
   /** Who asks for it. */
-  by?: Who;
+  by?: Mender;
 }
 
 export async function migrateCommand(

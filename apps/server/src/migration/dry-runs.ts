@@ -10,7 +10,7 @@ import { Catalogs, type Catalog } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
 import { ApiError, fromRejection, unknownWorkflow } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
-import { whoOf } from '../inbox/actors.ts';
+import { menderOf } from '../inbox/actors.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { findRuns } from '../instances/runs.ts';
@@ -64,7 +64,7 @@ export class DryRuns {
       const [run] = await findRuns(sql, partition, [{ namespaceId: namespace.id, workflowId }]);
       if (!run) throw unknownWorkflow(workflowId);
       const copy = must((await this.store.load(sql, partition, [run.key])).get(run.key), 'instance');
-      const check = await this.check(sql, catalog, copy, { ...body, by: whoOf(principal) });
+      const check = await this.check(sql, catalog, copy, { ...body, by: menderOf(principal) });
       const processId = await copy.read(sql, ({ identity }) => identity.definition.processId);
       const { mapping } = await this.planIn(sql, catalog, processId, check.fromVersion, body);
       return { ...check, migrated: false, mapping };
@@ -86,7 +86,7 @@ export class DryRuns {
         for (const { workflowId, executionId, version: fromVersion } of some) {
           const copy = copies.get(executionId);
           try {
-            if (copy) items.push(await this.check(sql, catalog, copy, { ...body, by: whoOf(principal) }));
+            if (copy) items.push(await this.check(sql, catalog, copy, { ...body, by: menderOf(principal) }));
           } catch (error) {
             if (!(error instanceof ApiError)) throw error;
             const obstacles = [{ code: error.code, message: error.message }];

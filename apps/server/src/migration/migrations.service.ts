@@ -3,7 +3,7 @@ import type { MigrationReply } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { auditOf } from '../audit/record.ts';
 import type { Call } from '../http/endpoint.ts';
-import { whoOf } from '../inbox/actors.ts';
+import { menderOf } from '../inbox/actors.ts';
 import type { WorkOrder } from '../write-path/orders.ts';
 import { requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
@@ -17,7 +17,7 @@ export class MigrationsService {
   migrate(call: Call<'migrateWorkflow'>): Promise<Migrated> {
     const { id: workflowId, body, principal } = call;
     const carryOut: WorkOrder['carryOut'] = async (decider, copy, request): Promise<Migrated> => {
-      const command = await migrationOf(decider, copy, { ...body, by: whoOf(principal) });
+      const command = await migrationOf(decider, copy, { ...body, by: menderOf(principal) });
       const { reply } = await decider.apply(copy, command, request);
       const { fromVersion, notes } = reply as MigrationReply;
       const versions = { fromVersion, version: body.version };

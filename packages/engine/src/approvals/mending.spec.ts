@@ -42,7 +42,8 @@ describe('someone whom an approval bars', () => {
     stage.advance('P1D');
     expect(stage.incidents).toEqual(['APPROVAL_LAPSED']);
 
-    for (const actor of [ann, { ...operator, id: ann.id }, standingIn(stranger, ann)]) {
+    const key = { id: 'key:1', name: 'script', groups: [], isProgram: true as const, madeBy: ann.id };
+    for (const actor of [ann, { ...operator, id: ann.id }, standingIn(stranger, ann), key]) {
       expect(refusal(stage, { actor })).toBe('FOUR_EYES');
     }
     expect(refusal(stage, { actor: cat, variables: payee('MINE') })).toBe('APPROVED_VALUE');

@@ -7,12 +7,12 @@ import type { Activation } from '../state/activation.ts';
 import { effectOf } from '../state/effects.ts';
 import type { Grant } from '../state/grants.ts';
 import { lineage, ROOT } from '../state/instance.ts';
-import type { Who } from '../state/people.ts';
+import type { Mender, Who } from '../state/people.ts';
 import { isEmpty, partition } from '../state/records.ts';
 import { holds } from '../state/variables.ts';
 import type { IncidentWait } from '../state/waits.ts';
 import { isSame, valueAt, valueIn, variableIn } from '../tasks/evidence.ts';
-import { excludedFrom } from '../tasks/four-eyes.ts';
+import { excludedFrom, isBarred } from '../tasks/four-eyes.ts';
 import { grantsAmong, grantsOver, type Held } from './carrying.ts';
 import { APPROVAL_LAPSED, useOf, wayBack } from './using.ts';
 
@@ -102,11 +102,10 @@ function checkEvidence(run: Run, incident: IncidentWait, held: Held, { variables
   throw refuse(own, advice);
 }
 
-function checkFourEyes(run: Run, step: Activation, held: Held[], by: Who): void {
+function checkFourEyes(run: Run, step: Activation, held: Held[], by: Mender): void {
   for (const approval of [step, ...held.map(({ grant }) => grant)]) {
     if (run.node(approval.elementId).kind !== 'userTask') continue;
-    const barred = excludedFrom(run, step, approval.elementId);
-    if (!barred.includes(by.id) && !(by.for && barred.includes(by.for.id))) continue;
+    if (!isBarred(excludedFrom(run, step, approval.elementId), by)) continue;
     const message =
       `You may not decide ${nameOf(run, approval)}, so you may not change what follows from it, or go on without it. ` +
       'Leave this to someone else.';
@@ -120,7 +119,8 @@ export function checkMend(run: Run, incident: IncidentWait, resolution: Resoluti
   const held = grantsOver(run, step).filter(({ grant }) => wayBack(run, step, grant) !== 'always');
   // Operators and their keys can set any variable of an instance anyway, but for a copy that no grant watches.
   const corrects = !isEmpty(variables) && !actor?.supervises && !actor?.isProgram;
-  if (corrects || (incident.code === APPROVAL_LAPSED && action !== 'throw')) checkFourEyes(run, step, held, by);
+  if (corrects || (incident.code === APPROVAL_LAPSED && action !== 'throw'))
+    checkFourEyes(run, step, held, { ...by, madeBy: actor?.madeBy });
   if (corrects && action === 'retry') for (const one of held) checkEvidence(run, incident, one, resolution);
   if (action === 'retry') checkPropagated(run, step, variables);
 }

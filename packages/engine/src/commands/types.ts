@@ -3,7 +3,7 @@ import type { JsonObject } from '@millrace/feel';
 import type { Attempt, Failure, Origin, ResetOrigin } from '../events.ts';
 import type { Overrides } from '../migration/mapping.ts';
 import type { DefinitionRef, Identity, Status } from '../state/instance.ts';
-import type { Actor, Who } from '../state/people.ts';
+import type { Actor, Mender, Who } from '../state/people.ts';
 import type { Thrown } from '../state/waits.ts';
 
 export interface Start {
@@ -66,11 +66,11 @@ export type InstanceCommand =
       effect?: 'absent' | 'unknown';
       variables: JsonObject;
     }
-  | ({ type: 'Modify'; variables: JsonObject; by?: Who } & Modification)
+  | ({ type: 'Modify'; variables: JsonObject; by?: Mender } & Modification)
   | { type: 'FireTimersNow'; serials: number[] }
   | { type: 'RescheduleTimers'; timers: { serial: number; dueAt: number }[] }
   /** `process` is the diagram of `definition`, another version of the instance's own process. */
-  | { type: 'Migrate'; definition: DefinitionRef; process: Process; mapping?: Overrides; by?: Who }
+  | { type: 'Migrate'; definition: DefinitionRef; process: Process; mapping?: Overrides; by?: Mender }
   | { type: 'Signal'; name: string; variables: JsonObject }
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }

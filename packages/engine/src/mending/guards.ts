@@ -9,7 +9,7 @@ import { pathOf } from '../run/operation-key.ts';
 import type { Run } from '../run/run.ts';
 import { allEffects, isStanding, jobOfEffect, type Effect } from '../state/effects.ts';
 import { lineage, ROOT, type InstanceState } from '../state/instance.ts';
-import { excludedFrom } from '../tasks/four-eyes.ts';
+import { excludedFrom, isBarred } from '../tasks/four-eyes.ts';
 import { stuckJoins } from './joins.ts';
 import { isPast, sourcesFor, type Move, type Source } from './move.ts';
 import type { Placement } from './placements.ts';
@@ -93,7 +93,7 @@ function checkFourEyes(run: Run, move: Move, { elementId }: Caution, { by }: Com
   const places = [...move.sources.map(({ at }) => at), ...move.placements.map(({ scope }) => scope)];
   const seenFrom = new Set([run.activation(ROOT), ...places.flatMap((place) => lineage(run.state, place))]);
   const barred = [...seenFrom].flatMap((place) => excludedFrom(run, place, elementId));
-  if (!barred.some((id) => id === by?.id || id === by?.for?.id)) return;
+  if (!by || !isBarred(barred, by)) return;
   const message = `You may not decide ${nameOf(run, { elementId })}, so you may not go on without it. Leave this to someone else.`;
   throw new Rejected('forbidden', 'FOUR_EYES', message);
 }

@@ -9,7 +9,7 @@ import { pathOf } from '../run/operation-key.ts';
 import { Reading } from '../run/reading.ts';
 import type { Activation } from '../state/activation.ts';
 import { isEmpty, must } from '../state/records.ts';
-import { excludedFrom } from '../tasks/four-eyes.ts';
+import { excludedFrom, isBarred } from '../tasks/four-eyes.ts';
 import { named, type Move } from './move.ts';
 
 // Another version, or a mapping, can put a token elsewhere as surely as a move does. So it is guarded as a move is.
@@ -95,7 +95,7 @@ function checkApprovals(move: Move, tokens: Token[], { by, mapping }: CommandOf<
     );
     if (!by || !(isDropped || (coming.length > 0 && barsFewer) || !isEmpty(mapping))) continue;
     const barred = tokens.flatMap(({ at }) => excludedFrom(move, at, node.id));
-    if (!barred.some((id) => id === by.id || id === by.for?.id)) continue;
+    if (!isBarred(barred, by)) continue;
     const why = `You may not decide ${named(node)}, so you may not edit the mapping, or choose a version that asks less.`;
     move.refuse('FOUR_EYES', node, `${why} Leave this to someone else.`);
   }

@@ -12,8 +12,14 @@ export interface Who extends Person {
   for?: Person;
 }
 
+/** Who asks for a mend. It is judged, and not recorded. */
+export interface Mender extends Who {
+  /** For an API key: the person who made it, or made the key that made it. */
+  madeBy?: string;
+}
+
 /** Who sends a command, with all that the engine must know to judge whether they may. */
-export interface Actor extends Person {
+export interface Actor extends Person, Pick<Mender, 'madeBy'> {
   groups: string[];
   /** The absent people whose substitute they are. */
   standsInFor?: Actor[];

@@ -3,7 +3,7 @@ import type { Reading } from '../run/reading.ts';
 import { about, type Run } from '../run/run.ts';
 import type { Activation } from '../state/activation.ts';
 import { isIteration, lineage, openWaits, ROOT } from '../state/instance.ts';
-import type { Who } from '../state/people.ts';
+import type { Mender, Who } from '../state/people.ts';
 import { getOwn } from '../state/records.ts';
 import type { TaskWait } from '../state/waits.ts';
 import { groupsOfLastResort } from './assignment.ts';
@@ -58,6 +58,10 @@ function performersOf(run: Reading, step: Activation, named: FlowNode): string[]
 export const excludedFrom = (run: Reading, step: Activation, elementId: string = step.elementId): string[] => [
   ...new Set([...stepsApartFrom(run, elementId)].flatMap((named) => performersOf(run, step, named))),
 ];
+
+/** Nobody gets round a bar by acting through a substitute, or through a key of their own making. */
+export const isBarred = (barred: string[], by: Mender): boolean =>
+  barred.some((id) => id === by.id || id === by.for?.id || id === by.madeBy);
 
 /** Whoever is barred loses the task: a delegate to the delegator, anyone else to the candidates. */
 export function restrict(run: Run, task: TaskWait, excluded: string[], by: Who): void {
