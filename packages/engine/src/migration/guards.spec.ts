@@ -1,6 +1,6 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { Overrides } from '../index.ts';
-import { job, processOf } from '../spec-support/diagram.ts';
+import { end, flow, flows, gateway, job, processOf, sequence, start } from '../spec-support/diagram.ts';
 import { inLine } from '../spec-support/engine.ts';
 import { ann, approval, bob, task } from '../spec-support/people.ts';
 import { millrace } from '../spec-support/stage.ts';
@@ -46,4 +46,49 @@ it.each<[string, string[], Overrides?]>([
   expect(() => stage.host.migrate(stage.of('main'), 2, mapping, ann)).toThrow('You may not decide "approve"');
   stage.host.migrate(stage.of('main'), 2, mapping, bob);
   expect(stage.state.identity.definition.version).toBe(2);
+});
+
+describe('an instance whose approval was refused', () => {
+  const DECISION = sequence(start('start'), task('prepare'), APPROVE);
+  const branches = (refused: string, accepted: string, rest: string): string =>
+    DECISION +
+    gateway('exclusive', 'choice', refused) +
+    flows(`approve choice ${refused}`) +
+    flow('choice', accepted, 'yes') +
+    rest;
+  const PAID = sequence(PAY, job('tell'), end('paid'));
+  const FIRST = branches('decline', 'pay', PAID + job('decline'));
+
+  function refused(content = FIRST): Versions {
+    const stage = new Versions(content, { input: { amount: 5 } });
+    stage.decide(ann);
+    stage.decide(bob, { yes: false });
+    return stage;
+  }
+
+  it.each<[string, string, Overrides?]>([
+    ['a mapping', FIRST, { decline: 'pay' }],
+    ['a mapping that disowns the step', FIRST, { decline: 'pay', pay: null, tell: null, paid: null }],
+    ['a mapping past the effect', FIRST, { decline: 'tell' }],
+    [
+      'a mapping to a new step',
+      branches('no', 'new', job('no') + job('new') + PAID + flows('new pay')),
+      { decline: 'new' },
+    ],
+    ['a version that leads there', FIRST + flows('decline pay')],
+  ])('does not get to the accepted branch by %s', (_, content, mapping) => {
+    const stage = refused();
+    expect(() => stage.moveTo(content, mapping)).toThrow('round the way that "approve" was decided');
+    expect(stage.offered).toEqual(['decline']);
+  });
+
+  it('does not go back to an effect from where the branches have met', () => {
+    const content = branches('tell', 'pay', PAID);
+    expect(() => refused(content).moveTo(content, { tell: 'pay' })).toThrow('round the way');
+  });
+
+  it('moves within its branch, and to a version whose branches share a harmless step', () => {
+    expect(refused().moveTo(branches('no', 'pay', PAID + job('no')), { decline: 'no' })).toEqual([]);
+    expect(refused().moveTo(FIRST + flows('decline tell'))).toEqual([]);
+  });
 });

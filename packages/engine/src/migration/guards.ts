@@ -10,6 +10,7 @@ import { Reading } from '../run/reading.ts';
 import type { Activation } from '../state/activation.ts';
 import { isEmpty, must } from '../state/records.ts';
 import { excludedFrom, isBarred } from '../tasks/four-eyes.ts';
+import { stepOpenedUp } from './branches.ts';
 import { named, type Move } from './move.ts';
 
 // Another version, or a mapping, can put a token elsewhere as surely as a move does. So it is guarded as a move is.
@@ -76,12 +77,25 @@ function counterpartsOf(move: Move, approvals: FlowNode[], { id }: FlowNode): Fl
   return [move.counterpart(id), namesake].filter(isApproval);
 }
 
+function checkDecision(move: Move, tokens: Token[], approval: FlowNode, other: FlowNode | undefined): void {
+  const past = tokens.filter(({ before }) => isPast(move, before, approval));
+  // The iterations of a loop would all say the same.
+  const places = new Map(past.map((token) => [`${token.before.node.id} ${token.after.node.id}`, token]));
+  for (const { before, after } of places.values()) {
+    const step = stepOpenedUp(move, { before: before.node, after: after.node }, { before: approval, after: other });
+    if (!step) continue;
+    const what = `In ${move.there} it could get from ${named(before.node)} to ${named(step)}, round the way that ${named(approval)} was decided.`;
+    move.refuse('APPROVAL_SKIPPED', approval, `${what} Map it to a step of its own branch, or move the token.`);
+  }
+}
+
 function checkApprovals(move: Move, tokens: Token[], { by, mapping }: CommandOf<'Migrate'>): void {
   const { process, to, there } = move;
   const ahead = new Reading(to, move.state);
   const approvals = [...process.nodes.values()].filter(isApproval);
   for (const node of approvals) {
     const others = counterpartsOf(move, approvals, node);
+    checkDecision(move, tokens, node, others[0]);
     const coming = tokens.filter(({ before }) => comesTo(process, before.node, node.id) && !isPast(move, before, node));
     const isDropped = coming.some(({ after }) => !others.some(({ id }) => comesTo(to, after.node, id)));
     const what = `In ${there} it would go on without the approval ${named(node)}`;

@@ -100,6 +100,17 @@ function build(from: Process, to: Process, overrides: Overrides): Mapping {
   return mapping;
 }
 
+const proposals = new WeakMap<Process, { to: WeakRef<Process>; mapping: Mapping }>();
+
+/** The mapping that nobody has edited. It is kept apart, since it is asked for in turn with an edited one. */
+export function proposalBetween(from: Process, to: Process): Mapping {
+  const known = proposals.get(from);
+  if (known?.to.deref() === to) return known.mapping;
+  const mapping = build(from, to, {});
+  proposals.set(from, { to: new WeakRef(to), mapping });
+  return mapping;
+}
+
 /** A bulk operation asks for the same mapping for each of its instances. */
 const latest = new WeakMap<Process, { to: WeakRef<Process>; overrides: string; mapping: Mapping }>();
 
