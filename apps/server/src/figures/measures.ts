@@ -127,7 +127,10 @@ export function countEvent(into: Entry[], state: InstanceState, event: Event, at
       // A late answer belongs to an attempt that was counted when its lease ran out.
       if (!job || event.attempt < job.attempt) return;
       into.push(entryOf(state, event.type === 'JobFailed' ? 'attemptsFailed' : 'attemptsCompleted', at));
-      if (event.attempt === 1) into.push(timed(entryOf(state, 'jobWait', at), event.leasedAt - job.since));
+      // A lease from before a reset ended a wait of the old run's.
+      const isInherited = state.reset !== undefined && event.leasedAt < job.since;
+      if (event.attempt === 1 && !isInherited)
+        into.push(timed(entryOf(state, 'jobWait', at), event.leasedAt - job.since));
       return;
     }
     default:

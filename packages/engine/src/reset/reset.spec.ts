@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { allEffects, type ResetPoint } from '../index.ts';
+import { allEffects, openWaits, type ResetPoint } from '../index.ts';
 import {
   boundary,
   call,
@@ -224,5 +224,34 @@ describe('with calls', () => {
     reset(stage, 'x', stage.of('child').state.identity.workflowId);
     stage.do('x', 'y');
     expect([stage.active, stage.incidents]).toEqual([['b'], []]);
+  });
+});
+
+describe('what a reset opens again', () => {
+  const agesOf = ({ state }: Stage, kind: 'job' | 'incident'): number[] =>
+    openWaits(state, kind).map(({ since }) => state.clock - since);
+
+  it('waits from the reset, be it a job or an incident', () => {
+    const stage = new Stage(ORDER);
+    stage.advance('P1D');
+    reset(stage, 'check');
+    expect(agesOf(stage, 'job')).toEqual([0]);
+
+    stage.take('check').fail({ retryable: false });
+    const toEvent = stage.state.events;
+    stage.advance('PT1H');
+    reset(stage, { toEvent });
+    expect(agesOf(stage, 'incident')).toEqual([0]);
+  });
+
+  it('keeps the age of its operation key', () => {
+    const stage = new Stage(ORDER);
+    stage.do('check', 'charge', 'mail');
+    stage.advance('PT20H');
+    reset(stage, 'mail');
+    const toEvent = stage.state.events;
+    stage.do('mail');
+    stage.advance('PT5H');
+    expect(reset(stage, { toEvent }).warnings).toContain('KEY_EXPIRED mail');
   });
 });

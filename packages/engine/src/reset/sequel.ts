@@ -53,7 +53,11 @@ export class Sequel {
   constructor(state: InstanceState, rest: Recorded[]) {
     this.state = state;
     this.point = state.events;
-    for (const job of openWaits(state, 'job')) if (!job.interrupted) this.addDeed(job);
+    for (const job of openWaits(state, 'job')) {
+      // An earlier reset has restarted the job's wait, but its key is as old as its effect.
+      const { since } = job.effect === undefined ? job : effectOf(state, job.effect);
+      if (!job.interrupted) this.addDeed({ ...job, since });
+    }
     for (const { at, events } of rest) {
       for (const event of events) {
         this.note(event, at);
