@@ -395,6 +395,7 @@ const MESSAGES = `
     namespace_id integer,
     process_id text,
     partition smallint,
+    correlation_key text NOT NULL,
     workflow_id text NOT NULL,
     PRIMARY KEY (mailbox, namespace_id, process_id, partition)
   );`;

@@ -95,11 +95,12 @@ export class MailboxStore {
     const mailboxes = [...this.mailboxes.values()];
     const isNew = new Set(added.map(({ message }) => message));
     const changed = mailboxes.flatMap(({ changedMessages }) => [...changedMessages].filter((one) => !isNew.has(one)));
-    const locks = mailboxes.flatMap(({ id, namespace, locks: held, changedLocks }) =>
+    const locks = mailboxes.flatMap(({ id, namespace, correlationKey, locks: held, changedLocks }) =>
       [...changedLocks].map((process_id) => ({
         mailbox: id,
         namespace_id: namespace.id,
         process_id,
+        correlation_key: correlationKey,
         workflow_id: held.get(process_id) ?? null,
       })),
     );

@@ -86,7 +86,7 @@ export const START_LOCKS = statement<StartLock>(`
 
 export const LOCK_STARTS = new Insert(
   'start_lock',
-  { mailbox: 'bigint', namespace_id: 'integer', process_id: 'text', workflow_id: 'text' },
+  { mailbox: 'bigint', namespace_id: 'integer', process_id: 'text', correlation_key: 'text', workflow_id: 'text' },
   'ON CONFLICT (mailbox, namespace_id, process_id, partition) DO UPDATE SET workflow_id = excluded.workflow_id',
 );
 

@@ -14,7 +14,7 @@ import { Clock, toRfc3339 } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
 import * as statements from './controls.sql.ts';
 import { describeScope, signed, type Control } from './controls.ts';
-import { discardHeld } from './held-starts.ts';
+import { discardHeld, lockHeldMailboxes } from './held-starts.ts';
 import { Resumption } from './resumption.ts';
 import { controlOf, requireVersion } from './versions.ts';
 import { missingWay } from './ways-to-start.ts';
@@ -118,9 +118,11 @@ export class ControlsService {
         const detail = `"${call.id}" takes new starts, so any that were held are being carried out. Stop its starts first.`;
         throw conflict('NOT_STOPPED', detail);
       }
+      const locked = await lockHeldMailboxes(sql, namespaceId, call.id);
       let discarded = 0;
       for (const partition of partitions) {
-        const { count, lanes } = await discardHeld(sql, this.keys, { namespaceId, processId: call.id, partition }, now);
+        const place = { namespaceId, processId: call.id, partition };
+        const { count, lanes } = await discardHeld(sql, this.keys, place, locked, now);
         discarded += count;
         if (lanes.length > 0) followUps.set(partition, lanes);
       }

@@ -1,5 +1,5 @@
 import type { StartAction } from '@millrace/engine';
-import { statement, type Sql } from '../database/sql.ts';
+import { lockAll, statement, type Sql } from '../database/sql.ts';
 import { deleteByKeys, Insert } from '../database/table.ts';
 import { Outbox } from '../follow-ups/outbox.ts';
 import { encode } from '../storage/codec.ts';
@@ -48,38 +48,54 @@ export const COUNT_HELD = statement<{ count: number }>(
   'SELECT count(*)::integer FROM held_start WHERE namespace_id = $1 AND process_id = $2',
 );
 
+/** PostgreSQL has room for only some thousands of locks, for all its sessions together. */
+const MAILBOXES_AT_ONCE = 500;
+
+const HELD_MAILBOXES = statement<{ mailbox: string }>(`
+  SELECT mailbox FROM start_lock WHERE namespace_id = $1 AND process_id = $2 AND (partition, workflow_id) IN (
+    SELECT partition, workflow_id FROM held_start WHERE namespace_id = $1 AND process_id = $2
+  ) LIMIT ${MAILBOXES_AT_ONCE}`);
+
+/** Keeps messages out of the mailboxes of a process's held starts, or of the first of them, and says which. */
+export async function lockHeldMailboxes(sql: Sql, namespaceId: number, processId: string): Promise<string[]> {
+  const mailboxes = (await sql.run(HELD_MAILBOXES, namespaceId, processId)).map(({ mailbox }) => mailbox);
+  await lockAll(sql, mailboxes);
+  return mailboxes;
+}
+
 /**
- * A start and the lock on its correlation key are both in the partition of its mailbox. A lock that a message waits for
- * is left, and listed in `awaited`: only the post office can pass it on.
+ * A start and the lock on its correlation key are both in the partition of its mailbox. That lock is `left` for the post
+ * office to pass on if a message waits for it, or may be about to, since its mailbox is not among the locked ones, $5.
  */
-const DISCARD = statement<{ count: number; awaited: { holder: string; correlationKey: string }[] | null }>(`
+const DISCARD = statement<{ count: number; left: { holder: string; correlationKey: string }[] | null }>(`
   WITH dropped AS (
     DELETE FROM held_start WHERE partition = $3 AND namespace_id = $1 AND process_id = $2 RETURNING workflow_id
   ), locks AS MATERIALIZED (
-    SELECT mailbox, workflow_id AS holder, (
-      SELECT correlation_key FROM message
+    SELECT mailbox, workflow_id AS holder, correlation_key, mailbox = ANY($5::bigint[]) AND NOT EXISTS (
+      SELECT FROM message
       WHERE partition = $3 AND namespace_id = $1 AND mailbox = start_lock.mailbox AND expires_at > $4
-        AND $2 = ANY(startable) AND $2 <> ALL(taken_by) LIMIT 1
-    ) AS awaited_key FROM start_lock
+        AND $2 = ANY(startable) AND $2 <> ALL(taken_by)
+    ) AS is_unwanted FROM start_lock
     WHERE partition = $3 AND namespace_id = $1 AND process_id = $2 AND workflow_id IN (SELECT workflow_id FROM dropped)
   ), unlocked AS (
     DELETE FROM start_lock WHERE partition = $3 AND namespace_id = $1 AND process_id = $2
-      AND mailbox IN (SELECT mailbox FROM locks WHERE awaited_key IS NULL)
+      AND mailbox IN (SELECT mailbox FROM locks WHERE is_unwanted)
   ) SELECT count(*)::integer, (
-    SELECT json_agg(json_build_object('holder', holder, 'correlationKey', awaited_key)) FROM locks
-    WHERE awaited_key IS NOT NULL
-  ) AS awaited FROM dropped`);
+    SELECT json_agg(json_build_object('holder', holder, 'correlationKey', correlation_key)) FROM locks
+    WHERE NOT is_unwanted
+  ) AS "left" FROM dropped`);
 
 /** Drops a process's held starts in one partition. It gives their number, and the follow-ups that are left to do. */
 export async function discardHeld(
   sql: Sql,
   keys: KeySource,
   { namespaceId, processId, partition }: { namespaceId: number; processId: string; partition: number },
+  lockedMailboxes: string[],
   now: number,
 ): Promise<{ count: number; lanes: string[] }> {
-  const [row] = await sql.run(DISCARD, namespaceId, processId, partition, toRfc3339(now));
+  const [row] = await sql.run(DISCARD, namespaceId, processId, partition, toRfc3339(now), lockedMailboxes);
   const outbox = new Outbox(partition, now, keys);
-  for (const { holder, correlationKey } of row?.awaited ?? []) {
+  for (const { holder, correlationKey } of row?.left ?? []) {
     const errand = { kind: 'unlock', processId, correlationKey } as const;
     outbox.add({ namespaceId, lane: `unlock>${holder}`, position: 0, sender: holder, errand });
   }

@@ -229,6 +229,35 @@ describe('stopping new starts', () => {
     await tenant.sdk.allowStarts('main', { reason });
     expect(await other.job('work')).toMatchObject({ variables: { turn: 2 } });
   });
+
+  it('gives that key also to a message that is published while it discards', async () => {
+    const [tenant, other] = await twoNodes();
+    await tenant.deploy(sequence(start('start', on.message('ordered')), job('work')));
+    await tenant.sdk.stopStarts('main', { reason });
+    const publish = (turn: number) =>
+      other.sdk.publish({ name: 'ordered', correlationKey: 'a', ttl: '1h', variables: { turn } });
+    await publish(1);
+    await advance('1s');
+    const blocked = (statement: string) => async () =>
+      (
+        await cluster.query(
+          `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query ~ $1`,
+          [statement],
+        )
+      ).length;
+
+    // The message has found the key taken, and is not stored yet.
+    const letStore = await cluster.hold('LOCK message IN SHARE MODE');
+    const published = publish(2);
+    await expect.poll(blocked('INSERT INTO message'), PATIENTLY).toBe(1);
+    const discarded = tenant.sdk.discardHeldStarts('main', { reason });
+    await expect.poll(blocked('pg_advisory_xact_lock'), PATIENTLY).toBe(1);
+    await letStore();
+    await published;
+    expect(await discarded).toEqual({ discarded: 1 });
+    await tenant.sdk.allowStarts('main', { reason });
+    expect(await other.job('work')).toMatchObject({ variables: { turn: 2 } });
+  });
 });
 
 describe('a suspension', () => {
