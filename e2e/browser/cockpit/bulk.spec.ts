@@ -70,6 +70,7 @@ test('an outage parks 200 orders, and a second person approves their retry', asy
     await expect(item).toContainText(`The carrier is back ${MARKUP}`);
     await expect(item).toContainText('Try the failed step again.');
     await expect(item).toContainText('Book a courier book-courier');
+    await expect(item).toContainText('That cause is at “Book a courier”: ');
     await expect(item.getByRole('region', { name: 'Dry run' })).toContainText('It would');
     await expectAccessible(inbox);
     await item.getByRole('button', { name: 'Approve' }).click();

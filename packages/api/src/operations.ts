@@ -32,6 +32,10 @@ const operation = z.object({
   status,
   filter: z.string(),
   action: instanceAction,
+  cause: z
+    .object({ elementName: z.string(), message: z.string() })
+    .nullable()
+    .meta({ description: "What the action's `cause` stands for: its latest incident at the time of the proposal" }),
   reason: z.string(),
   rate,
   ...scope,

@@ -10,12 +10,13 @@ export const describeCounts = ({ counts }: Operation): string =>
     .join(', ');
 
 export function describeOperation(operation: Operation): string[] {
-  const { id, status, action, filter, rate, log } = operation;
+  const { id, status, action, cause, filter, rate, log } = operation;
   return [
     ...columns([
       ['Operation', id],
       ['Status', status === 'proposed' ? 'proposed: a second person must approve it in their inbox' : status],
       ['Action', JSON.stringify(action)],
+      ...(cause ? [['Cause', `${cause.elementName}: ${cause.message}`]] : []),
       ['Filter', filter],
       ...sharesOf(operation).map((share, index) => [index === 0 ? 'Instances' : '', share]),
       ['Rate', `at most ${rate} a second`],

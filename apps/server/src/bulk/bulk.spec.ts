@@ -157,6 +157,21 @@ describe('a proposal', () => {
     expect((await tenant.sdk.searchOperationItems(id, {})).items).toMatchObject(barred);
   });
 
+  it('says in words which cause it retries, also once the incidents are gone', async () => {
+    const tenant = await tenantWith(0);
+    await tenant.deploy(inLine(job('book', { name: 'Book a courier' })));
+    for (const message of ['No such street', 'The courier is down']) {
+      await tenant.start(message);
+      const { key, leaseToken } = await tenant.job('book');
+      await tenant.sdk.failJob(key, { leaseToken, message, retryable: false });
+    }
+    for (const { filter, cause, message } of (await tenant.sdk.searchIncidentGroups()).items) {
+      const id = await unasked(tenant, { filter, action: { type: 'resolve', action: 'retry', cause } });
+      expect((await completed(tenant, id)).cause).toEqual({ elementName: 'Book a courier', message });
+    }
+    expect(await actedOn(tenant)).toHaveLength(2);
+  });
+
   it('is previewed with the harm that it would do', async () => {
     const tenant = await tenantWith(0);
     await tenant.sdk.deploy([oneEffect('charge')]);

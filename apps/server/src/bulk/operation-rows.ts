@@ -11,6 +11,7 @@ import { ownRoleOf } from './second-person.ts';
 export interface Plan {
   filter: string;
   action: InstanceAction;
+  cause: Operation['cause'];
 }
 
 export const RESULTS = ['done', 'skipped', 'refused', 'failed'] as const;

@@ -1,4 +1,4 @@
-import type { Operation, OperationProposal } from '@millrace/api';
+import type { InstanceAction, Operation, OperationProposal } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { personBehind } from '../access/principal.ts';
 import { Directory } from '../accounts/directory.ts';
@@ -7,6 +7,7 @@ import { statement, type Sql } from '../database/sql.ts';
 import { Insert } from '../database/table.ts';
 import { conflict } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
+import { IncidentGroups } from '../incidents/incident-groups.ts';
 import { MailConfig } from '../mail/config.ts';
 import { MailOutbox } from '../mail/outbox.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -59,6 +60,7 @@ export class Proposals {
   constructor(
     private readonly idempotency: Idempotency,
     private readonly matches: Matches,
+    private readonly groups: IncidentGroups,
     private readonly directory: Directory,
     private readonly runner: OperationRunner,
     private readonly commits: Commits,
@@ -79,12 +81,13 @@ export class Proposals {
       const { items, processes } = await this.matches.of(sql, namespace, filter, now);
       checkCount(items.length, body);
       const { requiresApproval } = await readSettings(sql, namespace.id);
+      const cause = await this.causeOf(sql, namespace.id, action);
       const log: Operation['log'] = [{ move: 'propose', by, at: toRfc3339(now), reason }];
       const [made] = await sql.run(
         CREATE,
         namespace.id,
         requiresApproval ? 'proposed' : 'running',
-        encode('value', { filter, action } satisfies Plan),
+        encode('value', { filter, action, cause } satisfies Plan),
         reason,
         rate,
         items.length,
@@ -115,5 +118,12 @@ export class Proposals {
     this.commits.emit('mail');
     this.runner.wake();
     return operation;
+  }
+
+  /** It is kept with the plan, since the incidents are gone once they are resolved. */
+  private async causeOf(sql: Sql, namespaceId: number, action: InstanceAction): Promise<Plan['cause']> {
+    if (action.type !== 'resolve' || action.cause === undefined) return null;
+    const [group] = await this.groups.read(sql, namespaceId, { cause: action.cause, limit: 1 });
+    return group ? { elementName: group.elementName, message: group.message } : null;
   }
 }

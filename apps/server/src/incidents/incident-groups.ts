@@ -13,6 +13,7 @@ import { toRfc3339 } from '../time/clock.ts';
 
 export interface GroupQuery {
   workflowType?: string;
+  cause?: string;
   /** Only incidents that were raised by this time count. */
   raisedBy?: number;
   /** These causes come before all others. */
@@ -38,10 +39,11 @@ interface Row {
 function groupsQuery(
   bind: Bind,
   namespaceId: number,
-  { workflowType, raisedBy, first = [], after, limit }: GroupQuery,
+  { workflowType, cause, raisedBy, first = [], after, limit }: GroupQuery,
 ): string {
   const conditions = [`namespace_id = ${bind(namespaceId)}`];
   if (workflowType !== undefined) conditions.push(`process_id = ${bind(workflowType)}`);
+  if (cause !== undefined) conditions.push(`cause = ${bind(cause)}`);
   if (raisedBy !== undefined) conditions.push(`created_at <= ${bind(toRfc3339(Math.max(0, raisedBy)))}`);
   const where = conditions.join(' AND ');
   const beyond = after ? `WHERE (-instances, cause) > (${bind(-after.instances)}, ${bind(after.cause)})` : '';

@@ -25,6 +25,7 @@ export const t = defineMessages('operations', {
   'action.migrate': 'Move each instance to another version of its process.',
   field:
     '{name, select, elementId {At the element} cause {Only with the cause} key {Only the key} scope {In the scope} within {Within the visit} despite {Overriding the guards of} dueAt {Due at} dueIn {Due in} delayBy {Later by} toEvent {Back to event} toElement {Back to} code {Error code} effect {The effect in doubt is} variables {Set variables} activate {Add a token at} terminate {Remove the tokens at} name {Message} input {With variables} version {To version} mapping {Mapping} other {{name}}}',
+  cause: 'That cause is at “{elementName}”: {message}',
   pair: '{name} = {value}',
   mapped: '{from} → {to}',
 

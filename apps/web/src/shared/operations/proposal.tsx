@@ -75,7 +75,7 @@ export function Processes({ processes }: Pick<Operation, 'processes'>): ReactNod
 
 /** Why, what, to which instances and how fast. `children` go with the list. */
 export function Proposal({ operation, children }: { operation: Operation; children?: ReactNode }): ReactNode {
-  const { reason, action, processes, filter, rate, total } = operation;
+  const { reason, action, cause, processes, filter, rate, total } = operation;
   return (
     <dl className={classes.facts}>
       <Fact name={t('why')}>
@@ -83,6 +83,7 @@ export function Proposal({ operation, children }: { operation: Operation; childr
       </Fact>
       <Fact name={t('what')}>
         <ActionFacts action={action} processes={processes} />
+        {cause && <p>{t('cause', cause)}</p>}
       </Fact>
       <Fact name={t('which')}>
         <Processes processes={processes} />
