@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { duration, empty, key, name, reason, time, variables } from './common.ts';
+import { resolution } from './incidents.ts';
 import { effectSummary } from './ledger.ts';
 import { migrationFields } from './migration.ts';
 import type { Route } from './route.ts';
@@ -9,24 +10,12 @@ import { STATUSES } from './workflows.ts';
 
 const elementIds = z.array(name).max(1000);
 
-const resolve = z
-  .strictObject({
-    type: z.literal('resolve'),
-    action: z.enum(['retry', 'complete', 'throw']),
-    elementId: name.optional().meta({ description: 'Only the incidents at this element' }),
-    cause: name.optional().meta({ description: 'Only the incidents with this cause' }),
-    key: key.max(19).optional().meta({ description: 'Only this incident' }),
-    variables: variables.optional(),
-    code: name.optional().meta({ description: 'Of the error to throw' }),
-    effect: z
-      .enum(['absent', 'unknown'])
-      .optional()
-      .meta({ description: 'What you have found out about the effect in doubt' }),
-  })
-  .refine(({ action, code }) => action !== 'throw' || code !== undefined, {
-    path: ['code'],
-    message: 'The action "throw" needs the code of the error to throw',
-  });
+const resolve = resolution.safeExtend({
+  type: z.literal('resolve'),
+  elementId: name.optional().meta({ description: 'Only the incidents at this element' }),
+  cause: name.optional().meta({ description: 'Only the incidents with this cause' }),
+  key: key.max(19).optional().meta({ description: 'Only this incident' }),
+});
 
 const modification = {
   variables: variables.optional(),

@@ -54,12 +54,12 @@ const incidentGroup = z.object({
 });
 export type IncidentGroup = z.infer<typeof incidentGroup>;
 
-const resolveRequest = z
+/** What is done about an incident, whether one is named by its key or several by an action. */
+export const resolution = z
   .strictObject({
     action: z.enum(['retry', 'complete', 'throw']),
-    reason,
     variables: variables.optional(),
-    code: name.optional(),
+    code: name.optional().meta({ description: 'Of the error to throw' }),
     effect: z
       .enum(['absent', 'unknown'])
       .optional()
@@ -69,6 +69,8 @@ const resolveRequest = z
     path: ['code'],
     message: 'The action "throw" needs the code of the error to throw',
   });
+
+const resolveRequest = resolution.safeExtend({ reason });
 export type ResolveRequest = z.infer<typeof resolveRequest>;
 
 export const incidentRoutes = {

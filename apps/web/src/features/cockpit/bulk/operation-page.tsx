@@ -1,12 +1,11 @@
-import { ActionIcon } from '@mantine/core';
 import type { Operation } from '@millrace/api';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useParams } from '@tanstack/react-router';
-import { ArrowLeft } from 'lucide-react';
+import { useParams } from '@tanstack/react-router';
 import type { ReactNode } from 'react';
 import { refresh } from '../../../shared/api/query-client.ts';
 import { Decision, PendingTrials, Proposal } from '../../../shared/operations/index.ts';
 import { operationTitle } from '../../../shared/operations/titles.ts';
+import { BackLink } from '../../../shared/ui/back-link.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Section } from '../../../shared/ui/section.tsx';
 import { Loaded } from '../../../shared/ui/states.tsx';
@@ -76,25 +75,11 @@ export function OperationPage(): ReactNode {
   });
   useCockpitLive([...OPERATIONS, id]);
   const [{ data }, mayMend] = [query, useMayMend()];
-  const back = (
-    <ActionIcon
-      component={Link}
-      to="/cockpit/operations"
-      activeOptions={{ exact: true }}
-      variant="subtle"
-      color="gray"
-      ml={-6}
-      aria-label={t('back')}
-      title={t('back')}
-    >
-      <ArrowLeft size={16} aria-hidden />
-    </ActionIcon>
-  );
   return (
     <CockpitFrame
       tab="operations"
       title={data && operationTitle(data.action.type, data.total)}
-      leading={back}
+      leading={<BackLink to="/cockpit/operations" label={t('back')} />}
       actions={data && mayMend && <Controls key={id} operation={data} />}
     >
       <Loaded query={query}>{(operation) => <Details key={id} operation={operation} />}</Loaded>

@@ -1,8 +1,9 @@
-import { ActionIcon, Box, Button, Group } from '@mantine/core';
+import { Box, Button, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { Link, useParams } from '@tanstack/react-router';
-import { ArrowLeft, Download } from 'lucide-react';
+import { useParams } from '@tanstack/react-router';
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { BackLink } from '../../../shared/ui/back-link.tsx';
 import { Loaded } from '../../../shared/ui/states.tsx';
 import { CockpitFrame } from '../frame/cockpit-frame.tsx';
 import { useCockpitLive } from '../frame/live.ts';
@@ -47,20 +48,6 @@ export function InstancePage(): ReactNode {
   });
   useCockpitLive(keyOf(key), { instance: key });
   const { data } = query;
-  const back = (
-    <ActionIcon
-      component={Link}
-      to="/cockpit/instances"
-      activeOptions={{ exact: true }}
-      variant="subtle"
-      color="gray"
-      ml={-6}
-      aria-label={t('back')}
-      title={t('back')}
-    >
-      <ArrowLeft size={16} aria-hidden />
-    </ActionIcon>
-  );
   const actions = data && (
     <Group gap={8} wrap="nowrap">
       <Button
@@ -84,7 +71,7 @@ export function InstancePage(): ReactNode {
     <CockpitFrame
       tab="instances"
       title={data?.title ?? data?.workflowId ?? t('instance')}
-      leading={back}
+      leading={<BackLink to="/cockpit/instances" label={t('back')} />}
       actions={actions}
     >
       <Loaded query={query}>

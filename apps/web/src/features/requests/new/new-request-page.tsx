@@ -8,12 +8,12 @@ import { FormView, type FormHandle } from '../../../shared/forms/form-view.tsx';
 import { hasFields, takesFiles } from '../../../shared/forms/schema.ts';
 import { useCommands } from '../../../shared/keyboard/registry.ts';
 import { useStoredDraft } from '../../../shared/stored-draft.ts';
+import { BackLink } from '../../../shared/ui/back-link.tsx';
 import { Page } from '../../../shared/ui/page.tsx';
 import { Refusal } from '../../../shared/ui/refusal.tsx';
 import { Loaded } from '../../../shared/ui/states.tsx';
 import { toast } from '../../../shared/ui/toast.tsx';
 import { api } from '../api.ts';
-import { BackLink } from '../back-link.tsx';
 import { t } from '../messages.ts';
 import { useSending, type Sending } from './sending.ts';
 
@@ -58,7 +58,7 @@ function StartForm({ type }: { type: ResponseOf<'getRequestType'> }): ReactNode 
   useCommands([{ label: t('send'), keys: 'mod+Enter', run: () => submit() }]);
 
   return (
-    <Page title={type.name} leading={<BackLink />} width={680}>
+    <Page title={type.name} leading={<BackLink to="/requests" label={t('back')} />} width={680}>
       <Stack gap="md">
         {type.description && (
           <Text c="dimmed" style={{ whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>

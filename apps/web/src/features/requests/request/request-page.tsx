@@ -8,13 +8,13 @@ import { FormView } from '../../../shared/forms/form-view.tsx';
 import { columnWords, isFilled } from '../../../shared/forms/plain-words.ts';
 import { hasFields } from '../../../shared/forms/schema.ts';
 import { useLive } from '../../../shared/live.ts';
+import { BackLink } from '../../../shared/ui/back-link.tsx';
 import { Copyable } from '../../../shared/ui/copyable.tsx';
 import { Page } from '../../../shared/ui/page.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Section } from '../../../shared/ui/section.tsx';
 import { Loaded } from '../../../shared/ui/states.tsx';
 import { api } from '../api.ts';
-import { BackLink } from '../back-link.tsx';
 import { t } from '../messages.ts';
 import { titleOf } from '../state.tsx';
 import classes from './request.module.css';
@@ -47,7 +47,12 @@ function Facts({ request }: { request: RequestDetail }): ReactNode {
 function Request({ request }: { request: RequestDetail }): ReactNode {
   const { key, form, variables } = request;
   return (
-    <Page title={titleOf(request)} leading={<BackLink />} actions={<Withdrawal request={request} />} width={1120}>
+    <Page
+      title={titleOf(request)}
+      leading={<BackLink to="/requests" label={t('back')} />}
+      actions={<Withdrawal request={request} />}
+      width={1120}
+    >
       <div className={classes.layout}>
         <div>
           <Standing request={request} />
