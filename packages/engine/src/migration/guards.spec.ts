@@ -58,6 +58,8 @@ describe('an instance whose approval was refused', () => {
     rest;
   const PAID = sequence(PAY, job('tell'), end('paid'));
   const FIRST = branches('decline', 'pay', PAID + job('decline'));
+  /** The same diagram again would be no new version. */
+  const UNUSED = end('unused') + flows('tell unused');
 
   function refused(content = FIRST): Versions {
     const stage = new Versions(content, { input: { amount: 5 } });
@@ -78,17 +80,19 @@ describe('an instance whose approval was refused', () => {
     ['a version that leads there', FIRST + flows('decline pay')],
   ])('does not get to the accepted branch by %s', (_, content, mapping) => {
     const stage = refused();
-    expect(() => stage.moveTo(content, mapping)).toThrow('round the way that "approve" was decided');
+    expect(() => stage.moveTo(content + UNUSED, mapping)).toThrow('round the way that "approve" was decided');
     expect(stage.offered).toEqual(['decline']);
   });
 
   it('does not go back to an effect from where the branches have met', () => {
     const content = branches('tell', 'pay', PAID);
-    expect(() => refused(content).moveTo(content, { tell: 'pay' })).toThrow('round the way');
+    expect(() => refused(content).moveTo(content + UNUSED, { tell: 'pay' })).toThrow('round the way');
   });
 
   it('moves within its branch, and to a version whose branches share a harmless step', () => {
-    expect(refused().moveTo(branches('no', 'pay', PAID + job('no')), { decline: 'no' })).toEqual([]);
+    expect(refused().moveTo(branches('no', 'pay', PAID + job('no')), { decline: 'no' })).toEqual([
+      'JOB_TYPE_KEPT decline',
+    ]);
     expect(refused().moveTo(FIRST + flows('decline tell'))).toEqual([]);
   });
 });
