@@ -159,7 +159,7 @@ describe('a proposal', () => {
 
   it('says in words which cause it retries, also once the incidents are gone', async () => {
     const tenant = await tenantWith(0);
-    await tenant.deploy(inLine(job('book', { name: 'Book a courier' })));
+    await tenant.deploy(inLine(job('book', { attributes: { name: 'Book a courier' } })));
     for (const message of ['No such street', 'The courier is down']) {
       await tenant.start(message);
       const { key, leaseToken } = await tenant.job('book');

@@ -71,6 +71,7 @@ describe('an instance whose approval was refused', () => {
   it.each<[string, string, Overrides?]>([
     ['a mapping', FIRST, { decline: 'pay' }],
     ['a mapping that disowns the step', FIRST, { decline: 'pay', pay: null, tell: null, paid: null }],
+    ['a mapping that swaps the branches', FIRST, { decline: 'pay', pay: 'decline' }],
     ['a mapping past the effect', FIRST, { decline: 'tell' }],
     [
       'a mapping to a new step',
