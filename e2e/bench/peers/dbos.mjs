@@ -47,7 +47,7 @@ const variant = (start, levels, prepare) => async (database, sweep) => {
 };
 
 export const variants = {
-  direct: variant(direct, [8, 32, 128]),
+  direct: variant(direct, [4, 8, 32, 128]),
   // By default a queue is polled once a second.
   queue: variant(enqueue, [32, 128, 512], () => DBOS.registerQueue('bench', { minPollingIntervalMs: 10 })),
 };

@@ -12,6 +12,12 @@ export function statement<Row = never>(text: string): Statement<Row> {
   return { name: createHash('sha256').update(text).digest('base64url').slice(0, 16), text };
 }
 
+const isPlain = (value: unknown): boolean =>
+  typeof value !== 'object' ||
+  value === null ||
+  Buffer.isBuffer(value) ||
+  (Array.isArray(value) && value.every((item) => typeof item === 'string'));
+
 /** One open transaction. Statements that are started together travel together, and run in the order of starting. */
 export class Sql {
   private failure: unknown;
@@ -50,7 +56,8 @@ export class Sql {
   /** For a statement whose answer is of no use. In a pipeline it is not waited for: if it fails, all that follows does. */
   write(what: Statement<never>, ...values: unknown[]): Promise<unknown> {
     const done = this.run(what, ...values);
-    if (!this.defersWrites || !this.client) return done;
+    // PostgreSQL would commit, never having heard of a statement whose values `pg` could not put into words.
+    if (!this.defersWrites || !this.client || !values.every(isPlain)) return done;
     this.lastWrite = done.catch(() => undefined);
     return Promise.resolve();
   }

@@ -40,11 +40,11 @@ const newSecret = (): string => `${randomBytes(12).toString('base64url')}.`;
 /** Leases jobs to the waiting polls in a batch's transaction, so a worker gets a job in the commit that creates it. */
 export class Handout {
   firstExpiry = Infinity;
-  /** The kinds of jobs that it locked and did not hand out, so that another transaction may have passed them over. */
-  readonly leftovers: JobKind[] = [];
+  /** It locked jobs that it did not hand out, so another node may have passed them over. */
+  hasLeftovers = false;
   private readonly given = new Map<Poll, LeasedJob[]>();
   private readonly looks: Look[] = [];
-  private offered: JobKind[] = [];
+  private readonly began: number;
   private lookedAt = 0;
 
   constructor(
@@ -53,7 +53,9 @@ export class Handout {
     private readonly store: InstanceStore,
     private readonly clock: Clock,
     private readonly newJobs: NewJobs,
-  ) {}
+  ) {
+    this.began = polls.looks;
+  }
 
   /** Those of the jobs that it has handed out. Their next commands are likely to come here, and soon. */
   get instanceKeys(): Set<string> {
@@ -62,7 +64,6 @@ export class Handout {
 
   async prepare(sql: Sql, batch: Batch, offered: JobKind[]): Promise<void> {
     const due = this.polls.takeDue(this.partition, offered);
-    this.offered = offered;
     this.lookedAt = this.polls.looks;
     for (const group of due) {
       this.looks.push({ group, polls: [...group.polls].sort(refillsFirst), sawAll: false, easesAt: Infinity });
@@ -82,7 +83,7 @@ export class Handout {
       if (!sawAll) this.polls.markDue(group, this.partition);
       else for (const poll of polls) if (poll.unseen.delete(this.partition)) this.polls.review(poll);
     }
-    if (this.polls.looks > this.lookedAt) this.polls.lookAgainFor(this.partition, [...this.offered, ...this.leftovers]);
+    this.polls.lookAgainAfter(this.partition, this.began, this.lookedAt);
   }
 
   /** If the commit went through after all, the leases run out. */
@@ -97,7 +98,7 @@ export class Handout {
   }
 
   private async serve(sql: Sql, batch: Batch, look: Look): Promise<void> {
-    const { name, namespace, taskQueue, types, fetchVariables } = look.group;
+    const { name, namespace, fetchVariables } = look.group;
     const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
     const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
     const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit, this.newJobs);
@@ -135,8 +136,7 @@ export class Handout {
     look.easesAt = await claim.settle(sql, this.clock.now(), handedOut);
     look.sawAll = !claim.wasHindered && candidates.length < limit && handedOut.length === candidates.length;
     this.polls.backlogs.note(this.partition, name, candidates.length === limit);
-    if (claim.wasHindered || (candidates.length > 0 && !look.sawAll))
-      this.leftovers.push(...types.map((type) => ({ namespaceId: namespace.id, taskQueue, type })));
+    this.hasLeftovers ||= claim.wasHindered || (candidates.length > 0 && !look.sawAll);
   }
 
   /** Gives the polls what they want, the longest waiting first, and reserves them. */

@@ -39,6 +39,8 @@ export interface PollGroup extends Pick<PollRequest, 'namespace' | 'taskQueue' |
   polls: Set<Poll>;
   /** The partitions that may hold jobs for it. */
   due: Set<number>;
+  /** `Polls.looks` as it was when the group was last looked for. */
+  lastLook: number;
   /** Set while a rate holds its jobs back. */
   alarm?: NodeJS.Timeout;
 }
@@ -82,6 +84,7 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
       fetchVariables,
       polls: new Set(),
       due: new Set(),
+      lastLook: 0,
     };
     this.groups.set(name, group);
 
@@ -141,9 +144,14 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     }
   }
 
-  /** For a commit that another transaction of this node could not see when it looked for jobs of these kinds. */
-  lookAgainFor(partition: number, kinds: JobKind[]): void {
-    for (const group of this.groups.values()) if (wantsAny(group, kinds)) this.markDue(group, partition);
+  /**
+   * After a commit. A group that another transaction has looked for meanwhile could not see this one's new jobs, and passed
+   * over what it had locked. `began` is `looks` as it was then, and `own` is this one's look.
+   */
+  lookAgainAfter(partition: number, began: number, own: number): void {
+    for (const group of this.groups.values()) {
+      if (group.lastLook > began && group.lastLook !== own) this.markDue(group, partition);
+    }
   }
 
   isAnyDue(partition: number): boolean {
@@ -156,9 +164,9 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
    */
   takeDue(partition: number, offered: JobKind[]): PollGroup[] {
     this.looks++;
-    return [...this.groups.values()]
-      .filter((group) => group.due.delete(partition) || wantsAny(group, offered))
-      .sort((one, other) => one.namespace.id - other.namespace.id || waitingSince(one) - waitingSince(other));
+    const due = [...this.groups.values()].filter((group) => group.due.delete(partition) || wantsAny(group, offered));
+    for (const group of due) group.lastLook = this.looks;
+    return due.sort((one, other) => one.namespace.id - other.namespace.id || waitingSince(one) - waitingSince(other));
   }
 
   fail(partition: number, error: unknown): void {

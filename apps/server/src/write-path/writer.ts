@@ -188,7 +188,7 @@ export class Writer {
     const [offered, ...offeredLate] = writes.map((some) => some.offered.length > 0);
     if (dueAt < Infinity) this.commits.emit('due', dueAt);
     if (lanes.length > 0) this.commits.emit('lanes', partition, lanes);
-    if (offered === true || handout.leftovers.length > 0) this.commits.emit('jobs', partition);
+    if (offered === true || handout.hasLeftovers) this.commits.emit('jobs', partition);
     if (offeredLate.includes(true)) eased.add(partition);
     for (const waiting of eased) this.commits.emit('room', waiting);
     if (closed.length > 0) this.commits.emit('closed', closed);

@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { refuseUnknownOptions, wholeNumber } from '../errors.ts';
 
 export interface WorkerOptions {
-  /** The most jobs held at once, from their arrival until their answers are recorded. Defaults to 32. */
+  /** The most handlers that run at once. A job keeps its slot until its answer is recorded or refused. Defaults to 32. */
   concurrency?: number;
   /**
    * How long a job stays this worker's without a heartbeat; one is sent every third of it. Defaults to 30,000.
