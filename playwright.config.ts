@@ -8,7 +8,7 @@ export default defineConfig({
   globalSetup: './e2e/support/global-setup.ts',
   forbidOnly: true,
   // Each has a server and a browser of its own.
-  workers: 2,
+  workers: 3,
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/workspaces.mjs';
 
@@ -9,8 +10,8 @@ export default defineConfig({
   // tsconfig.json leaves the specs out, so they would not get its decorator options.
   oxc: { decorator: { legacy: true, emitDecoratorMetadata: true } },
   test: {
-    // Specs mostly wait for a database or a program, so no core is held back.
-    maxWorkers: '100%',
+    // Specs often wait for a database or a program.
+    maxWorkers: availableParallelism() + 1,
     // Loading the server anew for each file would take minutes in all.
     isolate: false,
     testTimeout: 60_000,

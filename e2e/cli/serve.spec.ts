@@ -9,6 +9,7 @@ import { SHOP_ORDERS } from '../../processes/demo/shop.ts';
 import { eventsOf, PATIENTLY } from '../sdk/support.ts';
 import { isolated } from '../support/child.ts';
 import { builtCommand, freePort } from '../support/command.ts';
+import { copyBlankDatabase } from '../support/embedded.ts';
 import { createDatabase } from '../support/postgres.ts';
 import { startServer, type ServerOptions, type TestServer } from '../support/server.ts';
 import { folderWith } from './files.ts';
@@ -49,7 +50,7 @@ async function pasteExamples(server: TestServer) {
 
 describe('serve --demo', () => {
   it('runs five orders, adds none on a restart, and its examples work then too', SLOW, async () => {
-    const server = await serve({ database: 'embedded', demo: true, env: NO_KEY });
+    const server = await serve({ database: 'first start', demo: true, env: NO_KEY });
     const firstKey = server.apiKey;
     await expect.poll(() => ordersOf(server), PATIENTLY).toEqual(DEMO_ORDERS);
     expect(await eventsOf(server.client(), 'order-1004', 'JobFailed')).toHaveLength(1);
@@ -137,6 +138,7 @@ describe('serve', () => {
     const server = await serve({ database: 'embedded' });
     const { port } = new URL(server.url);
     const elsewhere = join(await folderWith(), 'data');
+    await copyBlankDatabase(elsewhere);
     const noDatabase = { DATABASE_URL: `postgres://user:hunter2@127.0.0.1:${await freePort()}/millrace` };
 
     const refusals = [

@@ -18,8 +18,8 @@ import { builtCommand, freePort, runCommand, type CommandOptions, type CommandRe
 import { createDatabase } from './postgres.ts';
 
 export interface ServerOptions {
-  /** Defaults to a new database in the run's PostgreSQL. With `{ url }`, several servers can share one. */
-  database?: 'postgres' | 'embedded' | { url: string };
+  /** Defaults to a new database in the run's PostgreSQL. With `{ url }`, several servers can share one. With `first start`, it makes an embedded one itself. */
+  database?: 'postgres' | 'embedded' | 'first start' | { url: string };
   testClock?: boolean;
   demo?: boolean;
   /** Limits, for example. With `MILLRACE_API_KEY: undefined` the server makes its own first key. */
@@ -112,10 +112,12 @@ export class TestServer {
 export async function startServer(options: ServerOptions = {}): Promise<TestServer> {
   const { database: choice = 'postgres' } = options;
   await builtCommand();
-  const database = choice === 'postgres' ? await createDatabase() : choice === 'embedded' ? {} : { url: choice.url };
+  const database =
+    choice === 'postgres' ? await createDatabase() : typeof choice === 'string' ? {} : { url: choice.url };
   const folder = await mkdtemp(join(tmpdir(), 'millrace-server-'));
   const server = new TestServer(await freePort(), folder, database, options);
   try {
+    if (choice === 'embedded') await (await import('./embedded.ts')).copyBlankDatabase(server.dataDir);
     await server.start();
     return server;
   } catch (error) {

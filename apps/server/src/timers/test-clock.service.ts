@@ -31,6 +31,8 @@ export class TestClockService {
       throw notFound('NO_TEST_CLOCK', 'This server runs on real time. Start it with --test-clock to move its clock.');
     }
     const advanced = this.turn.then(async () => {
+      // Another node may have moved it.
+      await clock.sync();
       const end = (): number => clock.now() + readDuration('duration', call.body.duration, clock.now());
       const target = await this.idempotency.once(call, end);
       await this.scheduler.paused(() => this.passTime(clock, target, call.hangUp()));
