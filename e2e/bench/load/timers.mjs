@@ -26,10 +26,11 @@ const setAlarm = (millrace, dueAt, workflowId) =>
 
 /** Lateness runs until the driver hears of the end, so it includes the commit and the answer. */
 async function latenessAtHalfLoad({ millrace, run, pids, capacity }, seconds) {
-  const late = [];
+  const [late, fired] = [[], []];
   const timer = async () => {
     const dueAt = Date.now() + AHEAD_MS;
-    await millrace.result((await setAlarm(millrace, dueAt)).workflowId);
+    const { closeTime } = await millrace.result((await setAlarm(millrace, dueAt)).workflowId);
+    fired.push(Date.parse(closeTime) - dueAt);
     late.push(Date.now() - dueAt);
   };
   const readMeter = startMeter(pids);
@@ -48,8 +49,8 @@ async function latenessAtHalfLoad({ millrace, run, pids, capacity }, seconds) {
       () => undefined,
     ),
   ]);
-  if (Math.min(...late) < 0) throw new Error('A timer fired early.');
-  return { late, otherCores: readMeter().otherCores };
+  if (Math.min(...fired) < 0) throw new Error('A timer fired early.');
+  return { late, fired, otherCores: readMeter().otherCores };
 }
 
 async function armAll({ millrace, capacity }, size) {
@@ -99,7 +100,8 @@ export function timers(context) {
     return {
       text: table([
         ['', 'times', 'median ms', '99th percentile ms', 'most ms', 'other cores'],
-        row('lateness at half load', half.late, half.otherCores),
+        row('at half load, from due until fired', half.fired, half.otherCores),
+        row('until the driver has heard', half.late, half.otherCores),
         row(`a start while ${count(size)} fire`, probes, otherCores),
       ]),
       goals: [

@@ -7,8 +7,9 @@ const SCRIPT_BUDGET_BYTES = 300_000;
 const ROLES: { role: Role; home: RegExp; places: RegExp[] }[] = [
   { role: 'approver', home: /\/inbox/, places: [/^Inbox/] },
   { role: 'requester', home: /\/requests$/, places: [/^Inbox/, /^Requests/] },
-  { role: 'analyst', home: /\/modeller$/, places: [/^Inbox/, /^Modeller/] },
-  { role: 'admin', home: /\/inbox/, places: [/^Inbox/, /^Modeller/, /^Requests/, /^Admin/] },
+  { role: 'analyst', home: /\/modeller$/, places: [/^Inbox/, /^Modeller/, /^Cockpit/] },
+  { role: 'viewer', home: /\/cockpit/, places: [/^Cockpit/] },
+  { role: 'admin', home: /\/inbox/, places: [/^Inbox/, /^Modeller/, /^Cockpit/, /^Requests/, /^Admin/] },
 ];
 
 test('each role lands on its own screen, and is offered only what it may use', async ({ site }) => {
@@ -18,8 +19,8 @@ test('each role lands on its own screen, and is offered only what it may use', a
     await expect(page).toHaveURL(home);
     await expect(page.getByRole('navigation', { name: 'Main' }).getByRole('link')).toHaveText(places);
   }
-  const viewer = await site.open(await site.person('viewer', { roles: ['viewer'] }), '/');
-  await expect(viewer.getByRole('main')).toContainText('ask an administrator for the role Approver or Requester');
+  const roleless = await site.open(await site.person('roleless', { roles: [] }), '/');
+  await expect(roleless.getByRole('main')).toContainText('ask an administrator for the role Approver or Requester');
 });
 
 test('a forbidden, unknown or failed page says what to do next', async ({ site }) => {

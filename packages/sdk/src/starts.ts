@@ -11,10 +11,10 @@ interface Start {
   reject(this: void, error: unknown): void;
 }
 
-/** Sends the starts of one turn of the event loop in one call. */
+/** Sends the starts of one turn of the event loop, or those made during the last call, in one call. */
 export class Starts {
   private readonly caller: Caller;
-  private readonly gather = gatherer<Start>((starts) => this.sendTogether(starts));
+  private readonly gather = gatherer<Start>((starts) => this.sendTogether(starts), 1);
 
   constructor(caller: Caller) {
     this.caller = caller;

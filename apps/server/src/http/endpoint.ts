@@ -34,6 +34,8 @@ export interface Call<Name extends RouteName> {
   /** The body of an upload. */
   upload: (typeof routes)[Name] extends { stream: 'upload' } ? Buffer : undefined;
   receipt: Receipt | undefined;
+  /** The header as it came. Only a route with no `receipt` needs it. */
+  idempotencyKey: string | undefined;
   /** The caller as they are now, or nothing if they would no longer be let in. For answers that go on and on. */
   recheck(this: void): Promise<Principal | undefined>;
   /** Fires if the caller hangs up before the answer. */
@@ -88,13 +90,13 @@ function callOf(context: ExecutionContext): Call<RouteName> {
   const body = route.body && validate(route.body, request.body ?? {}, 'The body');
   const query = route.query && validate(route.query, request.query, 'The query');
   for (const value of Object.values(query ?? {})) if (typeof value === 'string') checkText(value, 'The query');
-  const key = route.idempotent ? request.headers['idempotency-key'] : undefined;
+  const idempotencyKey = request.headers['idempotency-key']?.toString();
+  const key = route.idempotent ? idempotencyKey : undefined;
   const upload = route.stream === 'upload' ? ((request.body as Buffer | undefined) ?? Buffer.alloc(0)) : undefined;
   const content = (): unknown => (upload ? [query, checksumOf(upload).toString('hex')] : body);
-  const receipt =
-    key === undefined ? undefined : receiptOf({ namespace, principal, id }, route, String(key), content());
+  const receipt = key === undefined ? undefined : receiptOf({ namespace, principal, id }, route, key, content());
   const hangUp = (): AbortSignal => hangUpOf(reply);
-  return { namespace, principal, id, body, query, upload, receipt, recheck, hangUp } as Call<RouteName>;
+  return { namespace, principal, id, body, query, upload, receipt, idempotencyKey, recheck, hangUp } as Call<RouteName>;
 }
 
 /** The handler's one parameter, a `Call`. */

@@ -5,12 +5,12 @@ import { problemOf } from './problems.ts';
 export function eachAlone<Item, Answer>(
   items: Item[],
   what: string,
-  work: (item: Item) => Promise<Answer>,
+  work: (item: Item, place: number) => Promise<Answer>,
 ): Promise<(Answer | ProblemDocument)[]> {
   return Promise.all(
-    items.map(async (item) => {
+    items.map(async (item, place) => {
       try {
-        return await work(item);
+        return await work(item, place);
       } catch (error) {
         return problemOf(error, what).document;
       }

@@ -17,7 +17,7 @@ const PATIENCE_MS = 100;
 const MAX_RINGING = 5000;
 const SET_ASIDE_MS = 10_000;
 
-/** Rings alarms when they fall due. It holds none in memory beyond the round at hand. */
+/** Rings alarms when they fall due. It holds in memory only the timers that its last round saw coming. */
 @Injectable()
 export class Scheduler implements OnApplicationBootstrap {
   private readonly routine: Routine;
@@ -27,6 +27,9 @@ export class Scheduler implements OnApplicationBootstrap {
   private readonly ringing = new Map<Alarm[], Promise<void>>();
   private lastRound: Promise<unknown> = Promise.resolve();
   private isPaused = false;
+  /** The keys of the timers that fell due since the last round began to read. */
+  private rungMeanwhile = new Set<string>();
+  private nextRinging: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly alarms: Alarms,
@@ -101,15 +104,34 @@ export class Scheduler implements OnApplicationBootstrap {
     return rung;
   }
 
+  private ringByNamespace(due: Alarm[]): Promise<void>[] {
+    return [...groupBy(due, ({ namespaceId }) => namespaceId).values()].map((some) => this.ringInBackground(some));
+  }
+
+  /** Spares them the wait for another round. One that has been cancelled or moved by then is refused. */
+  private ringWhenDue(coming: Alarm[]): void {
+    clearTimeout(this.nextRinging);
+    if (!coming[0] || this.clock.isStopped) return;
+    const ring = (): void => {
+      if (this.shutdown.signal.aborted) return;
+      const due = coming.filter(({ dueAt }) => dueAt <= this.clock.now());
+      for (const { key } of due) this.rungMeanwhile.add(key);
+      void Promise.all(this.ringByNamespace(due));
+      this.ringWhenDue(coming.slice(due.length));
+    };
+    this.nextRinging = setTimeout(ring, coming[0].dueAt - this.clock.now()).unref();
+  }
+
   private async round(): Promise<void> {
     const inHand = [...this.ringing.keys()].flat();
     if (inHand.length >= MAX_RINGING) return;
-    const upcoming = await this.upcoming(this.clock.now() + LOOK_MS, ALARMS_PER_ROUND, inHand);
+    const rungMeanwhile = (this.rungMeanwhile = new Set());
+    const found = await this.upcoming(this.clock.now() + LOOK_MS, ALARMS_PER_ROUND, inHand);
+    const upcoming = found.filter(({ key }) => !rungMeanwhile.has(key));
     const now = this.clock.now();
     const due = upcoming.filter(({ dueAt }) => dueAt <= now);
-    const rung = [...groupBy(due, ({ namespaceId }) => namespaceId).values()].map((some) =>
-      this.ringInBackground(some),
-    );
+    const rung = this.ringByNamespace(due);
+    this.ringWhenDue(upcoming.slice(due.length).filter(({ kind }) => kind === 'timer'));
     await atMost(PATIENCE_MS, Promise.all(rung));
     const next = upcoming[due.length];
     if (next || due.length > 0) this.wakeAt(next?.dueAt ?? now);

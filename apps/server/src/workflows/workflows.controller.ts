@@ -2,9 +2,18 @@ import { routes, type ResponseOf } from '@millrace/api';
 import { Controller } from '@nestjs/common';
 import { Endpoint, Input, receiptOf, type Call } from '../http/endpoint.ts';
 import { eachAlone } from '../http/several.ts';
+import type { Receipt } from '../receipts/receipt.ts';
 import { HistoryReader } from './history-reader.ts';
 import { Results } from './results.ts';
 import { WorkflowsService } from './workflows.service.ts';
+
+/** A key for the whole call stands for each item that has none of its own. */
+function receiptByPlace(call: Call<'startWorkflows'>, place: number, body: unknown): Receipt | undefined {
+  const { namespace, principal, idempotencyKey: key } = call;
+  return key === undefined
+    ? undefined
+    : receiptOf({ namespace, principal, id: String(place) }, routes.startWorkflows, key, body);
+}
 
 @Controller()
 export class WorkflowsController {
@@ -24,8 +33,9 @@ export class WorkflowsController {
     const results = eachAlone(
       call.body.workflows,
       'Starting one of several',
-      async ({ idempotencyKey: key, ...body }) => {
-        const receipt = key === undefined ? undefined : receiptOf(call, routes.startWorkflow, key, body);
+      async ({ idempotencyKey: key, ...body }, place) => {
+        const receipt =
+          key === undefined ? receiptByPlace(call, place, body) : receiptOf(call, routes.startWorkflow, key, body);
         return { status: 201, workflow: await this.workflows.start({ ...call, body, receipt }) } as const;
       },
     );

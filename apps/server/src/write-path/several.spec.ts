@@ -55,6 +55,18 @@ describe('starting several', () => {
     expect(await tenant.count()).toBe(1);
   });
 
+  it("takes the call's own idempotency key for each item", async () => {
+    const tenant = await tenantWith('work');
+    const send = () =>
+      tenant.post(
+        '/workflows:start',
+        { workflows: [{ workflowType: 'main' }, { workflowType: 'main' }] },
+        { idempotencyKey: 'k' },
+      );
+    expect((await send()).body).toEqual((await send()).body);
+    expect(await tenant.count()).toBe(2);
+  });
+
   it('lets no role do what it could not do alone', async () => {
     const tenant = await tenantWith('work');
     const { key } = await tenant.sdk.createApiKey({ name: 'worker', role: 'worker' });

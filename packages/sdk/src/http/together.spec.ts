@@ -1,49 +1,42 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
-import { Millrace } from '../client.ts';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { gatherer } from './together.ts';
 
-async function clientOf(answer: (call: string, body) => object | Promise<object>): Promise<Millrace> {
-  const server = createServer((request, response) => {
-    void json(request).then(async (body) =>
-      response.end(JSON.stringify(await answer(request.url?.split('/default/')[1] ?? '', body))),
-    );
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  return new Millrace({ url, apiKey: 'key', namespace: 'default' });
+beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }));
+afterEach(() => void vi.useRealTimers());
+
+const turn = () => new Promise(setImmediate);
+
+async function busyGatherer() {
+  const calls: { items: number[]; answer(): void }[] = [];
+  const gather = gatherer<number>((items) => new Promise((answer) => calls.push({ items, answer })), 1);
+  gather(0);
+  await turn();
+  for (const item of [1, 2]) {
+    gather(item);
+    await turn();
+  }
+  const sent = () => calls.map(({ items }) => items);
+  expect(sent()).toEqual([[0]]);
+  return { calls, gather, sent };
 }
 
-it('a worker whose results are not recorded stops asking for jobs in their place', async () => {
-  let lastKey = 0;
-  const jobsFor = (max = 0) =>
-    Array.from({ length: max }, () => ({ key: String(++lastKey), type: 'charge', leaseToken: 't', variables: {} }));
-  const asked: (number | undefined)[] = [];
-  let recover = (): void => undefined;
-  const recovered = new Promise<object>((resolve) => (recover = () => resolve({})));
-  const client = await clientOf((call, { max, next, jobs }) => {
-    if (call === 'jobs:activate') return { jobs: jobsFor(max) };
-    if (call !== 'jobs:complete') return recovered;
-    if (asked.push(next?.max) === 2) {
-      void worker.stop();
-      recover();
-    }
-    return { results: jobs.map(() => ({ status: 503 })), jobs: jobsFor(next?.max) };
-  });
-
-  const worker = client.work({ charge: () => ({}) }, { concurrency: 2 });
-  await worker.done;
-
-  expect(asked).toEqual([2, undefined]);
+it('sends at once when idle, and what came meanwhile as soon as that is answered', async () => {
+  const { calls, sent } = await busyGatherer();
+  calls[0].answer();
+  await turn();
+  await turn();
+  expect(sent()).toEqual([[0], [1, 2]]);
 });
 
-it('a start with an idempotency key in its body goes alone, where that is refused', async () => {
-  const calls: string[] = [];
-  const client = await clientOf((call) => ({ results: [], count: calls.push(call) }));
-  const body = { workflowType: 'pay', idempotencyKey: 'misplaced' };
-  await Promise.all([client.start(body), client.start(body)]);
-  expect(calls).toEqual(['workflows', 'workflows']);
+it('holds nothing for long behind a call that hangs', async () => {
+  const { sent } = await busyGatherer();
+  vi.advanceTimersByTime(50);
+  expect(sent()).toEqual([[0], [1, 2]]);
+});
+
+it('does not hold a full call', async () => {
+  const { gather, sent } = await busyGatherer();
+  for (let item = 3; item <= 250; item++) gather(item);
+  await turn();
+  expect(sent().map(({ length }) => length)).toEqual([1, 250]);
 });

@@ -6,14 +6,38 @@ const MAX_PER_CALL = 250;
 /** A longer item gains nothing from company, and could take the call past the server's limit. */
 export const MAX_SHARING_LENGTH = 4096;
 
-/** Gives a function that collects the items of one turn of the event loop for `send`. None waits for a later one. */
-export function gatherer<Item>(send: (items: Item[]) => Promise<void>): (item: Item) => void {
+/** The longest that an item waits behind calls that are under way. */
+const HOLD_MS = 50;
+
+/**
+ * Gives a function that collects items for `send`. They go at the end of this turn of the event loop, unless `atOnce`
+ * calls are under way. Then they go as soon as one is answered, so the busier the server, the fewer and larger the calls.
+ */
+export function gatherer<Item>(send: (items: Item[]) => Promise<void>, atOnce = Infinity): (item: Item) => void {
   const ready: Item[] = [];
-  const flush = (): void => {
-    while (ready.length > 0) void send(ready.splice(0, MAX_PER_CALL));
-  };
+  let underWay = 0;
+  let hold: NodeJS.Timeout | undefined;
+
+  function flush(): void {
+    clearTimeout(hold);
+    hold = undefined;
+    while (ready.length > 0) {
+      underWay++;
+      void send(ready.splice(0, MAX_PER_CALL)).finally(() => {
+        underWay--;
+        if (ready.length > 0) setImmediate(consider);
+      });
+    }
+  }
+
+  function consider(): void {
+    if (underWay < atOnce || ready.length >= MAX_PER_CALL) flush();
+    else if (ready.length > 0) hold ??= setTimeout(flush, HOLD_MS);
+  }
+
   return (item) => {
-    if (ready.push(item) === 1) setImmediate(flush);
+    const count = ready.push(item);
+    if (count === 1 || count === MAX_PER_CALL) setImmediate(consider);
   };
 }
 

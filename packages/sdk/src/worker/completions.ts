@@ -17,11 +17,11 @@ export interface Refill {
   take(jobs: LeasedJob[]): void;
 }
 
-/** Sends the completions that are ready in one turn of the event loop in one call, which also fetches the next jobs. */
+/** Sends the completions that are ready together in one call, which also fetches the next jobs. */
 export class Completions {
   private readonly caller: Caller;
   private readonly refill: Refill;
-  private readonly gather = gatherer<Completion>((batch) => this.sendTogether(batch));
+  private readonly gather = gatherer<Completion>((batch) => this.sendTogether(batch), 2);
 
   constructor(caller: Caller, refill: Refill) {
     this.caller = caller;
