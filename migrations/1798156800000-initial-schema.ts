@@ -132,7 +132,7 @@ const INSTANCES = `
     PRIMARY KEY (key, partition),
     UNIQUE (workflow_id, namespace_id, run, partition)
     -- Instances that start together fill a page together, and then all change. With less room, that would touch every index.
-  ) WITH (fillfactor = 45, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
+  ) WITH (fillfactor = 55, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
   -- It holds all that a filter can ask of the row, so a search reads no states, except on pages changed since the last
   -- vacuum. These columns change only when an instance ends or is migrated, so other updates stay HOT.
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key)

@@ -13,8 +13,9 @@ const SIZES = `
 const bytes = (value) => count(Math.round(value));
 
 /** Nothing is vacuumed by hand, so dead rows and free space count. So do the tables that hold no instances. */
-export function storage(context) {
-  return withNewWarmServer(context, async (_server, database) => {
+export function storage({ postgres, settings }) {
+  const longer = { ...settings, seconds: settings.seconds * 6 };
+  return withNewWarmServer({ postgres, settings: longer }, async (_server, database) => {
     const tables = await query(database.url, SIZES, [database.completed]);
     const sum = (name, some) => [
       name,

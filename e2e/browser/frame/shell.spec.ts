@@ -19,8 +19,8 @@ test('each role lands on its own screen, and is offered only what it may use', a
     await expect(page).toHaveURL(home);
     await expect(page.getByRole('navigation', { name: 'Main' }).getByRole('link')).toHaveText(places);
   }
-  const roleless = await site.open(await site.person('roleless', { roles: [] }), '/');
-  await expect(roleless.getByRole('main')).toContainText('ask an administrator for the role Approver or Requester');
+  const worker = await site.open(await site.person('worker', { roles: ['worker'] }), '/');
+  await expect(worker.getByRole('main')).toContainText('ask an administrator for the role Approver or Requester');
 });
 
 test('a forbidden, unknown or failed page says what to do next', async ({ site }) => {
