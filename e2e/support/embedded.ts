@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { openEmbedded } from '../../apps/server/src/database/embedded/index.ts';
+import { openEmbedded } from '@millrace/server';
 import { readManifest, ROOT } from '../../scripts/workspaces.mjs';
 
 const CACHE = join(ROOT, '.cache');

@@ -42,7 +42,7 @@ export interface RunningServer {
   /** Makes an administrator's one-time link: in the demo, and for as long as no administrator has a password. */
   signInLink(): Promise<string | undefined>;
   /** Answers the requests in hand, ends long polls, and closes the database. */
-  close(): Promise<void>;
+  close(this: void): Promise<void>;
 }
 
 const IDLE_CHECK_MS = 20;
