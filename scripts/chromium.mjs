@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { installWithApt } from './system-packages.mjs';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The same engine without the windows around it, which makes the browser tests much quicker. */
+const SHELL = 'chromium-headless-shell';
+const NAMES = [SHELL, 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const ON_MACOS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
 /** Keeps the browser from calling anyone but the server under test. */
@@ -39,7 +41,8 @@ export function chromiumOptions() {
 
 /** @returns {Promise<boolean>} Whether Chromium is there now. If not, it has printed the command that gets it. */
 export async function ensureChromium() {
-  if (!findChromium() && !process.env.CHROMIUM_BIN) await installWithApt('Chromium', 'chromium');
+  for (const name of [SHELL, 'chromium'])
+    if (!findChromium() && !process.env.CHROMIUM_BIN) await installWithApt('Chromium', name);
   if (findChromium()) return true;
   console.error(missingChromiumMessage());
   return false;
