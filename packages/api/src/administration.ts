@@ -18,9 +18,20 @@ export const administrationRoutes = {
     summary: 'Create a namespace',
     roles: [],
     idempotent: true,
-    body: namespace,
+    body: namespace.extend({
+      partitions: z
+        .int()
+        .min(1)
+        .max(64)
+        .optional()
+        .meta({
+          description: 'How many partitions its workflows are spread over: 1 by default. It cannot be changed later',
+        }),
+    }),
     status: 201,
-    response: namespace,
+    response: namespace.extend({
+      partitions: z.array(z.int()).meta({ description: 'The partitions that it was given' }),
+    }),
   },
   createApiKey: {
     method: 'POST',

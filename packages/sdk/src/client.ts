@@ -549,7 +549,10 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
     return this.#caller.call('setOperationSettings', { ...options, body });
   }
 
-  createNamespace(body: Api.BodyOf<'createNamespace'>, options?: MutationOptions): Promise<{ name: string }> {
+  createNamespace(
+    body: Api.BodyOf<'createNamespace'>,
+    options?: MutationOptions,
+  ): Promise<Api.ResponseOf<'createNamespace'>> {
     return this.#caller.call('createNamespace', { ...options, body });
   }
 

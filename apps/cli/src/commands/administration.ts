@@ -2,7 +2,7 @@ import type { Role } from '@millrace/api';
 import type { MutationOptions } from '@millrace/sdk';
 import { Option, type Command } from 'commander';
 import { connect } from '../connect.ts';
-import { allOf, idempotencyOption, jsonOption } from '../options.ts';
+import { allOf, idempotencyOption, jsonOption, wholeNumber } from '../options.ts';
 import { printData, warn, type OutputOptions } from '../output.ts';
 import { printList } from '../paging.ts';
 
@@ -45,9 +45,10 @@ async function revokeKey(id: string, options: OutputOptions): Promise<void> {
   printData({ id }, options, () => `Revoked key ${id}.`);
 }
 
-async function createNamespace(name: string, options: OutputOptions): Promise<void> {
-  const created = await connect().createNamespace({ name });
-  printData(created, options, () => `Created the namespace ${name}. To use it, set MILLRACE_NAMESPACE.`);
+async function createNamespace(name: string, options: OutputOptions & { partitions: number }): Promise<void> {
+  const created = await connect().createNamespace({ name, partitions: options.partitions });
+  const place = options.partitions > 1 ? ` in the partitions ${created.partitions.join(', ')}` : '';
+  printData(created, options, () => `Created the namespace ${name}${place}. To use it, set MILLRACE_NAMESPACE.`);
 }
 
 async function advanceClock(duration: string, options: OutputOptions & MutationOptions): Promise<void> {
@@ -78,6 +79,7 @@ export function addAdministration(program: Command): void {
     .command('create')
     .description('make a namespace; it takes a key for all namespaces')
     .argument('<name>')
+    .option('--partitions <count>', 'how many its workflows are spread over, for good', wholeNumber(1, 64), 1)
     .addOption(jsonOption())
     .action(createNamespace);
 

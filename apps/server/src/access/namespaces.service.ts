@@ -1,9 +1,11 @@
+import type { ResponseOf } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
-import { statement, type Statement } from '../database/sql.ts';
+import { lockAll, statement, type Statement } from '../database/sql.ts';
 import { conflict } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
+import { shortHashOf } from '../storage/hashes.ts';
 import { PARTITIONS } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
@@ -12,6 +14,14 @@ import type { Namespace } from './namespace.ts';
 
 const BY_NAME = statement<Namespace>('SELECT id, name, partitions FROM namespace WHERE name = $1');
 const BY_ID = statement<Namespace>('SELECT id, name, partitions FROM namespace WHERE id = $1');
+
+/** So a namespace has its partitions to itself for as long as there are enough. */
+const LEAST_USED = statement<{ partition: number }>(`
+  SELECT partition FROM (
+    SELECT partition FROM (
+      SELECT generate_series(0, ${PARTITIONS - 1}) UNION ALL SELECT unnest(partitions) FROM namespace
+    ) used (partition) GROUP BY partition ORDER BY count(*), partition LIMIT $1
+  ) chosen ORDER BY partition`);
 
 /** A look-up may take a connection, so none is made inside a transaction. */
 @Injectable()
@@ -32,10 +42,11 @@ export class Namespaces {
     return must(this.known.get(id) ?? (await this.load(BY_ID, id)), `namespace ${id}`);
   }
 
-  create(call: Call<'createNamespace'>): Promise<{ name: string }> {
-    const { name } = call.body;
-    return this.idempotency.once(call, async (manager) => {
-      const partitions = [(await manager.count(NamespaceEntity)) % PARTITIONS];
+  create(call: Call<'createNamespace'>): Promise<ResponseOf<'createNamespace'>> {
+    const { name, partitions: count = 1 } = call.body;
+    return this.idempotency.once(call, async (manager, sql) => {
+      await lockAll(sql, [shortHashOf('namespaces')]);
+      const partitions = (await sql.run(LEAST_USED, count)).map(({ partition }) => partition);
       const { raw } = await manager
         .createQueryBuilder()
         .insert()
@@ -43,7 +54,7 @@ export class Namespaces {
         .values({ name, partitions, createdAt: new Date(this.clock.now()) })
         .orIgnore()
         .execute();
-      if ((raw as unknown[]).length > 0) return { name };
+      if ((raw as unknown[]).length > 0) return { name, partitions };
       throw conflict('NAMESPACE_EXISTS', `The namespace "${name}" exists already. Use it, or choose another name.`);
     });
   }
