@@ -28,7 +28,7 @@ import { warn } from './output.ts';
 
 const EPILOGUE = `
 Commands that call a server read MILLRACE_URL (default http://127.0.0.1:8080), MILLRACE_API_KEY
-and MILLRACE_NAMESPACE (default "default").
+and MILLRACE_NAMESPACE (default "default"). MILLRACE_URL may list several nodes, with commas between.
 
 Exit status: 0 done, 1 the check or the request failed, 2 wrong usage.`;
 

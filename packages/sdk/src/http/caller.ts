@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { BodyOf, QueryOf, ResponseOf, ProgramRouteName } from '@millrace/api';
 import { invalidArgument, type MillraceError } from '../errors.ts';
 import { isHeaderToken, type Settings } from '../settings.ts';
-import { Connection, type HttpReply, type HttpRequest } from './connection.ts';
+import type { Connection, HttpReply, HttpRequest } from './connection.ts';
 import { encodeJson } from './encode-json.ts';
 import { endpoints } from './endpoints.ts';
-import { parseObject, refusal, unreachable } from './replies.ts';
-import { backOffMs, mayRetry, pause, retryAfterMs } from './retry.ts';
+import { EPOCH_HEADER } from './epoch.ts';
+import { Nodes } from './nodes.ts';
+import { parseObject, refusal, STALE_EPOCH, staleAnswer, unreachable } from './replies.ts';
+import { backOffMs, blamesNode, isSafeToRepeat, mayRetry, pause, retryAfterMs } from './retry.ts';
 
 export interface CallOptions {
   /** Gives up the call, which rejects with the signal's reason. The server may still have acted. */
@@ -55,15 +57,13 @@ function queryString(query: unknown): string {
 /** Turns a call into a request, and sends that until it is answered, for as long as that is safe and allowed. */
 export class Caller {
   private readonly settings: Settings;
-  private readonly connection: Connection;
-  private readonly globalPrefix: string;
+  private readonly nodes: Nodes;
   private readonly namespacePrefix: string;
 
   constructor(settings: Settings) {
     this.settings = settings;
-    this.connection = new Connection(settings.url);
-    this.globalPrefix = `${settings.url.pathname.replace(/\/+$/, '')}/v1`;
-    this.namespacePrefix = `${this.globalPrefix}/namespaces/${segment('namespace', settings.namespace)}`;
+    this.nodes = new Nodes(settings.urls);
+    this.namespacePrefix = `/v1/namespaces/${segment('namespace', settings.namespace)}`;
   }
 
   call<Name extends ProgramRouteName>(name: Name, call: Call<Name>): Promise<ResponseOf<Name>> {
@@ -83,30 +83,51 @@ export class Caller {
   ): Promise<Answer> {
     const request = this.prepare(name, call);
     request.wantsFile = wantsFile;
-    const { origin } = this.settings.url;
+    const { nodes } = this;
+    const { repeat } = endpoints[name];
     const stop = call.signal ?? call.withdraw;
     let deadline: number | undefined;
+    /** The nodes that have failed the call since its last pause. */
+    let failed: Set<Connection> | undefined;
+    /** One of them may recover, even if the last, with its expired certificate, will not. */
+    let isWorthWaiting = false;
 
-    for (let failures = 1; ; failures++) {
+    for (let pauses = 0; ; ) {
       stop?.throwIfAborted();
+      const node = nodes.choose(failed);
+      if (nodes.epoch) request.headers[EPOCH_HEADER] = nodes.epoch;
       let reply: HttpReply | undefined;
       let error: MillraceError;
       try {
-        reply = await this.connection.send(request);
-        const answer = reply.status < 300 ? answerIn(reply) : undefined;
+        reply = await node.send(request);
+        const isCurrent = nodes.accepts(node, reply);
+        const answer = isCurrent && reply.status < 300 ? answerIn(reply) : undefined;
         if (answer) return answer;
-        error = refusal(reply, origin);
+        reply.file?.destroy();
+        error = refusal(reply, node.origin);
+        if (!isCurrent && error.code !== STALE_EPOCH) error = staleAnswer(node.origin);
       } catch (cause) {
         stop?.throwIfAborted();
-        error = unreachable(cause, origin);
+        error = unreachable(cause, node.origin, nodes.count);
       }
 
       deadline ??= performance.now() + this.settings.retryForMs;
+      if (blamesNode(error)) {
+        nodes.leave(node);
+        if (!isSafeToRepeat(error, repeat)) throw error;
+        failed = (failed ?? new Set()).add(node);
+        isWorthWaiting ||= mayRetry(error, repeat);
+        if (failed.size < nodes.count) continue;
+      } else {
+        isWorthWaiting = mayRetry(error, repeat);
+      }
       const leftMs = deadline - performance.now();
       const askedMs = retryAfterMs(reply?.retryAfter, Date.now());
-      if (askedMs >= leftMs || !mayRetry(error, endpoints[name].repeat)) throw error;
+      if (askedMs >= leftMs || !isWorthWaiting) throw error;
       call.onRetry?.(error);
-      await pause(Math.min(leftMs, askedMs + backOffMs(failures)), stop);
+      await pause(Math.min(leftMs, askedMs + backOffMs(++pauses)), stop);
+      failed = undefined;
+      isWorthWaiting = false;
     }
   }
 
@@ -118,12 +139,13 @@ export class Caller {
     return {
       method,
       path:
-        (global ? this.globalPrefix : this.namespacePrefix) +
+        (global ? '/v1' : this.namespacePrefix) +
         path.replace(/\{(\w+)\}/, (_placeholder, what: string) => segment(what, call.id)) +
         queryString(call.query),
       headers,
       body: method === 'POST' ? (call.json ?? encodeJson(call.body ?? {})) : undefined,
       timeoutMs: (call.timeoutMs ?? this.settings.requestTimeoutMs) + (call.holdMs ?? 0),
+      isHeld: Boolean(call.holdMs),
       signal: call.signal,
       withdraw: call.withdraw,
     };

@@ -4,6 +4,7 @@ import type { HttpReply } from './connection.ts';
 
 export const UNREACHABLE = 'UNREACHABLE';
 export const UNEXPECTED_ANSWER = 'UNEXPECTED_ANSWER';
+export const STALE_EPOCH = 'STALE_EPOCH';
 
 export function parseObject(text: string): object | undefined {
   try {
@@ -30,11 +31,20 @@ export function refusal({ status, text }: HttpReply, origin: string): MillraceEr
   return new MillraceError({ status, code: UNEXPECTED_ANSWER, detail });
 }
 
+/** What a node refuses in the same way, had the call told it of the newer epoch. */
+export function staleAnswer(origin: string): MillraceError {
+  const detail =
+    `${origin} answered from a database that another has replaced, so its answer does not count. ` +
+    'Stop that node, and give the client the address of one on the new database.';
+  return new MillraceError({ status: 503, code: STALE_EPOCH, detail });
+}
+
 export const systemCode = (error: unknown): string =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : '';
 
-export function unreachable(cause: unknown, origin: string): MillraceError {
+export function unreachable(cause: unknown, origin: string, nodes: number): MillraceError {
   const why = (cause instanceof Error && cause.message.trim()) || systemCode(cause);
-  const detail = `No answer from Millrace at ${origin} (${why}). Check that it runs there, or set MILLRACE_URL.`;
+  const which = nodes > 1 ? `${origin}, the last one tried of ${nodes} addresses` : origin;
+  const detail = `No answer from Millrace at ${which} (${why}). Check that it runs there, or set MILLRACE_URL.`;
   return new MillraceError({ code: UNREACHABLE, detail, cause });
 }
