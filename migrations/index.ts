@@ -9,6 +9,7 @@ import { Tallies } from './1798156800007-tallies.ts';
 import { Releases } from './1798156800008-releases.ts';
 import { Bulk } from './1798156800009-bulk.ts';
 import { Alerts } from './1798156800010-alerts.ts';
+import { Installation } from './1798156800011-installation.ts';
 
 /** Oldest first. A released migration never changes. */
 export const migrations = [
@@ -23,4 +24,5 @@ export const migrations = [
   Releases,
   Bulk,
   Alerts,
+  Installation,
 ];
