@@ -63,12 +63,26 @@ async function startOnFreePort(start, logFile) {
 }
 
 /**
+ * Fills `dataDir` with a copy that streams from `primary`, asynchronously.
+ * @param {Cluster} primary
+ * @param {string | undefined} slot
+ * @param {string} dataDir
+ * @param {{ env: NodeJS.ProcessEnv }} options
+ */
+function copyAsStandby({ url, port, binDir }, slot, dataDir, options) {
+  const source = ['-h', '127.0.0.1', '-p', String(port), '-U', 'postgres', ...(slot ? ['-C', '-S', slot] : [])];
+  const env = { ...options.env, PGPASSWORD: new URL(url).password };
+  return run(join(binDir, 'pg_basebackup'), [...source, '-D', dataDir, '-R', '-N', '-c', 'fast'], { ...options, env });
+}
+
+/**
  * Starts a PostgreSQL of the caller's own: in a temporary folder, on a free loopback port, with a random password and
  * with fsync on. It never outlives the calling process.
- * @param {{ settings?: Record<string, string | number> }} [options] `settings` are added to postgresql.conf.
+ * @param {{ settings?: Record<string, string | number>, standbyOf?: Cluster, slot?: string }} [options] `settings` are
+ * added to postgresql.conf. With `standbyOf` it is a standby of that server, on a new replication `slot` if one is named.
  * @returns {Promise<Cluster>}
  */
-export async function startCluster({ settings = {} } = {}) {
+export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
   const binDir = findPostgres();
   if (!binDir) throw new Error(missingPostgresMessage());
   const user = serverUser();
@@ -93,11 +107,11 @@ export async function startCluster({ settings = {} } = {}) {
 
   try {
     const dataDir = join(folder, 'data');
-    const password = randomBytes(16).toString('hex');
+    const password = standbyOf ? new URL(standbyOf.url).password : randomBytes(16).toString('hex');
     const inFolder = { ...asServer, cwd: folder };
     await writeFile(join(folder, 'password'), password, { mode: 0o644 });
     const initdb = ['-D', dataDir, '-U', 'postgres', '--pwfile=password', '-A', 'scram-sha-256', '-E', 'UTF8', '-N'];
-    await run(join(binDir, 'initdb'), initdb, inFolder);
+    await (standbyOf ? copyAsStandby(standbyOf, slot, dataDir, inFolder) : run(join(binDir, 'initdb'), initdb, inFolder));
 
     const all = { listen_addresses: '127.0.0.1', unix_socket_directories: '', max_connections: 300, ...settings };
     const lines = Object.entries(all).map(([name, value]) => `${name} = '${String(value).replaceAll("'", "''")}'\n`);
