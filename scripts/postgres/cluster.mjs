@@ -111,7 +111,9 @@ export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
     const inFolder = { ...asServer, cwd: folder };
     await writeFile(join(folder, 'password'), password, { mode: 0o644 });
     const initdb = ['-D', dataDir, '-U', 'postgres', '--pwfile=password', '-A', 'scram-sha-256', '-E', 'UTF8', '-N'];
-    await (standbyOf ? copyAsStandby(standbyOf, slot, dataDir, inFolder) : run(join(binDir, 'initdb'), initdb, inFolder));
+    await (standbyOf
+      ? copyAsStandby(standbyOf, slot, dataDir, inFolder)
+      : run(join(binDir, 'initdb'), initdb, inFolder));
 
     const all = { listen_addresses: '127.0.0.1', unix_socket_directories: '', max_connections: 300, ...settings };
     const lines = Object.entries(all).map(([name, value]) => `${name} = '${String(value).replaceAll("'", "''")}'\n`);

@@ -24,7 +24,8 @@ interface AdminLinkOptions extends OutputOptions {
 async function adminLink(username: string, options: AdminLinkOptions): Promise<void> {
   const { env } = process;
   const namespace = options.namespace ?? (env.MILLRACE_NAMESPACE || 'default');
-  const url = options.url ?? (env.MILLRACE_PUBLIC_URL || env.MILLRACE_URL?.split(',')[0]?.trim() || 'http://127.0.0.1:8080');
+  const url =
+    options.url ?? (env.MILLRACE_PUBLIC_URL || env.MILLRACE_URL?.split(',')[0]?.trim() || 'http://127.0.0.1:8080');
   const link = await withServerCode(({ makeAdminLink }) =>
     makeAdminLink({ ...databaseOf(options), namespace, username, url }),
   );

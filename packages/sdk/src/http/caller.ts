@@ -92,7 +92,7 @@ export class Caller {
     /** One of them may recover, even if the last, with its expired certificate, will not. */
     let isWorthWaiting = false;
 
-    for (let pauses = 0; ; ) {
+    for (let pauses = 0; ;) {
       stop?.throwIfAborted();
       const node = nodes.choose(failed);
       if (nodes.epoch) request.headers[EPOCH_HEADER] = nodes.epoch;

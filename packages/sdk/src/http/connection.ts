@@ -89,7 +89,17 @@ export class Connection {
   }
 
   /** One try. It rejects with the system's error if no whole answer arrives. */
-  send({ method, path, headers, body, timeoutMs, isHeld, wantsFile, signal, withdraw }: HttpRequest): Promise<HttpReply> {
+  send({
+    method,
+    path,
+    headers,
+    body,
+    timeoutMs,
+    isHeld,
+    wantsFile,
+    signal,
+    withdraw,
+  }: HttpRequest): Promise<HttpReply> {
     return new Promise((resolve, reject) => {
       const { hostname, port, agent } = this.target;
       const options = { hostname, port, agent, method, path: this.prefix + path, headers, timeout: timeoutMs };

@@ -1,4 +1,4 @@
-// Nodes that fail on cue. Real ones, and a real promotion, are in e2e/region.
+// Nodes that fail on cue. Real ones, and a real promotion, are in e2e/faults and e2e/region.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -13,7 +13,7 @@ const OTHER = 'f3a1d7c2-0a4e-4b6b-8e0f-2d9c4b1a6e22';
 const counts =
   (count: number, epoch = `${OURS}:1`): Behaviour =>
   (response) =>
-    response.writeHead(200, { 'millrace-epoch': epoch }).end(JSON.stringify({ count, jobs: [] }));
+    response.writeHead(200, { 'millrace-epoch': epoch }).end(JSON.stringify({ count }));
 const refuses =
   (status: number, headers = {}): Behaviour =>
   (response) =>
@@ -145,7 +145,7 @@ describe('a call', () => {
 
     expect(await millrace.count()).toMatchObject({ count: 2 });
 
-    expect(await polling).toMatchObject({ jobs: [] });
+    expect(await polling).toEqual({ count: 2 });
   });
 });
 
