@@ -5,6 +5,7 @@ import { join, sep } from 'node:path';
 import { ensureChromium } from './chromium.mjs';
 import { ensurePostgres } from './postgres/install.mjs';
 import { runNode } from './run.mjs';
+import { ensureProgram } from './system-packages.mjs';
 import { summarise, tallyPlaywright, tallyVitest } from './test/tally.mjs';
 import { ROOT } from './workspaces.mjs';
 
@@ -54,6 +55,8 @@ async function runBrowserTests(canRun) {
 const build = await check('install and build', () => runNode('scripts/build.mjs'));
 const postgres = await check('PostgreSQL', async () => ((await ensurePostgres()) ? 0 : 1));
 const chromium = await check('Chromium', async () => ((await ensureChromium()) ? 0 : 1));
+// Without it, its specs are listed as skipped.
+await ensureProgram('pgbouncer', ['pgbouncer']);
 const tallies = [
   build,
   postgres,

@@ -26,3 +26,9 @@ export async function createDatabase(clusterUrl = process.env.MILLRACE_TEST_CLUS
   url.pathname = name;
   return { url: url.href, drop: () => run(clusterUrl, `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`) };
 }
+
+/** The first URL, with the hosts of them all. */
+export function listingHosts(urls: string[]): string {
+  const hosts = urls.map((url) => new URL(url).host);
+  return (urls[0] ?? '').replace(`@${hosts[0]}`, `@${hosts.join()}`);
+}

@@ -26,7 +26,7 @@ const PORT_ATTEMPTS = 5;
 const JANITOR = 'trap "" INT TERM HUP; cat; "$1/pg_ctl" stop -D "$2/data" -m immediate; rm -rf "$2"';
 
 /** @returns {{ uid: number, gid: number } | undefined} Who runs the server, if not we: PostgreSQL refuses root. */
-function serverUser() {
+export function serverUser() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (/** @type {string} */ flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
   return { uid: id('-u'), gid: id('-g') };

@@ -48,6 +48,7 @@ import { Hints } from './operations/hints.ts';
 import { Housekeeping } from './operations/housekeeping.ts';
 import { Metrics } from './operations/metrics.ts';
 import { OperationsController } from './operations/operations.controller.ts';
+import { Outages } from './operations/outages.ts';
 import { OutboundPolicy } from './outbound/index.ts';
 import { projects } from './projects/index.ts';
 import { Hindrances } from './queues/hindrances.ts';
@@ -121,7 +122,7 @@ const FEATURES = [
     [MessagesService, PostOffice, Redirections, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
     [Closings, Results, HistoryReader, WorkflowReader, WorkflowsService],
-    [Hints, Housekeeping, Metrics, Shutdown],
+    [Hints, Housekeeping, Metrics, Outages, Shutdown],
     ...FEATURES.map(({ providers }) => providers),
   ].flat(),
 })

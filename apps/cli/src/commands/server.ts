@@ -6,7 +6,8 @@ import { serve } from '../serve/serve.ts';
 import { databaseOf, withServerCode } from '../serve/server-code.ts';
 
 const DATABASE_HELP = `
-With DATABASE_URL set, it uses that PostgreSQL instead of the embedded one in --data.`;
+With DATABASE_URL set, it uses that PostgreSQL instead of the embedded one in --data.
+DATABASE_URL may list several hosts. Behind PgBouncer, set DATABASE_DIRECT_URL too.`;
 
 const KEY_HELP = `If MILLRACE_API_KEY is set, it is an administrator's key for all namespaces.
 Otherwise the first start makes such a key and shows it once.

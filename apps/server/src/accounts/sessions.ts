@@ -134,6 +134,7 @@ export class Sessions {
   end(caller: Author & { principal: Principal }, username: string, id: string | undefined): Promise<void> {
     const { namespace, principal } = caller;
     return this.database.transaction(async (sql) => {
+      sql.acknowledge();
       if (username !== principal.id) await auditUser(sql, caller, this.clock.now(), 'user.signOut', username);
       if (id === undefined) return endSessions(sql, namespace.id, username, principal.person?.sessionId);
       if (isKey(id) && (await sql.run(END_ONE, namespace.id, username, id)).length > 0) return;

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, runMigrations, withBackend } from 'bullmq';
-import pg from 'pg';
+import type pg from 'pg';
 import type { Database } from '../database/database.ts';
+import { isUnavailable } from '../database/errors.ts';
 import { statement } from '../database/sql.ts';
 import { SetupError } from '../setup-error.ts';
 import { must } from '../support/collections.ts';
@@ -36,7 +38,6 @@ const FINISHED_KEPT_SECONDS = 24 * 3600;
 const OWN_SCHEMA = statement<{ name: string }>('SELECT current_schema() AS name');
 
 const { Queue, Worker } = withBackend(createPostgresBackend);
-const ignore = (): void => undefined;
 const pauseMs = (failures: number): number => Math.min(FIRST_PAUSE_MS * 2 ** (failures - 1), LONGEST_PAUSE_MS);
 
 async function migrate(pool: pg.Pool): Promise<void> {
@@ -48,12 +49,20 @@ async function migrate(pool: pg.Pool): Promise<void> {
   }
 }
 
-async function openPool({ config }: Database, name: string): Promise<pg.Pool> {
+/** BullMQ pauses only after a refused connection. After any other failure, such as a standby's, it would ask again at once. */
+function failSlowly(pool: pg.Pool): void {
+  const query = pool.query.bind(pool) as (...args: unknown[]) => Promise<unknown>;
+  const pause = async (error: unknown): Promise<never> => {
+    if (isUnavailable(error)) await sleep(FIRST_PAUSE_MS);
+    throw error;
+  };
+  Object.assign(pool, { query: (...args: unknown[]) => query(...args).catch(pause) });
+}
+
+async function openPool(database: Database, name: string): Promise<pg.Pool> {
   // As a start-up option, it would lose against one in DATABASE_URL.
-  const onConnect = (client: pg.ClientBase): Promise<unknown> => client.query('SET search_path TO bullmq');
-  // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits it, though its types do not say so.
-  const pool = new pg.Pool({ ...config, max: CONNECTIONS, onConnect });
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+  const pool = database.sessionPool(CONNECTIONS, (client) => client.query('SET search_path TO bullmq'));
+  failSlowly(pool);
   try {
     await migrate(pool);
     return pool;

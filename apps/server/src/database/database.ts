@@ -1,126 +1,244 @@
+import { EventEmitter } from 'node:events';
 import pg from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
-import { Sql, statement, type Statement } from './sql.ts';
+import { CommitMarks, type Mark, type Settlement } from './commit-marks.ts';
+import { commit } from './commit.ts';
+import type { EmbeddedDatabase } from './embedded/index.ts';
+import { causeOf, CommitUnknown, DatabaseUnavailable, isUnavailable } from './errors.ts';
+import { Loan } from './loan.ts';
+import type { Primary, PrimaryNews } from './primary.ts';
+import type { Check } from './probe.ts';
+import { OPENINGS } from './settings.ts';
+import { closeSource, sessionsOf, type Source } from './source.ts';
+import { Sql, type Statement } from './sql.ts';
 
-// A prepared plan outlives the empty table that it was made on, so plans are held to index look-ups.
-const SETTINGS = {
-  lock_timeout: '5s',
-  idle_in_transaction_session_timeout: '30s',
-  jit: 'off',
-  enable_seqscan: 'off',
-  enable_bitmapscan: 'off',
-  enable_sort: 'off',
-  enable_hashjoin: 'off',
-  enable_mergejoin: 'off',
-};
-
-const setLocally = (settings: Record<string, string>): Statement<never> =>
-  statement(
-    `SELECT WHERE ${Object.entries(settings)
-      .map(([name, value]) => `set_config('${name}', '${value}', true) IS NOT NULL`)
-      .join(' AND ')}`,
-  );
-
-const BEGIN = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
-const CONFIGURE = setLocally(SETTINGS);
-// Left to itself, PostgreSQL plans a statement over an array anew each time, which takes longer than running it.
-const CONFIGURE_PIPELINE = setLocally({ ...SETTINGS, plan_cache_mode: 'force_generic_plan' });
-
-const SNAPSHOT = `SET TRANSACTION READ ONLY; SET LOCAL statement_timeout = '30s'; SET LOCAL jit = off`;
-
-/** A connection can go silent without closing, as in a failover. No transaction of ours takes nearly this long. */
-const DEADLINE_MS = 15_000;
-
-/** A connection that breaks also fails its next statement, which is where that is handled. */
-const ignore = (): void => undefined;
-
-const sqlOf = async ({ queryRunner }: EntityManager): Promise<Sql> =>
-  new Sql((await queryRunner?.connect()) as pg.Client);
-
-async function commitAfter<Result>(client: pg.Client, sql: Sql, work: (sql: Sql) => Promise<Result>): Promise<Result> {
-  const result = await work(sql).finally(() => sql.end());
-  // After a failed statement, PostgreSQL answers a COMMIT with a rollback and no complaint.
-  const [, { command }] = await Promise.all([sql.finishWrites(), client.query('COMMIT')]);
-  if (command !== 'COMMIT') throw new Error('The transaction was rolled back, because one of its statements failed');
-  return result;
+interface News extends PrimaryNews {
+  /** A commit got no answer, or none to rely on. */
+  settled: [outcome: Settlement['outcome']];
 }
 
-/** PostgreSQL, or the embedded one. Work inside a transaction must never ask for a second connection. */
-export class Database {
+const ignore = (): void => undefined;
+
+function openPool(config: pg.PoolConfig): pg.Pool {
+  // A connection that breaks also fails its next statement, which is where that is handled.
+  return new pg.Pool(config).on('error', ignore).on('connect', (client) => client.on('error', ignore));
+}
+
+/**
+ * PostgreSQL, or the embedded one. Work inside a transaction must never ask for a second connection.
+ *
+ * A transaction that resolves has committed, on the synchronous standbys too. One that rejects has not, and never will,
+ * unless it rejects with `CommitUnknown`.
+ */
+export class Database extends EventEmitter<News> {
+  /** Present for the embedded database, which no other node can share. */
+  readonly embedded: EmbeddedDatabase | undefined;
+  private readonly primary: Primary | undefined;
   private readonly pool: pg.Pool;
+  /** The embedded database is in this process, so no answer of its can be lost. */
+  private readonly marks: CommitMarks | undefined;
 
   constructor(
-    readonly config: pg.PoolConfig,
+    private readonly source: Source,
     readonly orm: DataSource,
-    /** Present for the embedded database, which no other node can share. */
-    readonly embedded?: { close(): Promise<void> },
+    connections: number,
   ) {
-    this.pool = new pg.Pool(config);
-    this.pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+    super();
+    this.embedded = source.embedded;
+    this.primary = source.primary;
+    this.pool = openPool({ ...source.poolConfig, max: connections });
+    this.marks = this.primary && new CommitMarks((work) => this.byKey(work, undefined));
+    this.primary
+      ?.on('lost', () => this.emit('lost'))
+      .on('away', (reason) => this.emit('away', reason))
+      .on('back', (host) => this.emit('back', host));
+  }
+
+  /** No host takes writes, as far as the probes know. */
+  get isAway(): boolean {
+    return this.primary?.isAway ?? false;
+  }
+
+  /** Rejects if the database is away, and does not come back in a moment. */
+  async whenReady(): Promise<void> {
+    await this.primary?.whenReady();
+  }
+
+  /** Probes every host now. */
+  async lookAgain(): Promise<void> {
+    await Promise.all([this.primary?.lookAgain(), this.source.direct?.lookAgain()]);
+  }
+
+  /** From now on, a host must pass this too. It rejects if none does. The embedded database is not checked. */
+  async addCheck(check: Check): Promise<void> {
+    await Promise.all([this.primary?.addCheck(check), this.source.direct?.addCheck(check)]);
   }
 
   /** For look-ups and changes by key. It resolves only after the commit. */
   transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    return this.withClient((client) =>
-      commitAfter(client, new Sql(client), async (sql) => {
-        await Promise.all([sql.run(BEGIN), sql.run(CONFIGURE)]);
-        return work(sql);
-      }),
-    );
+    return this.byKey(work, this.marks);
   }
 
   /**
    * A transaction in as few round trips as can be, for the write path. It begins along with its first statements, which
    * must therefore only read, and commits along with its last writes. Each statement keeps its first plan.
    */
-  pipeline<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    return this.withClient((client) =>
-      commitAfter(client, new Sql(client, true), async (sql) => {
-        const [, , result] = await Promise.all([sql.run(BEGIN), sql.run(CONFIGURE_PIPELINE), work(sql)]);
-        return result;
-      }),
-    );
+  async pipeline<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    const loan = await this.borrow();
+    return this.commitAfter(loan, this.sqlOn(loan.client, true), this.marks, async (sql) => {
+      const [, result] = await Promise.all([this.begin(sql, 'pipeline'), work(sql)]);
+      return result;
+    });
   }
 
-  /** One statement that needs no transaction around it. */
-  alone<Row>(what: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
-    return this.withClient((client) => new Sql(client).run(what, ...values));
+  /** One statement that needs no transaction around it. If its answer is lost, nothing finds out what it did. */
+  async alone<Row>(what: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
+    const loan = await this.borrow();
+    const rows = await this.sqlOn(loan.client)
+      .run(what, ...values)
+      .catch((error: unknown) => this.fail(loan, error));
+    loan.giveBack();
+    return rows;
   }
 
   /** For searches, on connections of their own. Every statement sees the database as the first one did. */
   snapshot<Result>(work: (sql: Sql, manager: EntityManager) => Promise<Result>): Promise<Result> {
-    return this.orm.transaction('REPEATABLE READ', async (manager) => {
-      await manager.query(SNAPSHOT);
-      return work(await sqlOf(manager), manager);
-    });
+    return this.throughOrm('snapshot', work);
   }
 
   /** For ordinary writes, through TypeORM. `sql` is the same transaction. */
   ormTransaction<Result>(work: (manager: EntityManager, sql: Sql) => Promise<Result>): Promise<Result> {
-    return this.orm.transaction('READ COMMITTED', async (manager) => {
-      await manager.query(`SET LOCAL lock_timeout = '30s'; SET LOCAL idle_in_transaction_session_timeout = '30s'`);
-      return work(manager, await sqlOf(manager));
+    return this.throughOrm('orm', (sql, manager) => {
+      sql.acknowledge();
+      return work(manager, sql);
     });
   }
 
-  async close(): Promise<void> {
-    await Promise.all([this.pool.end(), this.orm.destroy()]);
-    await this.embedded?.close();
+  sqlOn(client: pg.Client, defersWrites = false): Sql {
+    return new Sql(client, defersWrites, this.source.prepares);
   }
 
-  private async withClient<Result>(use: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
-    const client = await this.pool.connect();
-    const cutOff = (): void => void client.connection.stream.destroy();
-    const deadline = this.embedded ? undefined : setTimeout(cutOff, DEADLINE_MS);
-    let isBroken = false;
+  /** A connection that may keep state, such as LISTEN. It emits an error when its host is lost. The caller ends it. */
+  async openSession(): Promise<pg.Client> {
+    const primary = this.source.direct ?? this.primary;
+    if (!primary) throw new Error('Invariant broken: the embedded database has no other nodes to listen to');
+    return primary.connect();
+  }
+
+  /** Connections that may keep state, which `prepare` gives each of them. The caller ends it. */
+  sessionPool(max: number, prepare: (client: pg.ClientBase) => Promise<unknown>): pg.Pool {
+    const config = sessionsOf(this.source);
+    const onConnect = async (client: pg.ClientBase): Promise<void> => {
+      await Promise.resolve(config.onConnect?.(client));
+      await prepare(client);
+    };
+    // oxlint-disable-next-line typescript/no-misused-promises -- The pool awaits it, though its types do not say so.
+    return openPool({ ...config, max, onConnect });
+  }
+
+  /** From now on, a commit that is in doubt waits only briefly for the database. */
+  hurry(): void {
+    this.marks?.hurry();
+  }
+
+  async close(): Promise<void> {
+    await this.marks?.close({ canSweep: !this.isAway });
+    await Promise.all([this.pool.end(), this.orm.destroy()]);
+    await closeSource(this.source);
+  }
+
+  /** Every transaction starts here. */
+  private begin(sql: Sql, kind: keyof typeof OPENINGS): Promise<unknown> {
+    return Promise.all(OPENINGS[kind].map((opening) => sql.run(opening)));
+  }
+
+  private async byKey<Result>(work: (sql: Sql) => Promise<Result>, marks: CommitMarks | undefined): Promise<Result> {
+    const loan = await this.borrow();
+    return this.commitAfter(loan, this.sqlOn(loan.client), marks, async (sql) => {
+      await this.begin(sql, 'transaction');
+      return work(sql);
+    });
+  }
+
+  /** TypeORM must know that a transaction is open, or it would commit one of its own. Its runner ends with the loan. */
+  private async throughOrm<Result>(
+    kind: 'snapshot' | 'orm',
+    work: (sql: Sql, manager: EntityManager) => Promise<Result>,
+  ): Promise<Result> {
+    const runner = this.orm.createQueryRunner();
+    const client = await this.connect(() => runner.connect() as Promise<pg.Client>);
+    const loan = new Loan(client, () => void runner.release(), !this.embedded);
+    return this.commitAfter(loan, this.sqlOn(client), kind === 'orm' ? this.marks : undefined, async (sql) => {
+      await runner.startTransaction(kind === 'orm' ? 'READ COMMITTED' : 'REPEATABLE READ');
+      await this.begin(sql, kind);
+      return work(sql, runner.manager);
+    });
+  }
+
+  private async borrow(): Promise<Loan> {
+    const client = await this.connect(() => this.pool.connect());
+    const loan = new Loan(client, (isBroken) => client.release(isBroken), !this.embedded);
+    loan.startDeadline();
+    return loan;
+  }
+
+  private async connect<Client>(take: () => Promise<Client>): Promise<Client> {
+    if (this.isAway) await this.whenReady();
     try {
-      return await use(client);
+      return await take();
     } catch (error) {
-      await client.query('ROLLBACK').catch(() => (isBroken = true));
-      throw error;
-    } finally {
-      clearTimeout(deadline);
-      client.release(isBroken);
+      void this.lookAgain();
+      throw isUnavailable(error) ? error : new DatabaseUnavailable(causeOf(error), { cause: error });
     }
+  }
+
+  private async commitAfter<Result>(
+    loan: Loan,
+    sql: Sql,
+    marks: CommitMarks | undefined,
+    work: (sql: Sql) => Promise<Result>,
+  ): Promise<Result> {
+    let mark: Mark | undefined;
+    const attempt = async (): Promise<[Result, { cause: unknown } | undefined]> => {
+      let result: Result;
+      try {
+        result = await work(sql);
+        if (sql.hasFailed) await sql.finishWrites();
+        if (sql.needsConfirming) mark = marks?.leave(sql);
+      } finally {
+        sql.end();
+      }
+      loan.startDeadline();
+      return [result, await commit(loan.client, sql)];
+    };
+    try {
+      const [result, doubt] = await attempt().catch((error: unknown) => this.fail(loan, error));
+      if (!doubt) {
+        loan.giveBack();
+        return result;
+      }
+      const failure = await this.abandon(loan, doubt.cause);
+      if (!marks || !mark) throw failure;
+      const settlement = await marks.settle(mark);
+      this.emit('settled', settlement.outcome);
+      if (settlement.outcome === 'unknown') throw new CommitUnknown(settlement.why, { cause: failure });
+      if (settlement.outcome === 'rolled_back') throw failure;
+      sql.wasSettled = true;
+      return result;
+    } finally {
+      if (mark) marks?.forget(mark);
+    }
+  }
+
+  private async fail(loan: Loan, error: unknown): Promise<never> {
+    throw await this.abandon(loan, error);
+  }
+
+  /** Gives the error to report. TypeORM, for one, has errors of its own for a connection that has broken. */
+  private async abandon(loan: Loan, error: unknown): Promise<unknown> {
+    const isSound = await loan.rollBackAndGiveBack();
+    if (!isSound) this.emit('lost');
+    if (!isSound || isUnavailable(error)) void this.lookAgain();
+    return isSound || isUnavailable(error) ? error : new DatabaseUnavailable(causeOf(error), { cause: error });
   }
 }

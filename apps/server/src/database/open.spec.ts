@@ -1,8 +1,8 @@
-import { once } from 'node:events';
-import { connect, createServer, type Socket } from 'node:net';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
-import { createDatabase } from '../../../../e2e/support/postgres.ts';
+import { freePort } from '../../../../e2e/support/command.ts';
+import { startDatabaseProxy } from '../../../../e2e/support/database-proxy.ts';
+import { createDatabase, listingHosts } from '../../../../e2e/support/postgres.ts';
 import { SetupError, verifyDatabase } from '../index.ts';
 import { inLine, nodeOn, Tenant } from '../spec-support/nodes.ts';
 
@@ -41,26 +41,28 @@ it.each([
   await expect(nodeOn(url, { env, testClock: true })).rejects.toEqual(refusedWith(words));
 });
 
+it('passes over a host that is down, and says what ails each if none will do', async () => {
+  const [url, port] = [await databaseAfter(nothing, 'SELECT'), await freePort()];
+  const { host, password } = new URL(url);
+  const both = listingHosts([url.replace(host, `127.0.0.1:${port}`), url]);
+  await (await nodeOn(both)).close();
+
+  await expect(nodeOn(both.replace(password, 'wrong'))).rejects.toEqual(
+    refusedWith(`127.0.0.1:${port}: connect ECONNREFUSED 127.0.0.1:${port}; ${host}: password authentication failed`),
+  );
+});
+
 it('gives up on connections that have gone silent, and goes on with new ones', async () => {
-  const url = new URL(await databaseAfter(nothing, 'SELECT'));
-  const [port, sockets] = [Number(url.port), [] as Socket[]];
-  const proxy = createServer((client) => {
-    const server = connect(port, '127.0.0.1');
-    for (const socket of [client, server]) sockets.push(socket.on('error', () => undefined));
-    client.pipe(server).pipe(client);
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  url.port = String(proxy.address().port);
-  const node = await nodeOn(url.href);
+  const proxy = await startDatabaseProxy(await databaseAfter(nothing, 'SELECT'));
+  const node = await nodeOn(proxy.url);
   onTestFinished(async () => {
-    for (const socket of sockets) socket.destroy();
     await node.close();
     proxy.close();
   });
   const tenant = new Tenant(node, 'default');
   await tenant.deploy(inLine());
 
-  for (const socket of sockets) socket.unpipe().pause();
+  proxy.silence();
 
   expect(await tenant.start('w')).toMatchObject({ status: 'completed' });
 });

@@ -4,33 +4,22 @@ import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import { migrations } from '../../../../migrations/index.ts';
 import { SetupError } from '../setup-error.ts';
 import { Database } from './database.ts';
-import { requireDataFolder } from './embedded/data-folder.ts';
-import { DataFolderError, openEmbedded, type EmbeddedDatabase } from './embedded/index.ts';
+import { DataFolderError } from './embedded/index.ts';
 import { entities } from './entities.ts';
-import { errorCode } from './errors.ts';
+import { causeOf, errorCode } from './errors.ts';
+import type { PrimaryOptions } from './primary.ts';
+import { closeSource, openSource, type DatabaseOptions, type Source } from './source.ts';
 
-export interface DatabaseOptions {
-  /** The folder of the embedded database, which is used unless there is a `databaseUrl`. */
-  dataDir: string;
-  databaseUrl?: string;
+export type { DatabaseOptions };
+
+interface OpenOptions extends PrimaryOptions {
+  migrate: boolean;
+  connections: number;
 }
 
 /** Kept apart from the write path's connections, so that slow searches cannot hold it up. */
 const ORM_CONNECTIONS = 5;
 const MIGRATION_LOCK = 0x6d_69_6c_6c;
-
-function configOf(url: string): pg.PoolConfig {
-  if (!/^postgres(?:ql)?:\/\//.test(url)) {
-    throw new SetupError('DATABASE_URL must look like postgres://user:password@host:5432/database. Correct it.');
-  }
-  return {
-    connectionString: url,
-    application_name: 'millrace',
-    connectionTimeoutMillis: 10_000,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
-  };
-}
 
 async function checkServer(orm: DataSource): Promise<void> {
   const [server] = await orm.query<{ version: number; encoding: string; durable: boolean }[]>(`
@@ -80,30 +69,27 @@ async function prepareSchema(orm: DataSource, isMigrating: boolean): Promise<voi
 function explain(error: unknown): SetupError {
   if (error instanceof SetupError) return error;
   if (error instanceof DataFolderError) return new SetupError(error.message, { cause: error });
-  const cause = (error instanceof Error && error.message) || errorCode(error);
   const mend =
     errorCode(error) === '42P07'
       ? 'Give Millrace a database, or a schema first in the search path, of its own.'
       : 'Check DATABASE_URL, that the server is running, and that the user may create tables.';
-  return new SetupError(`The database cannot be used: ${cause}. ${mend}`, { cause: error });
+  return new SetupError(`The database cannot be used: ${causeOf(error)}. ${mend}`, { cause: error });
 }
 
 const silent = (): void => undefined;
 
 export async function openDatabase(
-  { dataDir, databaseUrl }: DatabaseOptions,
-  { migrate, connections }: { migrate: boolean; connections: number },
+  options: DatabaseOptions,
+  { migrate, connections, ...choosing }: OpenOptions,
 ): Promise<Database> {
-  let embedded: EmbeddedDatabase | undefined;
+  let source: Source | undefined;
   let orm: DataSource | undefined;
   try {
-    if (!migrate && !databaseUrl) requireDataFolder(dataDir);
-    const address = databaseUrl ? configOf(databaseUrl) : (embedded = await openEmbedded(dataDir)).poolConfig;
-    const config = { ...address, pipeline: true };
+    source = await openSource(options, { ...choosing, isServer: migrate });
     orm = new DataSource({
       type: 'postgres',
       driver: pg,
-      extra: { ...config, max: ORM_CONNECTIONS },
+      extra: { ...source.poolConfig, max: ORM_CONNECTIONS },
       entities,
       migrations,
       migrationsTableName: 'millrace_migration',
@@ -113,12 +99,12 @@ export async function openDatabase(
       poolErrorHandler: silent,
     });
     await orm.initialize();
-    if (!embedded) await checkServer(orm);
+    if (!source.embedded) await checkServer(orm);
     await prepareSchema(orm, migrate);
-    return new Database({ ...config, max: connections }, orm, embedded);
+    return new Database(source, orm, connections);
   } catch (error) {
     if (orm?.isInitialized) await orm.destroy();
-    await embedded?.close();
+    await closeSource(source ?? {});
     throw explain(error);
   }
 }

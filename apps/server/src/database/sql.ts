@@ -5,11 +5,16 @@ import type pg from 'pg';
 export interface Statement<Row> {
   name: string;
   text: string;
+  /** Whether it may write, and if so whether the count of rows in its answer says that it did. */
+  writes?: 'counted' | 'uncounted';
   row?: Row;
 }
 
+const WRITE = /\b(?:INSERT\s+INTO|DELETE\s+FROM|UPDATE(?:\s+\S+){1,3}\s+SET)\b/i;
+
 export function statement<Row = never>(text: string): Statement<Row> {
-  return { name: createHash('sha256').update(text).digest('base64url').slice(0, 16), text };
+  const writes = /^\s*(?:INSERT|UPDATE|DELETE)\b/i.test(text) ? 'counted' : WRITE.test(text) ? 'uncounted' : undefined;
+  return { name: createHash('sha256').update(text).digest('base64url').slice(0, 16), text, writes };
 }
 
 const isPlain = (value: unknown): boolean =>
@@ -20,7 +25,14 @@ const isPlain = (value: unknown): boolean =>
 
 /** One open transaction. Statements that are started together travel together, and run in the order of starting. */
 export class Sql {
+  /** Where the mark of its commit goes. */
+  partition = 0;
+  /** Its commit was in doubt, and so may lie long before the moment at which it became known. */
+  wasSettled = false;
   private failure: unknown;
+  private isAcknowledging = false;
+  /** The statements that have written, or may yet. */
+  private writers = 0;
   private isGathering = false;
   private lastWrite: Promise<unknown> | undefined;
 
@@ -28,6 +40,7 @@ export class Sql {
   constructor(
     private client: pg.Client | undefined,
     private readonly defersWrites = false,
+    private readonly prepares = true,
   ) {}
 
   /** A statement has failed, so the transaction can only be rolled back. */
@@ -35,17 +48,34 @@ export class Sql {
     return this.failure !== undefined;
   }
 
+  /** Its commit must be known to have reached the synchronous standbys. */
+  get needsConfirming(): boolean {
+    return this.isAcknowledging || this.writers > 0;
+  }
+
+  /**
+   * For a transaction after which someone is told that a change is made. It may only have read that change, as for a
+   * repeated request, and PostgreSQL can show a commit that no standby has yet.
+   */
+  acknowledge(partition = this.partition): void {
+    this.isAcknowledging = true;
+    this.partition = partition;
+  }
+
   /** Work that was started beside a failing statement must not go on outside the transaction. */
   end(): void {
     this.client = undefined;
   }
 
-  async run<Row>({ name, text }: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
+  async run<Row>({ name, text, writes }: Statement<Row>, ...values: unknown[]): Promise<Row[]> {
     if (!this.client) throw new Error('The transaction has ended');
     if (this.hasFailed) throw this.failure;
     this.gather(this.client);
+    if (writes) this.writers++;
     try {
-      return (await this.client.query({ name, text, values })).rows as Row[];
+      const { rows, rowCount } = await this.client.query({ name: this.prepares ? name : '', text, values });
+      if (writes === 'counted' && rowCount === 0) this.writers--;
+      return rows as Row[];
     } catch (error) {
       // The statements behind a failed one fail too, with an error that hides whether it was a race.
       this.failure ??= error;
@@ -55,11 +85,15 @@ export class Sql {
 
   /** For a statement whose answer is of no use. In a pipeline it is not waited for: if it fails, all that follows does. */
   write(what: Statement<never>, ...values: unknown[]): Promise<unknown> {
-    const done = this.run(what, ...values);
     // PostgreSQL would commit, never having heard of a statement whose values `pg` could not put into words.
-    if (!this.defersWrites || !this.client || !values.every(isPlain)) return done;
-    this.lastWrite = done.catch(() => undefined);
+    if (!this.defersWrites || !this.client || !values.every(isPlain)) return this.run(what, ...values);
+    this.send(what, ...values);
     return Promise.resolve();
+  }
+
+  /** Only `finishWrites` waits for it. */
+  send(what: Statement<never>, ...values: unknown[]): void {
+    this.lastWrite = this.run(what, ...values).catch(() => undefined);
   }
 
   /** Rejects with the first failure of any statement. */

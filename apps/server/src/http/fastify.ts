@@ -3,6 +3,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { AccessConfig } from '../access/config.ts';
 import { Gate } from '../access/gate.ts';
+import { Database } from '../database/database.ts';
 import { Limits } from '../limits.ts';
 import { must } from '../support/collections.ts';
 import { Shutdown } from '../support/shutdown.ts';
@@ -28,17 +29,21 @@ export function createAdapter({ bodyBytes }: Limits, { trustedProxies }: AccessC
 }
 
 interface Door {
+  database: Database;
   gate: Gate;
   shutdown: Shutdown;
   writer: Writer;
 }
 
-async function admit({ gate, shutdown, writer }: Door, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+async function admit(door: Door, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+  const { database, gate, shutdown, writer } = door;
   const { config, url } = request.routeOptions;
   if (config.open) return;
   // A path that leads nowhere is answered at once, without reading its body.
   if (url === undefined) throw Object.assign(new Error('Not found'), { statusCode: 404 });
   if (shutdown.signal.aborted) throw new ApiError(503, 'SHUTTING_DOWN', 'This server is stopping. Try again shortly.');
+  // In a queue, it would wait behind a commit that is in doubt.
+  if (database.isAway) await database.whenReady();
   const { namespace } = request.params as { namespace?: string };
   request.access = await gate.admit(must(config.route, `rule of access for ${url}`), request, namespace);
   // Before the body is read, so that refusing costs next to nothing.
@@ -50,7 +55,12 @@ async function admit({ gate, shutdown, writer }: Door, request: FastifyRequest, 
 export async function configureHttp(app: NestFastifyApplication): Promise<void> {
   const fastify: FastifyInstance = app.getHttpAdapter().getInstance();
   const limits = app.get(Limits);
-  const door = { gate: app.get(Gate), shutdown: app.get(Shutdown), writer: app.get(Writer) };
+  const door = {
+    database: app.get(Database),
+    gate: app.get(Gate),
+    shutdown: app.get(Shutdown),
+    writer: app.get(Writer),
+  };
 
   app.useGlobalFilters(new ProblemFilter());
   fastify.decorateRequest('access', null);

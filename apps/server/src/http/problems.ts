@@ -1,7 +1,7 @@
 import type { Route } from '@millrace/api';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { isLockTimeout, isRace, isUnavailable } from '../database/errors.ts';
+import { CommitUnknown, isLockTimeout, isRace, isUnavailable } from '../database/errors.ts';
 import { limitVariable } from '../limits.ts';
 import { report } from '../support/report.ts';
 import { ApiError, busy, Throttled } from './api-error.ts';
@@ -38,10 +38,14 @@ function fromFramework(status: number, message: string, request: FastifyRequest)
 export function problemOf(error: unknown, what: string): ApiError {
   if (error instanceof ApiError) return error;
   report(`${what} failed`, error);
-  if (isUnavailable(error)) {
+  if (error instanceof CommitUnknown) {
     const detail =
-      'The database did not answer, so the request may or may not have taken effect. ' +
-      'Send it again, with the same Idempotency-Key.';
+      'The database went away during a commit, and has not come back, so the request may or may not have taken ' +
+      'effect. Send it again, with the same Idempotency-Key.';
+    return new ApiError(503, 'OUTCOME_UNKNOWN', detail);
+  }
+  if (isUnavailable(error)) {
+    const detail = 'The database is unavailable. Send the request again, with the same Idempotency-Key.';
     return new ApiError(503, 'DATABASE_UNAVAILABLE', detail);
   }
   if (isLockTimeout(error) || isRace(error)) return busy();

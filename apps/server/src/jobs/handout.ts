@@ -43,9 +43,11 @@ export class Handout {
   /** It locked jobs that it did not hand out, so another node may have passed them over. */
   hasLeftovers = false;
   private readonly given = new Map<Poll, LeasedJob[]>();
+  private readonly expiries = new Map<Poll, number>();
   private readonly looks: Look[] = [];
   private readonly began: number;
   private lookedAt = 0;
+  private sql: Sql | undefined;
 
   constructor(
     private readonly partition: number,
@@ -63,6 +65,7 @@ export class Handout {
   }
 
   async prepare(sql: Sql, batch: Batch, offered: JobKind[]): Promise<void> {
+    this.sql = sql;
     const due = this.polls.takeDue(this.partition, offered);
     this.lookedAt = this.polls.looks;
     for (const group of due) {
@@ -75,7 +78,7 @@ export class Handout {
   /** After the commit. */
   deliver(): void {
     for (const [poll, jobs] of this.given) {
-      if (jobs.length > 0) poll.end(jobs);
+      if (jobs.length > 0 && !this.isTooLateFor(poll)) poll.end(jobs);
       else this.release(poll);
     }
     for (const { group, polls, sawAll, easesAt } of this.looks) {
@@ -90,6 +93,11 @@ export class Handout {
   abandon(): void {
     for (const poll of this.given.keys()) this.release(poll);
     for (const { group } of this.looks) group.due.add(this.partition);
+  }
+
+  /** While the commit was in doubt, the lease ran out, so another node may have acted on the attempt's end. */
+  private isTooLateFor(poll: Poll): boolean {
+    return this.sql?.wasSettled === true && (this.expiries.get(poll) ?? 0) <= this.clock.now();
   }
 
   private release(poll: Poll): void {
@@ -157,7 +165,9 @@ export class Handout {
     const jobs = offers.map((offer) => Object.assign(offer, { leaseToken: secret + offer.key }));
     const keys = jobs.map(({ key }) => key);
     this.given.set(poll, jobs);
-    for (const { heartbeatMs = Infinity } of jobs) this.firstExpiry = Math.min(this.firstExpiry, now + heartbeatMs);
+    const firstBeat = Math.min(...jobs.map(({ heartbeatMs = Infinity }) => now + heartbeatMs));
+    this.firstExpiry = Math.min(this.firstExpiry, firstBeat);
+    this.expiries.set(poll, Math.min(firstBeat, now + poll.leaseMs));
     await this.lease(sql, now, keys, { secret, worker: poll.worker, leaseMs: poll.leaseMs });
     return jobs;
   }

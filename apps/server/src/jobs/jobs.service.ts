@@ -118,6 +118,7 @@ export class JobsService implements OnApplicationBootstrap {
       );
     }
     return this.database.transaction(async (sql) => {
+      sql.partition = partition;
       const [renewed] = await sql.run(
         RENEW,
         partition,

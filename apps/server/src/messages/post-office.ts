@@ -46,6 +46,7 @@ export class PostOffice {
     const [entries, repeats] = holdBackRepeats(all, ({ item }) => item.receipt);
     const { sorted, lanes } = await this.database
       .transaction(async (sql) => {
+        sql.acknowledge(partition);
         const sorting = new Sorting(sql, partition, this.clock.now(), this.keys, this.catalogs);
         return { sorted: await sorting.run(entries.map(({ item }) => item)), lanes: sorting.outbox.lanes };
       })

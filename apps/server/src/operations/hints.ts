@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import pg from 'pg';
+import type pg from 'pg';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import type { CockpitNews } from '../inbox/live/cockpit-news.ts';
@@ -129,14 +129,13 @@ export class Hints implements OnApplicationBootstrap, OnApplicationShutdown {
 
   private async listen(): Promise<void> {
     if (this.listener) return;
-    const client = new pg.Client(this.database.config);
+    const client = await this.database.openSession();
     const drop = (): void => {
       if (this.listener === client) this.listener = undefined;
       client.end().catch(() => undefined);
     };
     client.on('error', drop).on('notification', ({ payload }) => this.receive(parseHint(payload)));
     try {
-      await client.connect();
       await client.query(`LISTEN ${CHANNEL}`);
       this.listener = client;
       this.polls.lookAgain();

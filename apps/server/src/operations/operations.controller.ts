@@ -47,6 +47,7 @@ export class OperationsController {
   }
 
   private async isWritable(): Promise<boolean> {
+    if (this.database.isAway) return false;
     const rows = await this.database.transaction((sql) => sql.run(IS_WRITABLE)).catch(() => []);
     return rows[0]?.ok ?? false;
   }

@@ -26,6 +26,7 @@ export class Idempotency {
     const outcome = await this.database.ormTransaction(async (manager, sql) => {
       if (!receipt) return outcomeOf(() => work(manager, sql));
       const partition = partitionOf(namespace, receipt.id);
+      sql.acknowledge(partition);
       await lockAll(sql, [shortHashOf('receipt', receipt.id)]);
       const book = await ReceiptBook.open(sql, partition, [receipt]);
       const answer = book.firstAnswer(receipt) ?? (await outcomeOf(() => work(manager, sql)));

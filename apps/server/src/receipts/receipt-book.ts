@@ -34,6 +34,7 @@ export class ReceiptBook {
   static async open(sql: Sql, partition: number, receipts: (Receipt | undefined)[]): Promise<ReceiptBook> {
     const ids = receipts.flatMap((receipt) => (receipt ? [Buffer.from(receipt.id, 'hex')] : []));
     const rows = await sql.runFor(ids, FIND, partition, binaryArray('bytea', ids));
+    if (rows.length > 0) sql.acknowledge(partition);
     return new ReceiptBook(new Map(rows.map((row) => [row.id.toString('hex'), row])));
   }
 

@@ -26,4 +26,8 @@ export class KeySource {
   forget(partition: number): void {
     this.blocks.delete(partition);
   }
+
+  forgetAll(): void {
+    this.blocks.clear();
+  }
 }

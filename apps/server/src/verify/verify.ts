@@ -68,7 +68,7 @@ async function verifyPage(sql: Sql, after: string, recount: Recount, result: Ver
 
 /** Folds every history, and compares the result with what is stored. It writes nothing, and servers may run meanwhile. */
 export async function verifyDatabase(options: DatabaseOptions): Promise<Verification> {
-  const database = await openDatabase(options, { migrate: false, connections: 1 });
+  const database = await openDatabase(options, { migrate: false, connections: 1, allowStandby: true });
   try {
     const result: Verification = { instances: 0, differences: [] };
     const recount = await database.snapshot((sql) => Recount.begin(sql));

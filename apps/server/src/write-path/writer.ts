@@ -134,6 +134,8 @@ export class Writer {
     const handout = new Handout(partition, this.polls, this.tools.store, this.clock, newJobs);
     const batch = await this.database
       .pipeline(async (sql) => {
+        sql.partition = partition;
+        if (requests.length > 0) sql.acknowledge();
         const work = new Batch(sql, partition, this.clock.now(), this.tools);
         const { offered } = await work.run(requests, newJobs);
         const putOff = subjectsPutOff(entries, work);

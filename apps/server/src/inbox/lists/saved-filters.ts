@@ -35,7 +35,7 @@ export class SavedFilters {
   }
 
   async remove({ namespace, principal, id }: Call<'removeInboxFilter'>): Promise<ResponseOf<'removeInboxFilter'>> {
-    if (isKey(id)) await this.database.transaction((sql) => sql.run(REMOVE, namespace.id, principal.id, id));
+    if (isKey(id)) await this.database.ormTransaction((_, sql) => sql.run(REMOVE, namespace.id, principal.id, id));
     return {};
   }
 }
