@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 
 const OLDEST_VERSION = 15;
 
@@ -28,20 +28,24 @@ function holdsServer(folder) {
   return Number(/\d+/.exec(stdout ?? '')?.[0]) >= OLDEST_VERSION;
 }
 
+/** @param {string | undefined} folder @returns {string | undefined} It may hold links to only some of the programs. */
+const followLinks = (folder) => folder && dirname(realpathSync(join(folder, 'initdb')));
+
 /**
  * The folder that holds `initdb` and `postgres`, version 15 or later. POSTGRES_BIN overrides the search.
  * @returns {string | undefined}
  */
 export function findPostgres() {
-  if (process.env.POSTGRES_BIN) return [process.env.POSTGRES_BIN].find(holdsServer);
-  return [
+  if (process.env.POSTGRES_BIN) return followLinks([process.env.POSTGRES_BIN].find(holdsServer));
+  const folders = [
     ...(process.env.PATH ?? '').split(delimiter).filter(Boolean),
     ...versionedFolders('/usr/lib/postgresql', /^\d+$/),
     ...versionedFolders('/usr', /^pgsql-\d+$/),
     ...versionedFolders('/opt/homebrew/opt', /^postgresql/),
     ...versionedFolders('/usr/local/opt', /^postgresql/),
     join(CONDA_PREFIX, 'bin'),
-  ].find(holdsServer);
+  ];
+  return followLinks(folders.find(holdsServer));
 }
 
 /** @returns {string} */
