@@ -133,12 +133,13 @@ const INSTANCES = `
     UNIQUE (workflow_id, namespace_id, run, partition)
     -- Instances that start together fill a page together, and then all change. With less room, that would touch every index.
   ) WITH (fillfactor = 55, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
-  -- It holds all that a filter can ask of the row, so a search reads no states, except on pages changed since the last
+  -- These two hold what a filter can ask of the row, so a search reads no states, except on pages changed since the last
   -- vacuum. These columns change only when an instance ends or is migrated, so other updates stay HOT.
   CREATE INDEX instance_started ON instance (namespace_id, started_at, key)
     INCLUDE (closed_at, target_at, process_version, partition, replaced, status, outcome, workflow_type, task_queue,
       workflow_id);
-  CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key);
+  CREATE INDEX instance_type ON instance (workflow_type, namespace_id, started_at, key)
+    INCLUDE (closed_at, target_at, process_version, partition, replaced, status, outcome, task_queue);
   CREATE INDEX instance_running ON instance (namespace_id, started_at, key)
     INCLUDE (process_version, partition, workflow_type) WHERE status = 'running';
   CREATE INDEX instance_open ON instance (workflow_type, namespace_id, started_at, key, process_version)

@@ -11,6 +11,7 @@ export const searchesFor = ({ times }) => [
   ["workflowType = 'order' AND status = 'running'", (one) => one.workflowType === 'order' && one.status === 'running'],
   ["workflowType = 'mortgage'", ofProcess('mortgage')],
   ["workflowType = 'order' AND version = 2", never],
+  ["workflowType = 'order' AND taskQueue = 'manual'", never],
   ['parked', (one) => one.parked],
   ["status = 'running' AND NOT parked", (one) => one.status === 'running' && !one.parked],
   ["status IN ('canceled', 'terminated')", (one) => one.status === 'terminated'],

@@ -39,6 +39,17 @@ describe('a second batch', () => {
     expect([0, 1, 2].map((atWork) => queueOf({ others: 99 }).isReady(atWork))).toEqual([true, true, false]);
   });
 
+  it('does not begin for polls, and what must wait for the first', () => {
+    const queue = queueOf({});
+    queue.push(command('wide'));
+    queue.take();
+    for (let index = 0; index < 99; index++) {
+      queue.push(command('wide'));
+      queue.push({ item: {}, resolve() {}, reject() {} });
+    }
+    expect(queue.isReady(1)).toBe(false);
+  });
+
   it('leaves what is for the instances of the first, which keeps its order', () => {
     const queue = queueOf({});
     const [first, second, other] = [command('1'), command('1'), command('2')];

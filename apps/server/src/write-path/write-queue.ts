@@ -50,10 +50,14 @@ export class WriteQueue implements Queue<Queued> {
 
   isReady(atWork: number): boolean {
     if (atWork === 0) return this.size > 0;
-    return (
-      atWork < this.maxAtWork &&
-      this.others.length + Math.min(this.starts.length, this.roomForStarts(0)) >= WORTH_A_SECOND_BATCH
-    );
+    if (atWork >= this.maxAtWork || this.size < WORTH_A_SECOND_BATCH) return false;
+    // Beside a batch on a wide instance, one of polls alone would load that instance anew to hand out its jobs.
+    let free = Math.min(this.starts.length, this.roomForStarts(0));
+    for (const { item } of this.others) {
+      if (free >= WORTH_A_SECOND_BATCH) break;
+      if (item.subject !== undefined && !this.inHand.has(item.subject)) free++;
+    }
+    return free >= WORTH_A_SECOND_BATCH;
   }
 
   push(entry: Queued): void {
