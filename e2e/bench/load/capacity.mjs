@@ -19,9 +19,10 @@ export function withWarmServer(database, { warmUpSeconds, seconds }, use) {
         database.completed = (database.completed ?? 0) + 1;
       };
       await measure({ run, concurrency: IN_FLIGHT, seconds: warmUpSeconds, pids });
-      const capacity = await measure({ run, concurrency: IN_FLIGHT, seconds, pids });
+      const measureCapacity = () => measure({ run, concurrency: IN_FLIGHT, seconds, pids });
+      const capacity = await measureCapacity();
       progress(`capacity: ${figure(capacity.perSecond)} a second`);
-      const result = await use({ ...server, run, pids, capacity });
+      const result = await use({ ...server, run, pids, capacity, measureCapacity });
       await checkCompleted(database, database.completed);
       return result;
     }),

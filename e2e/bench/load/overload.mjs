@@ -39,7 +39,9 @@ export function overload(context) {
   const spellSeconds = context.settings.seconds * 3;
   return withNewWarmServer(context, async (server) => {
     const { spells, otherCores } = await flood(server, spellSeconds * 1000);
-    const { perSecond } = server.capacity;
+    // A machine's speed drifts, so the flood is held against the capacity on both sides of it.
+    const [before, after] = [server.capacity.perSecond, (await server.measureCapacity()).perSecond];
+    const perSecond = (before + after) / 2;
     const full = spells.slice(1);
     const kept = full.reduce((sum, { times }) => sum + times.length, 0) / (full.length * spellSeconds) / perSecond;
     const growth = full.at(-1).peakMb / full[0].peakMb;
@@ -50,7 +52,7 @@ export function overload(context) {
       figure(median(times)),
       figure(peakMb),
     ]);
-    const offered = `- Capacity: ${figure(perSecond)} a second. Offered: ${count(Math.round(perSecond * TIMES))}. Other cores: ${hundredths(otherCores)}.`;
+    const offered = `- Capacity: ${figure(before)} a second before, and ${figure(after)} after. Offered: ${count(Math.round(before * TIMES))}. Other cores: ${hundredths(otherCores)}.`;
     return {
       text: `${table([['', 'completed/s', 'refused/s', 'median ms', "server's peak MB"], ...rows])}\n\n${offered}`,
       goals: [
