@@ -16,6 +16,7 @@ import { multiInstance } from './multi-instance.mjs';
 import { startPostgres } from './support/postgres.mjs';
 import { readSettings, UsageError } from './support/settings.mjs';
 import { threeJobs } from './three-jobs/index.mjs';
+import { twoNodes } from './two-nodes.mjs';
 
 /** Each resolves with `{ text, goals: [{ goal, found, isMet }] }`, and rejects if a result was wrong. */
 const BENCHMARKS = new Map([
@@ -24,6 +25,7 @@ const BENCHMARKS = new Map([
   ['storage', storage],
   ['long-history', longHistory],
   ['timers', timers],
+  ['two-nodes', twoNodes],
   ['overload', overload],
   ['waiting', waiting],
   ['multi-instance', multiInstance],

@@ -43,6 +43,8 @@ export class Limits implements Required<EngineLimits> {
   addressFailures: number = 100;
   signInWindowMs: number = 15 * 60_000;
   connections: number = 20;
+  /** How long a node serves on after it is told to stop, with `/readyz` failing. */
+  drainMs: number = 0;
   historyWarningEvents: number = 20_000;
   historyWarningBytes: number = 10_000_000;
   historyEvents: number = DEFAULT_LIMITS.historyEvents;
@@ -58,7 +60,7 @@ export class Limits implements Required<EngineLimits> {
 }
 
 const PREFIX = 'MILLRACE_LIMIT_';
-const HIGHEST: Partial<Limits> = { serials: MAX_SERIAL, jsonDepth: 1000, pollMs: 2 ** 31 - 1 };
+const HIGHEST: Partial<Limits> = { serials: MAX_SERIAL, jsonDepth: 1000, pollMs: 2 ** 31 - 1, drainMs: 2 ** 31 - 1 };
 
 export const limitVariable = (name: keyof Limits): string => PREFIX + name.replaceAll(/[A-Z]/g, '_$&').toUpperCase();
 
@@ -70,8 +72,9 @@ export function readLimits(env: NodeJS.ProcessEnv): Limits {
     const name = names.get(variable);
     if (!name) throw new SetupError(`${variable} is not a limit. The limits are: ${[...names.keys()].join(', ')}.`);
     const highest = HIGHEST[name] ?? 2 ** 40;
-    if (!/^\d+$/.test(text.trim()) || Number(text) < 1 || Number(text) > highest) {
-      throw new SetupError(`${variable} is "${text}". Set it to a whole number from 1 to ${highest}.`);
+    const lowest = name === 'drainMs' ? 0 : 1;
+    if (!/^\d+$/.test(text.trim()) || Number(text) < lowest || Number(text) > highest) {
+      throw new SetupError(`${variable} is "${text}". Set it to a whole number from ${lowest} to ${highest}.`);
     }
     limits[name] = Number(text);
   }

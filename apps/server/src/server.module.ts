@@ -9,6 +9,8 @@ import { actions } from './actions/index.ts';
 import { alerts } from './alerts/index.ts';
 import { audit } from './audit/index.ts';
 import { bulk } from './bulk/index.ts';
+import { Chores } from './cluster/chores.ts';
+import { Peers } from './cluster/peers.ts';
 import { Database } from './database/database.ts';
 import { DecisionsController } from './decisions/decisions.controller.ts';
 import { DecisionsService } from './decisions/decisions.service.ts';
@@ -122,6 +124,7 @@ const FEATURES = [
     [MessagesService, PostOffice, Redirections, UnmatchedMessages],
     [Alarms, Scheduler, TestClockService],
     [Closings, Results, HistoryReader, WorkflowReader, WorkflowsService],
+    [Chores, Peers],
     [Hints, Housekeeping, Metrics, Outages, Shutdown],
     ...FEATURES.map(({ providers }) => providers),
   ].flat(),

@@ -41,6 +41,8 @@ export interface RunningServer {
   temporaryKey(): string;
   /** Makes an administrator's one-time link: in the demo, and for as long as no administrator has a password. */
   signInLink(): Promise<string | undefined>;
+  /** Fails `/readyz`, and resolves after `MILLRACE_LIMIT_DRAIN_MS`. It serves on until it is closed. */
+  drain(this: void): Promise<void>;
   /** Answers the requests in hand, ends long polls, and closes the database. */
   close(this: void): Promise<void>;
 }
@@ -126,8 +128,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       keys.trust(secret, 'temporary key');
       return secret;
     };
+    const shutdown = app.get(Shutdown);
+    const drain = (): Promise<void> => shutdown.drain(limits.drainMs);
     // Made last, so that a start that fails does not use up the one chance to show it.
-    return { url, firstKey: apiKey ? undefined : await keys.createFirst(), temporaryKey, signInLink, close: closeAll };
+    const firstKey = apiKey ? undefined : await keys.createFirst();
+    return { url, firstKey, temporaryKey, signInLink, drain, close: closeAll };
   } catch (error) {
     await closeAll();
     throw error;

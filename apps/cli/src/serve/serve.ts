@@ -35,6 +35,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     }
     print(describeNextSteps(url, { demo, testClock, link: await server.signInLink() }));
     if (!stop.aborted) await once(stop, 'abort');
+    await server.drain();
   } finally {
     await Promise.all(workers.map((worker) => worker.stop()));
     await server.close();

@@ -1,9 +1,8 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '../cluster/chores.ts';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { Limits } from '../limits.ts';
-import { Routine } from '../support/routine.ts';
-import { Shutdown } from '../support/shutdown.ts';
 import { milliseconds } from './accounts.sql.ts';
 
 /** It waits for no row, so it can be no part of a deadlock. */
@@ -22,11 +21,11 @@ export class Expiry implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly limits: Limits,
-    private readonly shutdown: Shutdown,
+    private readonly chores: Chores,
   ) {}
 
   onApplicationBootstrap(): void {
-    new Routine('Removing expired sessions', EVERY_MS, this.shutdown, () => this.remove()).runWithin(0);
+    this.chores.every('Removing expired sessions', EVERY_MS, () => this.remove());
   }
 
   private remove(): Promise<unknown> {

@@ -49,6 +49,8 @@ export class DeploymentsService {
     given: DeployRequest['resources'],
     prepare?: (sql: Sql, files: ResourceReading[]) => Promise<void>,
   ): Promise<Deployment> {
+    // Start timers count from it.
+    await this.clock.sync();
     const now = this.clock.now();
     const resources = given.map((resource) => ({ name: resource.name, content: bytesOf(resource) }));
     const files = readResources(resources, now).map((reading, index) => ({

@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '../cluster/chores.ts';
 import { Database } from '../database/database.ts';
 import { lockAll, statement } from '../database/sql.ts';
 import { shortHashOf } from '../storage/hashes.ts';
@@ -60,6 +61,7 @@ export class TallyMerger implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly commits: Commits,
+    private readonly chores: Chores,
     private readonly shutdown: Shutdown,
   ) {}
 
@@ -67,7 +69,7 @@ export class TallyMerger implements OnApplicationBootstrap {
     const merging = new Routine('Merging tallies', SWEEP_MS, this.shutdown, () => this.merge());
     this.commits.on('cockpit', () => merging.runWithin(AFTER_A_COMMIT_MS));
     merging.runWithin(AFTER_A_COMMIT_MS);
-    new Routine('Tidying tallies', TIDY_MS, this.shutdown, () => this.tidy()).runWithin(0);
+    this.chores.every('Tidying tallies', TIDY_MS, () => this.tidy());
   }
 
   private async merge(): Promise<void> {

@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Peers } from '../cluster/peers.ts';
 import { Metrics } from '../operations/metrics.ts';
 import { report } from '../support/report.ts';
 import { Routine } from '../support/routine.ts';
@@ -20,7 +21,7 @@ const SWEEP_EVERY_MS = 1000;
 const GRACE_MS = 2000;
 const SWEEP_PAGE = 500;
 
-/** Carries out follow-ups: at once on the node that committed them, and by a sweep for what a crash left. */
+/** Carries out follow-ups: at once on the node that committed them, and by a shared sweep for what a crash left. */
 @Injectable()
 export class Relay implements OnApplicationBootstrap {
   private readonly drains = new Map<string, Drain>();
@@ -30,14 +31,27 @@ export class Relay implements OnApplicationBootstrap {
     private readonly errands: Errands,
     private readonly clock: Clock,
     private readonly commits: Commits,
+    private readonly peers: Peers,
     private readonly metrics: Metrics,
     private readonly shutdown: Shutdown,
   ) {}
 
   onApplicationBootstrap(): void {
     this.commits.on('lanes', (partition, lanes) => void this.drain(partition, lanes));
-    const sweep = (): Promise<unknown> => this.sweep(this.clock.isStopped ? 0 : GRACE_MS, false);
-    new Routine('The sweep for follow-ups', SWEEP_EVERY_MS, this.shutdown, sweep).runWithin(0);
+    let hasNodeGone = false;
+    const sweeping = new Routine('The sweep for follow-ups', SWEEP_EVERY_MS, this.shutdown, async () => {
+      const ageMs = this.clock.isStopped || hasNodeGone ? 0 : GRACE_MS;
+      hasNodeGone = false;
+      // What that node committed last may be later than this one's estimate of the time.
+      if (ageMs === 0 && !this.clock.isStopped) await this.clock.sync();
+      await this.sweep(ageMs, false);
+    });
+    sweeping.runWithin(0);
+    this.peers.on('change', (presence) => {
+      if (presence !== 'gone') return;
+      hasNodeGone = true;
+      sweeping.runWithin(0);
+    });
   }
 
   /** Resolves once these lanes are empty, or with false if one is held up by a failure. It never rejects. */
@@ -54,12 +68,13 @@ export class Relay implements OnApplicationBootstrap {
     return false;
   }
 
-  /** Unless it `joins`, it passes over the lanes that this node is at work on, one of which may never run dry. */
+  /** Unless it `joins`, it passes over other nodes' lanes, and those that this one is at work on, which may never run dry. */
   private async sweep(ageMs: number, joins: boolean): Promise<{ found: number; failed: boolean }> {
     const result = { found: 0, failed: false };
     for (let after = '0'; !this.shutdown.signal.aborted;) {
       const page = await this.lanes.waitingSince(this.clock.now() - ageMs, after, SWEEP_PAGE);
-      const wanted = page.filter(({ partition, lane }) => joins || !this.drains.has(`${partition}/${lane}`));
+      const wanted = page.filter(({ partition, lane }) => joins || this.shouldTake(`${partition}/${lane}`));
+      this.metrics.sweptFollowUps.inc(wanted.length);
       const all = Promise.all(wanted.map(({ partition, lane }) => this.drainLane(partition, lane)));
       if (joins || page.length === SWEEP_PAGE) result.failed ||= (await all).includes(false);
       result.found += page.length;
@@ -67,6 +82,10 @@ export class Relay implements OnApplicationBootstrap {
       if (page.length < SWEEP_PAGE) break;
     }
     return result;
+  }
+
+  private shouldTake(name: string): boolean {
+    return !this.drains.has(name) && this.peers.hasTurn(name);
   }
 
   private drainLane(partition: number, lane: string): Promise<boolean> {

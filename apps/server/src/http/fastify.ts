@@ -38,6 +38,8 @@ interface Door {
 async function admit(door: Door, request: FastifyRequest, reply: FastifyReply): Promise<void> {
   const { database, gate, shutdown, writer } = door;
   const { config, url } = request.routeOptions;
+  // Otherwise a client behind a balancer of connections would stay to the end.
+  if (shutdown.isDraining) reply.header('connection', 'close');
   if (config.open) return;
   // A path that leads nowhere is answered at once, without reading its body.
   if (url === undefined) throw Object.assign(new Error('Not found'), { statusCode: 404 });

@@ -126,7 +126,7 @@ export class Handout {
     }
     // A hand-out that is a command may change the other jobs of its instance.
     if (attempts.size > 0) await this.newJobs.write(sql);
-    const { running, failed } = await batch.recordHandOuts(namespace.id, attempts, now);
+    const { running, failed } = await batch.recordHandOuts(namespace.id, attempts);
     for (const key of running) tracked.delete(key);
 
     const leases = [...shares].map(([poll, some]) =>

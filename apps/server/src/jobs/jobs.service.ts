@@ -125,7 +125,7 @@ export class JobsService implements OnApplicationBootstrap {
         id,
         namespace.id,
         body.leaseToken,
-        this.clock.now(),
+        await this.clock.read(sql),
         checkpoint,
       );
       if (renewed) return { leaseUntil: renewed.lease_until.toISOString() };

@@ -2,6 +2,7 @@ import type { Sent } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { partitionOf } from '../access/namespace.ts';
 import { Database } from '../database/database.ts';
+import { lockAll } from '../database/sql.ts';
 import { Catalogs } from '../deployments/catalog.ts';
 import { overloaded } from '../http/api-error.ts';
 import { Limits } from '../limits.ts';
@@ -44,11 +45,14 @@ export class PostOffice {
 
   private async commit(partition: number, all: Entry<Posting, Sorted>[]): Promise<Entry<Posting, Sorted>[]> {
     const [entries, repeats] = holdBackRepeats(all, ({ item }) => item.receipt);
+    const postings = entries.map(({ item }) => item);
     const { sorted, lanes } = await this.database
       .transaction(async (sql) => {
         sql.acknowledge(partition);
-        const sorting = new Sorting(sql, partition, this.clock.now(), this.keys, this.catalogs);
-        return { sorted: await sorting.run(entries.map(({ item }) => item)), lanes: sorting.outbox.lanes };
+        // The time is read behind the locks, so a mailbox's messages are in order whichever nodes took them.
+        const [, now] = await Promise.all([lockAll(sql, postings.map(mailboxFor)), this.clock.read(sql)]);
+        const sorting = new Sorting(sql, partition, now, this.keys, this.catalogs);
+        return { sorted: await sorting.run(postings), lanes: sorting.outbox.lanes };
       })
       .catch((error: unknown) => {
         this.keys.forget(partition);

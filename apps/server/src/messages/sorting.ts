@@ -1,6 +1,6 @@
 import type { Sent } from '@millrace/api';
 import type { BroadcastAction } from '@millrace/engine';
-import { lockAll, type Sql } from '../database/sql.ts';
+import type { Sql } from '../database/sql.ts';
 import type { Catalogs } from '../deployments/catalog.ts';
 import { Outbox, type Outgoing } from '../follow-ups/outbox.ts';
 import { conflict } from '../http/api-error.ts';
@@ -23,7 +23,7 @@ export interface Sorted {
 
 const SUBSCRIPTIONS_PER_FOLLOW_UP = 500;
 
-/** One transaction of the post office: it locks the mailboxes, adds what is posted, and routes what can be routed. */
+/** One transaction of the post office: under the mailboxes' locks, it adds what is posted, and routes what it can. */
 export class Sorting {
   readonly outbox: Outbox;
   private readonly mailboxes = new Map<string, Mailbox>();
@@ -46,7 +46,6 @@ export class Sorting {
   async run(postings: Posting[]): Promise<Sorted[]> {
     const { sql, partition, now } = this;
     const receipts = postings.map(({ receipt }) => receipt);
-    await lockAll(sql, postings.map(mailboxFor));
     const [book] = await Promise.all([ReceiptBook.open(sql, partition, receipts), this.load(postings)]);
 
     const outcomes: Sorted['outcome'][] = [];

@@ -1,5 +1,6 @@
 import type { Page, ResponseOf, UnmatchedMessage, Variables } from '@millrace/api';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '../cluster/chores.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { deleteByKeys, Insert, type RowOf } from '../database/table.ts';
@@ -8,7 +9,6 @@ import type { Call } from '../http/endpoint.ts';
 import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
 import { Limits } from '../limits.ts';
 import { decode } from '../storage/codec.ts';
-import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 import { keyInPath, type Caller } from '../write-path/requests.ts';
@@ -129,11 +129,12 @@ export class UnmatchedMessages implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly limits: Limits,
+    private readonly chores: Chores,
     private readonly shutdown: Shutdown,
   ) {}
 
   onApplicationBootstrap(): void {
-    new Routine('Trimming unmatched messages', TRIM_EVERY_MS, this.shutdown, () => this.trim()).runWithin(0);
+    this.chores.every('Trimming unmatched messages', TRIM_EVERY_MS, () => this.trim());
   }
 
   async search({ namespace: { id }, body }: Call<'searchUnmatchedMessages'>): Promise<Page<UnmatchedMessage>> {

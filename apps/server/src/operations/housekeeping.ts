@@ -1,4 +1,5 @@
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Injectable, Logger, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '../cluster/chores.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
 import { Limits } from '../limits.ts';
@@ -24,26 +25,44 @@ const CLOCK_EVERY_MS = 5000;
 /** Covers the difference between two nodes' readings of the time, and transactions that are still open. */
 const MARGIN_MS = 60_000;
 const ROWS_PER_STATEMENT = 2000;
+/** BullMQ goes by each machine's own time, and its locks last 30 s. */
+const TOLERATED_SKEW_MS = 10_000;
 
 /** Removes receipts and messages that have expired, and keeps the clock true. */
 @Injectable()
 export class Housekeeping implements OnApplicationBootstrap {
+  private isSkewed = false;
+
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly limits: Limits,
+    private readonly chores: Chores,
     private readonly shutdown: Shutdown,
   ) {}
 
   onApplicationBootstrap(): void {
-    new Routine('Removing what has expired', EVERY_MS, this.shutdown, () => this.removeExpired()).runWithin(0);
-    new Routine('Reading the time', CLOCK_EVERY_MS, this.shutdown, () => this.clock.sync()).runWithin(CLOCK_EVERY_MS);
+    this.chores.every('Removing what has expired', EVERY_MS, () => this.removeExpired());
+    new Routine('Reading the time', CLOCK_EVERY_MS, this.shutdown, () => this.readTime()).runWithin(0);
+  }
+
+  private async readTime(): Promise<void> {
+    await this.clock.sync();
+    const aheadMs = this.clock.isStopped ? 0 : Date.now() - this.clock.now();
+    const wasSkewed = this.isSkewed;
+    this.isSkewed = Math.abs(aheadMs) > TOLERATED_SKEW_MS;
+    if (wasSkewed || !this.isSkewed) return;
+    new Logger('Clock').warn(
+      `This machine's clock is ${Math.round(Math.abs(aheadMs) / 1000)} s ${aheadMs > 0 ? 'ahead of' : 'behind'} the ` +
+        "database's. Timers are not affected, but mail and alerts may be late or sent twice. Check NTP on both.",
+    );
   }
 
   /** A follow-up that is still waiting may need any receipt or message since it was made, however long ago that is. */
   private async removeExpired(): Promise<void> {
-    const now = this.clock.now();
-    const [oldest] = await this.database.transaction((sql) => sql.run(OLDEST_FOLLOW_UP));
+    const [now, [oldest]] = await this.database.transaction((sql) =>
+      Promise.all([this.clock.read(sql), sql.run(OLDEST_FOLLOW_UP)]),
+    );
     const horizon = Math.min(now, oldest?.since?.getTime() ?? now) - MARGIN_MS;
     await this.remove(OLD_RECEIPTS, DELETE_RECEIPTS, Math.min(horizon, now - this.limits.idempotencyMs));
     await this.remove(OLD_MESSAGES, DELETE_MESSAGES, horizon);

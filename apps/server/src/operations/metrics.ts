@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Counter, Gauge, Registry } from 'prom-client';
+import { Peers } from '../cluster/peers.ts';
 import { Polls } from '../jobs/polls.ts';
 
 /** This node's own counts. `/metrics` needs no credential, so nothing here names a tenant or a process. */
@@ -17,8 +18,12 @@ export class Metrics {
     'failed_follow_ups',
     'Tries of a follow-up that failed, and will be repeated',
   );
+  readonly sweptFollowUps = this.counter('swept_follow_ups', 'Follow-ups that were left waiting, and taken over here');
+  readonly alarms = this.counter('alarms', 'Timers, start timers and ends of leases that were rung');
+  readonly futileAlarms = this.counter('futile_alarms', 'Of those, the ones that were gone, or not yet due');
 
-  constructor(polls: Polls) {
+  constructor(polls: Polls, peers: Peers) {
+    this.gauge('millrace_nodes', 'Nodes that share the work, as this one sees it', () => peers.working().length);
     this.gauge('millrace_waiting_polls', 'Polls for jobs that are open now', () => polls.size);
     this.gauge('process_resident_memory_bytes', 'Resident memory', () => process.memoryUsage.rss());
   }

@@ -29,7 +29,7 @@ export class OperationsController {
 
   @OpenEndpoint('/readyz')
   async readiness(): Promise<object> {
-    if (this.shutdown.signal.aborted) throw new ApiError(503, 'SHUTTING_DOWN', 'This server is stopping. Use another.');
+    if (this.shutdown.isDraining) throw new ApiError(503, 'SHUTTING_DOWN', 'This server is stopping. Use another.');
     this.check ??= this.isWritable().finally(() => (this.check = undefined));
     if (await this.check) return { status: 'ready' };
     throw new ApiError(503, 'DATABASE_UNAVAILABLE', 'The database does not answer, or takes no writes. Check it.');

@@ -1,11 +1,11 @@
 import type { StartAction } from '@millrace/engine';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Namespaces } from '../access/namespaces.service.ts';
+import { Chores } from '../cluster/chores.ts';
 import { Database } from '../database/database.ts';
 import { Errands } from '../follow-ups/errands.ts';
 import { decode } from '../storage/codec.ts';
 import { report } from '../support/report.ts';
-import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
@@ -17,7 +17,7 @@ const WAITS_PER_TRANSACTION = 2000;
 /** Each may hold as much as a request's body. */
 const STARTS_AT_ONCE = 100;
 
-/** Lets go what is held for no reason any more: at once on the node that ended the hold, and by a sweep on all. */
+/** Lets go what is held for no reason any more: at once on the node that ended the hold, and by a sweep on each in turn. */
 @Injectable()
 export class Resumption implements OnApplicationBootstrap {
   private last: Promise<void> = Promise.resolve();
@@ -28,11 +28,12 @@ export class Resumption implements OnApplicationBootstrap {
     private readonly errands: Errands,
     private readonly commits: Commits,
     private readonly clock: Clock,
+    private readonly chores: Chores,
     private readonly shutdown: Shutdown,
   ) {}
 
   onApplicationBootstrap(): void {
-    new Routine('Letting go what was held', SWEEP_EVERY_MS, this.shutdown, () => this.sweep()).runWithin(0);
+    this.chores.every('Letting go what was held', SWEEP_EVERY_MS, () => this.sweep());
   }
 
   /** Sweeps take turns. It never rejects. */

@@ -1,40 +1,66 @@
 import type { Database } from '../database/database.ts';
-import { statement } from '../database/sql.ts';
+import { statement, type Sql } from '../database/sql.ts';
 import { must } from '../support/collections.ts';
 
 /** The one source of time, in milliseconds since 1970. SQL gets it as a parameter. */
 export abstract class Clock {
   abstract readonly isStopped: boolean;
+  /** An estimate, which costs nothing. */
   abstract now(): number;
   /** Reads the time from the database again. */
   abstract sync(): Promise<void>;
+
+  /** The time by which to decide that something is due. Start it beside other statements, and it costs no round trip. */
+  read(_sql: Pick<Sql, 'run'>): Promise<number> {
+    return Promise.resolve(this.now());
+  }
+
+  /** The latest time that is known to have come. */
+  reached(): number {
+    return this.now();
+  }
 }
 
-const DATABASE_TIME = statement<{ now: Date }>('SELECT clock_timestamp() AS now');
+const DATABASE_TIME = statement<{ now: number }>(`SELECT floor(date_part('epoch', clock_timestamp()) * 1000) AS now`);
 
-/** The database's time, carried forward by this machine's monotonic clock. It errs behind, so nothing fires early. */
+/** NTP slews a clock by at most 0.05%, so between sound machines the estimate errs behind, and never has to step back. */
+const PACE = 0.999;
+
+/** The database's time. Between readings, this machine's monotonic clock carries it forward. */
 export class DatabaseClock extends Clock {
   readonly isStopped: boolean = false;
-  private offsetMs = -Infinity;
-  private latest = -Infinity;
+  /** A reading, and when it came by `performance.now()`. */
+  private anchor = { time: -Infinity, at: 0 };
+  private lastReading = -Infinity;
 
-  constructor(private readonly database: Database) {
+  constructor(private readonly database: Pick<Database, 'transaction'>) {
     super();
   }
 
   now(): number {
-    this.latest = Math.max(this.latest, Math.floor(performance.now() + this.offsetMs));
-    return this.latest;
+    return Math.floor(this.estimateAt(performance.now()));
   }
 
-  sync(): Promise<void> {
-    return this.database.transaction(async (sql) => {
-      const asked = performance.now();
-      const time = must((await sql.run(DATABASE_TIME))[0], 'time').now.getTime();
-      const [atLeast, atMost] = [time - performance.now(), time + 1 - asked];
-      // A slow answer says little: it replaces what we have only where the two disagree.
-      if (this.offsetMs < atLeast || this.offsetMs > atMost) this.offsetMs = atLeast;
-    });
+  async sync(): Promise<void> {
+    await this.database.transaction((sql) => this.read(sql));
+  }
+
+  override async read(sql: Pick<Sql, 'run'>): Promise<number> {
+    const askedAt = performance.now();
+    const time = must((await sql.run(DATABASE_TIME))[0], 'time').now;
+    const at = performance.now();
+    const estimate = this.estimateAt(at);
+    // A slow answer says little: it replaces the estimate only where it proves that wrong.
+    if (estimate < time || estimate > time + 1 + (at - askedAt)) this.anchor = { time, at };
+    return (this.lastReading = time);
+  }
+
+  override reached(): number {
+    return this.lastReading;
+  }
+
+  private estimateAt(at: number): number {
+    return this.anchor.time + (at - this.anchor.at) * PACE;
   }
 }
 

@@ -1,6 +1,8 @@
 import { nextOccurrence, type Cycle } from '@millrace/bpmn';
+import { MAX_SERIAL } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Namespaces } from '../access/namespaces.service.ts';
+import { Peers, TURN_MS } from '../cluster/peers.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
 import { refOf, type Found } from '../deployments/catalog.ts';
@@ -24,12 +26,23 @@ export interface Alarm {
 
 type Row = Omit<Alarm, 'kind'> & { isSuspended: boolean };
 
+/**
+ * Whether a row is in heap $4 of $5 at the time $6. An instance's alarms are dealt together, and one that is overdue
+ * moves on a heap with each turn that it has waited.
+ */
+function isInShare(table: string, column: string): string {
+  const dealt = `hashint8(${table === 'start_trigger' ? 'key' : `key & ~${MAX_SERIAL}::bigint`}) & 2147483647`;
+  const turns = `floor(greatest(0, $6::float8 - date_part('epoch', ${column}) * 1000) / ${TURN_MS})::bigint`;
+  return `($5::integer = 1 OR ((${dealt}) + ${turns}) % $5::integer = $4::integer)`;
+}
+
 /** $1 are the keys to pass over. */
 const earliest = (table: string, column: string, condition = 'true', isSuspended = 'false'): Statement<Row> =>
   statement(`
     SELECT key, namespace_id AS "namespaceId", (extract(epoch FROM ${column}) * 1000)::float8 AS "dueAt",
       ${isSuspended} AS "isSuspended"
     FROM ${table} WHERE ${column} <= $2 AND key <> ALL($1::bigint[]) AND ${condition}
+      AND ${isInShare(table, column)}
     ORDER BY ${column}${table === 'timer' ? ', key' : ''} LIMIT $3`);
 
 const EARLIEST = {
@@ -48,13 +61,14 @@ const DISARM = statement(`DELETE FROM start_trigger WHERE ${IS_DUE_AT}`);
 
 const HELD_AT_ONCE = 1000;
 
-/** Finds alarms and rings them. Ringing one twice, or on two nodes, has the effect of once. */
+/** Finds this node's share of the alarms, and rings them. Ringing one twice, or on two nodes, has the effect of once. */
 @Injectable()
 export class Alarms {
   constructor(
     private readonly database: Database,
     private readonly namespaces: Namespaces,
     private readonly writer: Writer,
+    private readonly peers: Peers,
     private readonly clock: Clock,
   ) {}
 
@@ -80,11 +94,13 @@ export class Alarms {
   }
 
   private async read(time: number, limit: number, except: Alarm[]): Promise<(Alarm & Row)[]> {
+    const { index, count } = this.peers.share();
+    const share = [index, count, this.clock.now()];
     const found = await this.database.transaction((sql) =>
       Promise.all(
         (['timer', 'start', 'lease'] as const).map(async (kind) => {
           const passedOver = except.filter((alarm) => alarm.kind === kind).map(({ key }) => key);
-          const rows = await sql.run(EARLIEST[kind], passedOver, toRfc3339(time), limit);
+          const rows = await sql.run(EARLIEST[kind], passedOver, toRfc3339(time), limit, ...share);
           return rows.map((row) => ({ kind, ...row }));
         }),
       ),
@@ -103,8 +119,10 @@ export class Alarms {
   /** The workflow's id comes from the due time, so a second start for that time is refused. */
   private async startProcess(alarm: Alarm): Promise<boolean> {
     const { key, dueAt } = alarm;
-    const [trigger] = await this.database.transaction((sql) => sql.run(START_TIMER, key));
-    if (!trigger) return false;
+    const [[trigger], now] = await this.database.transaction((sql) =>
+      Promise.all([sql.run(START_TIMER, key), this.clock.read(sql)]),
+    );
+    if (!trigger || now < dueAt) return false;
     const outcome = await this.attempt(alarm, {
       kind: 'start',
       workflowId: `timer-${key}-${toRfc3339(dueAt)}`,
@@ -115,7 +133,7 @@ export class Alarms {
       startEventId: trigger.elementId,
     });
     if ('refusal' in outcome && isHold(outcome.refusal.code)) return false;
-    const next = trigger.cycle && nextOccurrence(decode<Cycle>('value', trigger.cycle), dueAt, this.clock.now());
+    const next = trigger.cycle && nextOccurrence(decode<Cycle>('value', trigger.cycle), dueAt, now);
     await this.database.transaction((sql) =>
       next ? sql.run(REARM, key, dueAt, toRfc3339(next.dueAt)) : sql.run(DISARM, key, dueAt),
     );

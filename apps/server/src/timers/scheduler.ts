@@ -1,5 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Peers } from '../cluster/peers.ts';
 import { isUnavailable } from '../database/errors.ts';
+import { Metrics } from '../operations/metrics.ts';
 import { atMost } from '../support/at-most.ts';
 import { groupBy } from '../support/collections.ts';
 import { report } from '../support/report.ts';
@@ -10,14 +12,14 @@ import { Commits } from '../write-path/commits.ts';
 import { Alarms, type Alarm } from './alarms.ts';
 
 /** How often a node looks for what other nodes have armed, and how far ahead. */
-const LOOK_MS = 1000;
+export const LOOK_MS = 1000;
 const ALARMS_PER_ROUND = 1000;
 /** A round waits this long for a slow namespace. Then the others go on without it. */
 const PATIENCE_MS = 100;
 const MAX_RINGING = 5000;
 const SET_ASIDE_MS = 10_000;
 
-/** Rings alarms when they fall due. It holds in memory only the timers that its last round saw coming. */
+/** Rings this node's alarms when they fall due. It holds in memory only the timers that its last round saw coming. */
 @Injectable()
 export class Scheduler implements OnApplicationBootstrap {
   private readonly routine: Routine;
@@ -35,6 +37,8 @@ export class Scheduler implements OnApplicationBootstrap {
     private readonly alarms: Alarms,
     private readonly clock: Clock,
     private readonly commits: Commits,
+    private readonly peers: Peers,
+    private readonly metrics: Metrics,
     private readonly shutdown: Shutdown,
   ) {
     this.routine = new Routine(
@@ -47,7 +51,13 @@ export class Scheduler implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     this.commits.on('due', (at) => this.wakeAt(at));
+    this.peers.on('change', () => this.routine.runWithin(0));
     this.routine.runWithin(0);
+  }
+
+  wakeAt(time: number): void {
+    const delayMs = time - this.clock.now();
+    if (delayMs <= 0 || !this.clock.isStopped) this.routine.runWithin(delayMs);
   }
 
   /** Leaves all ringing to `work`, which can then tell when nothing more will happen. */
@@ -68,8 +78,13 @@ export class Scheduler implements OnApplicationBootstrap {
   }
 
   async ringAll(due: Alarm[]): Promise<void> {
+    const reached = this.clock.reached();
     const tookEffect = await Promise.all(due.map((alarm) => this.ring(alarm)));
-    const idle = due.filter((_, index) => !tookEffect[index]);
+    const futile = due.filter((_, index) => !tookEffect[index]);
+    this.metrics.alarms.inc(due.length);
+    this.metrics.futileAlarms.inc(futile.length);
+    // One that was due only by this node's estimate may have been rung too soon. The next round knows better.
+    const idle = futile.filter(({ dueAt }) => dueAt <= reached);
     if (idle.length === 0) return;
     // Most were rung by another node, or were cancelled meanwhile, and are gone by now.
     const remaining = await this.upcoming(Math.max(...idle.map(({ dueAt }) => dueAt)));
@@ -87,11 +102,6 @@ export class Scheduler implements OnApplicationBootstrap {
       report(`The ${alarm.kind} alarm ${alarm.key} failed, and will be tried again`, error);
       return false;
     }
-  }
-
-  private wakeAt(time: number): void {
-    const delayMs = time - this.clock.now();
-    if (delayMs <= 0 || !this.clock.isStopped) this.routine.runWithin(delayMs);
   }
 
   private ringInBackground(due: Alarm[]): Promise<void> {
@@ -127,6 +137,7 @@ export class Scheduler implements OnApplicationBootstrap {
     if (inHand.length >= MAX_RINGING) return;
     const rungMeanwhile = (this.rungMeanwhile = new Set());
     const found = await this.upcoming(this.clock.now() + LOOK_MS, ALARMS_PER_ROUND, inHand);
+    this.peers.noteWork();
     const upcoming = found.filter(({ key }) => !rungMeanwhile.has(key));
     const now = this.clock.now();
     const due = upcoming.filter(({ dueAt }) => dueAt <= now);

@@ -16,7 +16,11 @@ export class Closings {
 
   constructor(commits: Commits, shutdown: Shutdown) {
     commits.on('closed', (closings) => this.wake(closings));
-    shutdown.signal.addEventListener('abort', () => this.wake([...this.watchers.keys()].map((name) => ({ name }))));
+    shutdown.signal.addEventListener('abort', () => this.lookAgain());
+  }
+
+  lookAgain(): void {
+    this.wake([...this.watchers.keys()].map((name) => ({ name })));
   }
 
   wake(closings: Closing[]): void {

@@ -17,6 +17,7 @@ import type { KeySource } from '../storage/key-source.ts';
 import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import { report } from '../support/report.ts';
+import type { Clock } from '../time/clock.ts';
 import { answerJob, expireLease } from './attempts.ts';
 import { Decider } from './decider.ts';
 import type { InstanceChange } from './instance-change.ts';
@@ -51,11 +52,13 @@ export class Batch {
   readonly changes: InstanceChange[] = [];
   /** The partitions whose jobs may have been waiting for a slot that this batch frees. */
   readonly eased = new Set<number>();
+  /** Read from the database along with the instances, so that no node's own clock can make anything due. */
+  private now = NaN;
 
   constructor(
     private readonly sql: Sql,
     private readonly partition: number,
-    private readonly now: number,
+    private readonly clock: Clock,
     private readonly tools: BatchTools,
     isLocking = true,
   ) {
@@ -64,14 +67,16 @@ export class Batch {
 
   /** The caller must write what it leaves in `newJobs`. */
   async run(requests: Request[], newJobs: NewJobs): Promise<Writes> {
-    const { sql, partition, now, tools, set } = this;
+    const { sql, partition, tools, set } = this;
     const receipts = requests.map(({ receipt }) => receipt);
     const namespaceIds = requests.map(({ namespace }) => namespace.id);
-    const [catalogs, book] = await Promise.all([
+    const [now, catalogs, book] = await Promise.all([
+      this.clock.read(sql),
       tools.catalogs.current(sql, namespaceIds),
       ReceiptBook.open(sql, partition, receipts),
       set.load(requests),
     ]);
+    this.now = now;
 
     const items = new ItemBook();
     const tickets = requests.flatMap(({ ticket }) => ticket ?? []);
@@ -110,8 +115,12 @@ export class Batch {
 
   /** Decides one request, and neither locks nor writes anything. */
   async rehearse(request: Request): Promise<Verdict> {
-    const { sql, now, tools, set } = this;
-    const [catalogs] = await Promise.all([tools.catalogs.current(sql, [request.namespace.id]), set.load([request])]);
+    const { sql, tools, set } = this;
+    const [now, catalogs] = await Promise.all([
+      this.clock.read(sql),
+      tools.catalogs.current(sql, [request.namespace.id]),
+      set.load([request]),
+    ]);
     return this.judge(new Decider(sql, now, set, catalogs, tools), request);
   }
 
@@ -122,9 +131,8 @@ export class Batch {
   async recordHandOuts(
     namespaceId: number,
     jobs: Map<string, Attempt>,
-    now: number,
   ): Promise<{ running: string[]; failed: string[] }> {
-    const { sql, set, tools } = this;
+    const { sql, now, set, tools } = this;
     const result = { running: [] as string[], failed: [] as string[] };
     if (jobs.size === 0) return result;
     const decider = new Decider(sql, now, set, await tools.catalogs.current(sql, [namespaceId]), tools);

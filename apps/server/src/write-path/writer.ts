@@ -101,7 +101,7 @@ export class Writer {
     const keys = { next: async (): Promise<string> => String(--lastKey), forget: (): void => undefined };
     for (let tries = 0; tries < REHEARSALS; tries++) {
       const verdict = await this.database.transaction((sql) =>
-        new Batch(sql, partition, this.clock.now(), { ...this.tools, keys }, false).rehearse(request),
+        new Batch(sql, partition, this.clock, { ...this.tools, keys }, false).rehearse(request),
       );
       if (verdict === 'moved') continue;
       if ('failure' in verdict) throw verdict.failure;
@@ -136,7 +136,7 @@ export class Writer {
       .pipeline(async (sql) => {
         sql.partition = partition;
         if (requests.length > 0) sql.acknowledge();
-        const work = new Batch(sql, partition, this.clock.now(), this.tools);
+        const work = new Batch(sql, partition, this.clock, this.tools);
         const { offered } = await work.run(requests, newJobs);
         const putOff = subjectsPutOff(entries, work);
         for (const callback of callbacks) callback(putOff);

@@ -1,5 +1,6 @@
 import type { AlertDelivery, Page } from '@millrace/api';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Chores } from '../../cluster/chores.ts';
 import { Database } from '../../database/database.ts';
 import { runQuery } from '../../database/query.ts';
 import { statement } from '../../database/sql.ts';
@@ -7,8 +8,6 @@ import type { Call } from '../../http/endpoint.ts';
 import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../../http/paging.ts';
 import { decode } from '../../storage/codec.ts';
 import { isKey } from '../../storage/keys.ts';
-import { Routine } from '../../support/routine.ts';
-import { Shutdown } from '../../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../../time/clock.ts';
 import type { DeliveryRow, Message } from './outbox.ts';
 
@@ -43,13 +42,13 @@ export class DeliveryHistory implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    private readonly shutdown: Shutdown,
+    private readonly chores: Chores,
   ) {}
 
   onApplicationBootstrap(): void {
     const forget = (): Promise<unknown> =>
       this.database.transaction((sql) => sql.run(FORGET, toRfc3339(Math.max(0, this.clock.now() - KEPT_MS))));
-    new Routine('Forgetting old alerts', SWEEP_MS, this.shutdown, forget).runWithin(SWEEP_MS);
+    this.chores.every('Forgetting old alerts', SWEEP_MS, forget);
   }
 
   async search({ namespace, body }: Call<'searchAlertDeliveries'>): Promise<Page<AlertDelivery>> {
