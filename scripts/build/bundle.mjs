@@ -51,9 +51,10 @@ export function collectLicences(moduleIds) {
  * Bundles everything that the entries import, except what the package's own manifest has npm install beside it.
  * @param {string} packageDir
  * @param {Record<string, string>} input Entry names and their sources.
+ * @param {import('rolldown').Plugin[]} [plugins] They see the source first.
  * @returns {Promise<Map<string, string>>} The files for the package's `dist`.
  */
-export async function bundle(packageDir, input) {
+export async function bundle(packageDir, input, plugins = []) {
   const { dependencies, peerDependencies } = readManifest(packageDir);
   const installed = new Set(Object.keys({ ...dependencies, ...peerDependencies }));
   const build = await rolldown({
@@ -65,7 +66,7 @@ export async function bundle(packageDir, input) {
     tsconfig: join(ROOT, 'tsconfig.json'),
     resolve: { alias: sourceAliases() },
     external: (specifier) => installed.has(packageOf(specifier)) && !specifier.startsWith('@millrace/'),
-    plugins: [keepRelativeUrls(join(packageDir, 'dist'))],
+    plugins: [...plugins, keepRelativeUrls(join(packageDir, 'dist'))],
     onLog(level, log, report) {
       // Libraries name optional drivers that we do not install; in our own source a missing import is a fault.
       if (log.id?.includes('node_modules') || log.code === 'PLUGIN_TIMINGS') return;

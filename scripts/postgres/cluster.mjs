@@ -1,7 +1,7 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chown, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { chown, mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,10 @@ export { findPostgres };
  * @property {number} port
  * @property {string} binDir
  * @property {string} dataDir
+ * @property {string} logFile
+ * @property {() => Promise<unknown>} crash Ends the server at once, with no checkpoint, so that it must recover from its log.
+ * @property {() => Promise<unknown>} start Starts it again, on the same port.
+ * @property {() => Promise<boolean>} isRunning
  * @property {() => Promise<void>} stop Ends the server and removes its folder.
  */
 
@@ -23,7 +27,7 @@ const run = promisify(execFile);
 const PORT_ATTEMPTS = 5;
 
 /** Waits for its input to close, which happens however our process ends, SIGKILL included, and then cleans up. */
-const JANITOR = 'trap "" INT TERM HUP; cat; "$1/pg_ctl" stop -D "$2/data" -m immediate; rm -rf "$2"';
+const JANITOR = 'trap "" INT TERM HUP; cat; "$1/pg_ctl" stop -D "$3" -m immediate; rm -rf "$2"';
 
 /** @returns {{ uid: number, gid: number } | undefined} Who runs the server, if not we: PostgreSQL refuses root. */
 export function serverUser() {
@@ -31,6 +35,9 @@ export function serverUser() {
   const id = (/** @type {string} */ flag) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
   return { uid: id('-u'), gid: id('-g') };
 }
+
+/** @param {Promise<unknown>} command @returns {Promise<boolean>} */
+const succeeds = (command) => command.then(() => true).catch(() => false);
 
 /** @returns {Promise<number>} */
 async function freePort() {
@@ -78,11 +85,12 @@ function copyAsStandby({ url, port, binDir }, slot, dataDir, options) {
 /**
  * Starts a PostgreSQL of the caller's own: in a temporary folder, on a free loopback port, with a random password and
  * with fsync on. It never outlives the calling process.
- * @param {{ settings?: Record<string, string | number>, standbyOf?: Cluster, slot?: string }} [options] `settings` are
- * added to postgresql.conf. With `standbyOf` it is a standby of that server, on a new replication `slot` if one is named.
+ * @param {{ settings?: Record<string, string | number>, standbyOf?: Cluster, slot?: string, dataDir?: string }} [options]
+ * `settings` are added to postgresql.conf. With `standbyOf` it is a standby of that server, on a new replication `slot` if
+ * one is named. `dataDir` is a new folder elsewhere for the data, which the caller removes.
  * @returns {Promise<Cluster>}
  */
-export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
+export async function startCluster({ settings = {}, standbyOf, slot, dataDir: elsewhere } = {}) {
   const binDir = findPostgres();
   if (!binDir) throw new Error(missingPostgresMessage());
   const user = serverUser();
@@ -90,8 +98,9 @@ export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
   const folder = await mkdtemp(join(user ? '/tmp' : tmpdir(), 'millrace-postgres-'));
   if (user) await chown(folder, user.uid, user.gid);
   const asServer = { ...user, env: { PATH: process.env.PATH, LC_ALL: 'C' } };
+  const dataDir = elsewhere ?? join(folder, 'data');
 
-  const janitor = spawn('sh', ['-c', JANITOR, 'janitor', binDir, folder], {
+  const janitor = spawn('sh', ['-c', JANITOR, 'janitor', binDir, folder, dataDir], {
     ...asServer,
     cwd: '/',
     detached: true,
@@ -106,7 +115,8 @@ export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
   };
 
   try {
-    const dataDir = join(folder, 'data');
+    await mkdir(dataDir, { mode: 0o700 });
+    if (user) await chown(dataDir, user.uid, user.gid);
     const password = standbyOf ? new URL(standbyOf.url).password : randomBytes(16).toString('hex');
     const inFolder = { ...asServer, cwd: folder };
     await writeFile(join(folder, 'password'), password, { mode: 0o644 });
@@ -120,12 +130,21 @@ export async function startCluster({ settings = {}, standbyOf, slot } = {}) {
     await writeFile(join(dataDir, 'postgresql.conf'), lines.join(''), { flag: 'a' });
 
     const logFile = join(folder, 'log');
-    const port = await startOnFreePort(
-      (port) =>
-        run(join(binDir, 'pg_ctl'), ['start', '-w', '-D', dataDir, '-l', logFile, '-o', `-p ${port}`], inFolder),
+    const control = (/** @type {string[]} */ ...args) =>
+      run(join(binDir, 'pg_ctl'), [...args, '-D', dataDir], inFolder);
+    const startOn = (/** @type {number} */ port) => control('start', '-w', '-l', logFile, '-o', `-p ${port}`);
+    const port = await startOnFreePort(startOn, logFile);
+    return {
+      url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
+      port,
+      binDir,
+      dataDir,
       logFile,
-    );
-    return { url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`, port, binDir, dataDir, stop };
+      crash: () => control('stop', '-w', '-m', 'immediate'),
+      start: () => startOn(port),
+      isRunning: () => succeeds(control('status')),
+      stop,
+    };
   } catch (error) {
     await stop();
     throw error;
