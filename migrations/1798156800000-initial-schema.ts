@@ -114,6 +114,8 @@ const INSTANCES = `
     parked boolean NOT NULL,
     -- A reset has ended it.
     replaced boolean NOT NULL DEFAULT false,
+    -- Millrace has failed on it. It takes no command but an operator's mending.
+    set_aside boolean NOT NULL DEFAULT false,
     started_at timestamptz NOT NULL,
     closed_at timestamptz,
     -- When millrace:target runs out. Null if it has none, or if another run has taken over.
@@ -125,6 +127,8 @@ const INSTANCES = `
     words text,
     -- The number of its last event.
     version integer NOT NULL,
+    -- How often its state has been rebuilt, so that a node can tell that the one it has in memory was replaced.
+    rebuilds integer NOT NULL DEFAULT 0,
     history_bytes bigint NOT NULL,
     -- The last event that "state" and the parts include. Only a large state lags behind "version".
     state_version integer NOT NULL CHECK (state_version <= version),
@@ -236,7 +240,7 @@ const WAITS = `
     leased_attempt integer,
     worker text,
     checkpoint bytea,
-    -- The suspension under which polls pass over it, or 0.
+    -- The suspension under which polls pass over it; -1 if its instance is set aside; or 0.
     held_by integer NOT NULL DEFAULT 0`,
   )}
   CREATE INDEX job_available
@@ -410,6 +414,8 @@ const DELIVERY = `
     position bigint NOT NULL,
     -- The message whose variables it carries.
     message_key bigint,
+    -- Sweeps pass over it while the instance with this key is set aside, or with 0, for a minute.
+    held_for bigint,
     created_at timestamptz NOT NULL,
     body bytea NOT NULL,
     PRIMARY KEY (key, partition)

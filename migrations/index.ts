@@ -10,6 +10,7 @@ import { Releases } from './1798156800008-releases.ts';
 import { Bulk } from './1798156800009-bulk.ts';
 import { Alerts } from './1798156800010-alerts.ts';
 import { Installation } from './1798156800011-installation.ts';
+import { SetAside } from './1798156800012-set-aside.ts';
 import { CommitMarks } from './1798156800014-commit-marks.ts';
 
 /** Oldest first. A released migration never changes. */
@@ -26,5 +27,6 @@ export const migrations = [
   Bulk,
   Alerts,
   Installation,
+  SetAside,
   CommitMarks,
 ];

@@ -3,7 +3,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { oneTask } from '../sdk/diagrams.ts';
 import { startServer } from '../support/server.ts';
 
-it('fails for each stored state that is not the fold of its history, and names it', async () => {
+it('fails for each stored state that is not the fold of its history, names it, and repairs it', async () => {
   const server = await startServer();
   const database = new pg.Client(server.databaseUrl);
   await database.connect();
@@ -29,4 +29,13 @@ it('fails for each stored state that is not the fold of its history, and names i
   const { instances, differences } = JSON.parse(asJson.stdout);
   expect([asJson.code, instances]).toEqual([1, 3]);
   expect(new Set(differences.map(({ workflowId }) => workflowId))).toEqual(new Set(['altered', 'cut-short']));
+
+  expect(await server.verify('--repair')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /^repaired: default\/altered .*\n3 instances checked, 2 differences repaired, 0 left\n$/ms,
+    ),
+    stderr: '',
+  });
+  expect((await millrace.get('altered')).variables).toEqual({ payee: 'Alice' });
 });

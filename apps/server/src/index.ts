@@ -11,4 +11,5 @@ export { makeAdminLink, type AdminLinkOptions } from './accounts/admin-link.ts';
 export { openEmbedded } from './database/embedded/index.ts';
 export { SetupError } from './setup-error.ts';
 export { startServer, type RunningServer, type ServerOptions } from './start-server.ts';
+export { repairDatabase, type Repair } from './verify/repair.ts';
 export { verifyDatabase, type Difference, type Verification } from './verify/verify.ts';

@@ -62,6 +62,7 @@ import { Idempotency } from './receipts/idempotency.ts';
 import { releases } from './releases/index.ts';
 import { requests } from './requests/index.ts';
 import { search } from './search/index.ts';
+import { setAside } from './set-aside/index.ts';
 import { KeySource } from './storage/key-source.ts';
 import { Shutdown } from './support/shutdown.ts';
 import { tasks } from './tasks/index.ts';
@@ -95,6 +96,7 @@ const FEATURES = [
   releases,
   requests,
   search,
+  setAside,
   tasks,
   web,
 ];

@@ -5,7 +5,7 @@ import type { Route } from './route.ts';
 /** Later releases add to these, so a program must expect others. */
 export type AuditAction =
   | `instance.${'resolve' | 'modify' | 'fireTimer' | 'rescheduleTimer' | 'signal' | 'deliver'}`
-  | `instance.${'cancel' | 'terminate' | 'reset' | 'migrate'}`
+  | `instance.${'cancel' | 'terminate' | 'reset' | 'migrate' | 'repair'}`
   | `${'process' | 'decision' | 'form'}.deploy`
   | `process.${'release' | 'stopStarts' | 'allowStarts' | 'discardStarts' | 'suspend' | 'resume'}`
   | `bulk.${'propose' | 'approve' | 'reject' | 'withdraw' | 'pause' | 'resume' | 'stop'}`

@@ -2,6 +2,7 @@ import type { Process } from '@millrace/bpmn';
 import type { Json } from '@millrace/feel';
 import { answerThrow, catchFromChild, endChild } from './commands/children.ts';
 import { cancelInstance, continueInstance, terminateInstance } from './commands/control.ts';
+import { terminateByForce } from './commands/force.ts';
 import { resolveIncident } from './commands/incidents.ts';
 import { completeJob, failJob, handOutJob, returnJob, throwFromJob } from './commands/jobs.ts';
 import { deliver, signalInstance, updateInstance } from './commands/messages.ts';
@@ -99,6 +100,14 @@ function handle(run: Run, process: Process, command: Command): void {
   }
 }
 
+function carryOut(run: Run, process: Process, command: Command): void {
+  if (command.type === 'Terminate' && command.byForce) return terminateByForce(run);
+  handle(run, process, command);
+  drain(run);
+  reviewTasks(run);
+  reviewAttributes(run);
+}
+
 function newRun(process: Process, state: InstanceState | undefined, command: Command, context: Context): Run {
   const diagram = command.type === 'Migrate' ? command.process : process;
   if (command.type !== 'Start') return new Run(diagram, must(state, 'state to decide on'), context, behaviours);
@@ -121,10 +130,7 @@ export function decide(
   try {
     const aimed = command.type === 'Start' ? withStartEvent(process, command, context) : command;
     const run = newRun(process, state, aimed, context);
-    handle(run, process, aimed);
-    drain(run);
-    reviewTasks(run);
-    reviewAttributes(run);
+    carryOut(run, process, aimed);
     const { events, now: at } = run;
     const followUps = followUpsOf(context.instanceKey, run.state, events);
     return { at, events, state: run.state, followUps, successor: successorOf(run.state, events), reply: run.reply?.() };

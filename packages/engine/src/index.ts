@@ -28,6 +28,7 @@ export { query } from './query.ts';
 export { definitionAfter, planReset, type ResetPlan } from './reset/plan.ts';
 export { commandsUpTo, type ResetPoint } from './reset/point.ts';
 export type { Context, Lookup } from './run/context.ts';
+export { ownerOfProcess } from './run/incidents.ts';
 export { valueSeen } from './seen.ts';
 export type { Activation } from './state/activation.ts';
 export { allEffects, effectCount, effectOf, standingEffects, type Effect, type EffectState } from './state/effects.ts';

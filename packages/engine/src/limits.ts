@@ -29,5 +29,5 @@ export const DEFAULT_LIMITS: EngineLimits = {
   callDepth: 100,
 };
 
-/** A key has 17 bits for the serial. */
+/** A key has 17 bits for the serial. The engine never gives out this last one: it is the host's. */
 export const MAX_SERIAL = 2 ** 17 - 1;

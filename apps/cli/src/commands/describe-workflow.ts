@@ -51,6 +51,9 @@ export function describeWorkflow(workflow: Workflow, stops?: Stops): string[] {
     Process: `${workflow.workflowType}, version ${workflow.version}`,
     'Called by': workflow.parent?.workflowId,
     Status: describeStatus(workflow),
+    'Set aside':
+      workflow.incidents.some(({ code }) => code === 'SET_ASIDE') &&
+      'nothing moves until its incident is resolved, or it is mended or terminated',
     Cancel: workflow.cancelRequested && workflow.status === 'running' && 'under way: it ends once its work is undone',
     Suspended: workflow.suspended && describeSignature(workflow.suspended),
     Started: workflow.startTime,

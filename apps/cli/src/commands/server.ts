@@ -1,3 +1,4 @@
+import type { Difference, Repair, Verification } from '@millrace/server';
 import { Option, type Command } from 'commander';
 import { FAILED } from '../failure.ts';
 import { jsonOption, notEmpty, wholeNumber } from '../options.ts';
@@ -15,6 +16,11 @@ Until an administrator has chosen a password, and always with --demo, it prints 
 
 const ADMIN_LINK_HELP = `It needs no API key. The account is made if it is missing, enabled, and given the role admin.
 With PostgreSQL the server may keep running. An embedded database needs the server stopped meanwhile.`;
+
+const VERIFY_HELP = `With PostgreSQL, servers may keep running, also during a repair. An embedded database needs its server stopped.
+It exits 1 if any difference is left.`;
+
+const AFTER_REPAIR = 'Run it again if an instance was busy. A damaged history can only be restored from a backup.';
 
 interface AdminLinkOptions extends OutputOptions {
   data: string;
@@ -35,15 +41,33 @@ async function adminLink(username: string, options: AdminLinkOptions): Promise<v
   warn(`This signs in "${link.username}", an administrator of "${namespace}", once, until ${link.expiresAt}.`);
 }
 
-async function verify(options: OutputOptions & { data: string }): Promise<void> {
-  const report = await withServerCode(({ verifyDatabase }) => verifyDatabase(databaseOf(options)));
-  printData(report, options, ({ instances, differences }) => [
-    ...differences.map(({ namespace, workflowId, executionId, what }) =>
-      executionId === '' ? `${namespace}: ${what}` : `${namespace}/${workflowId} (instance ${executionId}): ${what}`,
-    ),
-    `${counted(instances, 'instance')} checked, ${counted(differences.length, 'difference')}`,
+interface VerifyOptions extends OutputOptions {
+  data: string;
+  repair?: boolean;
+}
+
+function describeDifference({ namespace, workflowId, executionId, what }: Difference): string {
+  if (executionId === '') return `${namespace}: ${what}`;
+  return `${workflowId === '' ? `instance ${executionId}` : `${namespace}/${workflowId} (instance ${executionId})`}: ${what}`;
+}
+
+async function verify(options: VerifyOptions): Promise<void> {
+  const report: Verification & Partial<Repair> = await withServerCode((code) =>
+    (options.repair ? code.repairDatabase : code.verifyDatabase)(databaseOf(options)),
+  );
+  const { instances, differences, repaired } = report;
+  const found = repaired
+    ? `${counted(repaired.length, 'difference')} repaired, ${differences.length} left`
+    : counted(differences.length, 'difference');
+  printData(report, options, () => [
+    ...(repaired ?? []).map((difference) => `repaired: ${describeDifference(difference)}`),
+    ...differences.map(describeDifference),
+    `${counted(instances, 'instance')} checked, ${found}`,
   ]);
-  if (report.differences.length > 0) process.exitCode = FAILED;
+  if (differences.length === 0) return;
+  process.exitCode = FAILED;
+  if (!options.json)
+    warn(repaired ? AFTER_REPAIR : 'Keep this output. Then `millrace verify --repair` rebuilds what differs.');
 }
 
 const dataOption = (): Option =>
@@ -64,9 +88,10 @@ export function addServer(program: Command): void {
   program
     .command('verify')
     .description('fold every history, and compare it with the stored state and rows')
+    .option('--repair', 'rebuild what differs from the history, and take back what was set aside for it')
     .addOption(dataOption())
     .addOption(jsonOption())
-    .addHelpText('after', DATABASE_HELP)
+    .addHelpText('after', `${DATABASE_HELP}\n${VERIFY_HELP}`)
     .action(verify);
 
   program

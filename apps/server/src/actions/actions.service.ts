@@ -40,7 +40,11 @@ function requestTo(
       throw unknownWorkflow(target.workflowId, target.executionId);
     return work({ decider, copy, request, principal });
   };
-  return { namespace, by: principal.name, order: { kind: 'work', to: addressOf(namespace, target), carryOut } };
+  return {
+    namespace,
+    by: principal.name,
+    order: { kind: 'work', to: addressOf(namespace, target), mends: true, carryOut },
+  };
 }
 
 async function rehearse(scene: Scene, action: InstanceAction): Promise<ActionPreview> {

@@ -2,6 +2,7 @@ import type { ActionOf, InstanceAction } from '@millrace/api';
 import type { InstanceCommand } from '@millrace/engine';
 import { menderOf, whoOf } from '../inbox/actors.ts';
 import { migrationOf } from '../migration/command.ts';
+import { mend, retrySetAside, terminateSetAside } from '../set-aside/mending.ts';
 import { resetInstance } from './reset.ts';
 import { resolutionOf } from './resolve.ts';
 import type { Performed, Scene } from './scene.ts';
@@ -33,9 +34,15 @@ async function commandFor(scene: Scene, action: Exclude<InstanceAction, { type: 
   }
 }
 
-/** A refusal is thrown, and has changed nothing. */
-export async function perform(scene: Scene, action: InstanceAction): Promise<Performed | undefined> {
+async function performAsUsual(scene: Scene, action: InstanceAction): Promise<Performed | undefined> {
   if (action.type === 'reset') return resetInstance(scene, action);
   await scene.decider.apply(scene.copy, await commandFor(scene, action), scene.request);
   return undefined;
+}
+
+/** A refusal is thrown, and has changed nothing. */
+export function perform(scene: Scene, action: InstanceAction): Promise<Performed | undefined> {
+  if (scene.copy.isSetAside && action.type === 'terminate') return terminateSetAside(scene);
+  if (scene.copy.isSetAside && action.type === 'resolve') return retrySetAside(scene, action);
+  return mend(scene, () => performAsUsual(scene, action));
 }

@@ -354,7 +354,10 @@ describe('a running operation', () => {
     expect(trials.map((trial) => trial.refusal === null)).toEqual([true, false, false]);
 
     const setFormat = (version: number) =>
-      cluster.query("UPDATE instance SET state = set_byte(state, 0, $1) WHERE workflow_id = 'damaged'", [version]);
+      cluster.query(`
+        UPDATE instance SET state = set_byte(state, 0, ${version}) WHERE workflow_id = 'damaged';
+        UPDATE history SET body = set_byte(body, 0, ${version})
+        WHERE instance_key = (SELECT key FROM instance WHERE workflow_id = 'damaged')`);
     await setFormat(0);
     const id = await unasked(tenant, plan);
     const { counts } = await completed(tenant, id).finally(() => setFormat(1));
@@ -364,7 +367,7 @@ describe('a running operation', () => {
     expect([...items, ...(await tenant.sdk.searchOperationItems(id, { cursor })).items]).toMatchObject([
       { workflowId: '=parked', result: 'done', refusal: null },
       { workflowId: 'healthy', result: 'refused', refusal: trials[1].refusal },
-      { workflowId: 'damaged', result: 'failed', refusal: { code: 'INTERNAL_ERROR' } },
+      { workflowId: 'damaged', result: 'failed', refusal: { code: 'INSTANCE_SET_ASIDE' } },
     ]);
     const { body: csv } = await tenant.get(`/operations/${id}/items:export?result=done`);
     expect(csv.trim().split('\r\n').slice(1)).toEqual([expect.stringMatching(/^1,"'=parked","\d+","done"/)]);

@@ -63,7 +63,7 @@ const LEFT_ALONE: Outcome = { value: {} };
 function resultOf(outcome: Outcome): OperationResult {
   if ('value' in outcome) return 'done';
   if (outcome.refusal.code === NO_LONGER_MATCHES.code) return 'skipped';
-  return outcome.refusal.status >= 500 ? 'failed' : 'refused';
+  return outcome.refusal.status >= 500 || outcome.setAside !== undefined ? 'failed' : 'refused';
 }
 
 /** An item that has a result keeps it. */

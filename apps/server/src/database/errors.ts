@@ -14,7 +14,7 @@ export class CommitUnknown extends Error {
   }
 }
 
-function detailsOf(error: unknown): { code?: unknown; severity?: unknown } {
+function detailsOf(error: unknown): { code?: unknown; severity?: unknown; constraint?: string } {
   return (error instanceof QueryFailedError ? error.driverError : error) ?? {};
 }
 
@@ -32,6 +32,13 @@ export const wasNeverSent = (error: unknown): boolean => causeOf(error).endsWith
 
 /** Another transaction got there first: a unique violation, a serialization failure or a deadlock. */
 export const isRace = (error: unknown): boolean => ['23505', '40001', '40P01'].includes(errorCode(error));
+
+/** A row has a value that its column or its index cannot hold, or breaks a constraint that no race explains. */
+export const isBadRow = (error: unknown): boolean => /^(?:22|23|54)/.test(errorCode(error)) && !isRace(error);
+
+/** Histories are written under their instance's lock, so this is no race. A shard's constraint has a suffix. */
+export const isHistoryTaken = (error: unknown): boolean =>
+  errorCode(error) === '23505' && (detailsOf(error).constraint?.startsWith('history_pkey') ?? false);
 
 export const isLockTimeout = (error: unknown): boolean => errorCode(error) === '55P03';
 

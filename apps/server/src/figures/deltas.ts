@@ -18,8 +18,7 @@ export class BatchDeltas {
   private readonly namespaces = new Map<number, Sums>();
 
   add({ copy, formerStanding, counted }: InstanceChange, state: InstanceState): void {
-    let sums = this.namespaces.get(copy.namespaceId);
-    if (!sums) this.namespaces.set(copy.namespaceId, (sums = new Sums()));
+    const sums = this.sumsOf(copy.namespaceId);
     for (const entry of formerStanding) sums.add(entry, -1);
     for (const entry of standingOf(state)) sums.add(entry);
     for (const entry of counted) sums.add(entry);
@@ -27,6 +26,13 @@ export class BatchDeltas {
     const former = formerStanding[0]?.definition ?? change.definition;
     sums.add(change);
     if (former !== change.definition) sums.add({ ...change, definition: former });
+  }
+
+  /** For a change to a total that no command makes. */
+  adjust(namespaceId: number, by: Omit<Entry, 'minute' | 'longest'>): void {
+    const [sums, entry] = [this.sumsOf(namespaceId), { ...by, minute: 0, longest: 0 }];
+    sums.add(entry);
+    sums.add({ ...entry, measure: 'changes', subject: '', count: 1, total: 0 });
   }
 
   store(sql: Sql, partition: number): Promise<unknown>[] {
@@ -42,5 +48,11 @@ export class BatchDeltas {
         ...(['minute', 'count', 'total', 'longest'] as const).map((name) => binaryArray('bigint', column(name))),
       );
     });
+  }
+
+  private sumsOf(namespaceId: number): Sums {
+    let sums = this.namespaces.get(namespaceId);
+    if (!sums) this.namespaces.set(namespaceId, (sums = new Sums()));
+    return sums;
   }
 }

@@ -38,7 +38,8 @@ const HEADS = statement<FollowUpRow>(`
   ) head`);
 
 const WAITING = statement<LaneRef>(`
-  SELECT key, partition, lane FROM follow_up WHERE key > $1 AND created_at <= $2 ORDER BY key LIMIT $3`);
+  SELECT key, partition, lane FROM follow_up WHERE key > $1 AND created_at <= $2 AND held_for IS NULL
+  ORDER BY key LIMIT $3`);
 
 const MAX_BATCH = 200;
 

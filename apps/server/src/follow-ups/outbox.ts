@@ -19,6 +19,8 @@ export interface DeliverErrand {
 export interface SignalErrand {
   kind: 'signal';
   subscriptionKeys: string[];
+  /** The follow-up that it was split off from, whose receipts it shares. */
+  partOf?: string;
 }
 
 export type Errand = Action | DeliverErrand | SignalErrand;

@@ -54,7 +54,7 @@ export class Relay implements OnApplicationBootstrap {
     });
   }
 
-  /** Resolves once these lanes are empty, or with false if one is held up by a failure. It never rejects. */
+  /** Resolves once these lanes are empty or held, or with false if one is held up by a failure. It never rejects. */
   async drain(partition: number, lanes: string[]): Promise<boolean> {
     return (await Promise.all(lanes.map((lane) => this.drainLane(partition, lane)))).every(Boolean);
   }
@@ -111,6 +111,7 @@ export class Relay implements OnApplicationBootstrap {
       const followUp = await this.lanes.next(partition, lane, done);
       if (this.shutdown.signal.aborted || (!followUp && !drain.isWanted)) break;
       const further = followUp && (await this.errands.carryOut(followUp));
+      if (further === 'held') break;
       if (further) await this.drain(further.partition, further.lanes);
       done = followUp?.key;
     }

@@ -3,6 +3,7 @@ import type { InstanceState } from '@millrace/engine';
 import type { Bind } from '../database/query.ts';
 import { storable } from '../database/storable.ts';
 import { decode, encode } from '../storage/codec.ts';
+import { report } from '../support/report.ts';
 import { isPersonId } from './actors.ts';
 
 /** What makes a case recognisable in a list. */
@@ -53,7 +54,16 @@ export const holdingWords = (words: string, text: string | undefined, bind: Bind
     .map((either) => `(${either.join(' OR ')})`);
 
 export const encodeLabel = ({ title, columns, result }: Label): Buffer => encode('value', { title, columns, result });
-export const decodeLabel = (stored: Buffer | null): Label => (stored ? decode('value', stored) : {});
+
+/** One damaged label must not take a whole list with it. */
+export function decodeLabel(stored: Buffer | null): Label {
+  try {
+    return stored ? decode('value', stored) : {};
+  } catch (error) {
+    report('A label cannot be read. Run `millrace verify --repair`', error);
+    return {};
+  }
+}
 
 /** The username of whoever may follow this instance as their request. */
 export function requesterOf({ identity: { starter, caller } }: InstanceState): string | null {

@@ -1,9 +1,12 @@
-import { fold, PartsNeeded, type Accepted, type InstanceState } from '@millrace/engine';
+import { fold, PartsNeeded, Rejected, type Accepted, type InstanceState } from '@millrace/engine';
 import type { Json } from '@millrace/feel';
 import { statement, type Sql } from '../database/sql.ts';
+import { ApiError } from '../http/api-error.ts';
 import { decode, encode } from '../storage/codec.ts';
 import { must } from '../support/collections.ts';
+import { LookUpNeeded } from '../write-path/look-ups.ts';
 import { decodeEntry, encodeEntry, type Cause, type HistoryRow } from './history.ts';
+import { InstanceFault } from './instance-fault.ts';
 
 /** From this size on, a state is stored only now and then, and nodes keep it in memory between commits. */
 export const LARGE_STATE_BYTES = 32 * 1024;
@@ -13,6 +16,14 @@ const PARTS = statement<{ name: string; value: Buffer }>(`
     SELECT value FROM instance_part
     WHERE partition = $1 AND instance_key = $2 AND name = wanted.name AND state_version <= $4 LIMIT 1
   ) part`);
+
+const HAS_MOVED_ON = statement<object>(
+  'SELECT FROM instance WHERE partition = $1 AND key = $2 AND (state_version > $3 OR rebuilds > $4)',
+);
+
+/** What code may throw on a state by design. Anything else is the instance's fault. */
+const isMeant = (error: unknown): boolean =>
+  [ApiError, Rejected, LookUpNeeded, InstanceFault].some((kind) => error instanceof kind);
 
 /** A later commit has changed a part that this copy needs. Load the instance again. */
 export class StaleCopy extends Error {}
@@ -33,6 +44,9 @@ export class InstanceCopy {
   /** The version in the database; 0 for an instance that is not there yet. */
   storedVersion: number;
   historyBytes = 0;
+  isSetAside = false;
+  /** How often its stored state has been rebuilt. */
+  rebuilds = 0;
   private tail: HistoryRow[] = [];
   private tailBytes = 0;
   /** Parts as they are in the database. */
@@ -62,10 +76,19 @@ export class InstanceCopy {
     return (this.snapshot?.head.length ?? 0) + this.tailBytes + this.partBytes;
   }
 
-  /** Adds rows that were read from the database. */
-  catchUp(rows: HistoryRow[]): void {
+  /** Adds the rows up to `version`, as they were read from the database. */
+  catchUp(rows: HistoryRow[], version: number): void {
     for (const row of rows) this.append(row);
-    this.storedVersion = this.version;
+    this.storedVersion = version;
+  }
+
+  /** Puts a state that has all its parts in the place of whatever was loaded. It gives those parts. */
+  adopt(state: InstanceState): PartChanges {
+    this.snapshot = undefined;
+    this.storedParts.clear();
+    this.partBytes = 0;
+    this.storedVersion = state.events;
+    return must(this.takeSnapshot(state), 'snapshot');
   }
 
   /** Begins the history of a new instance with rows of another's. */
@@ -140,12 +163,20 @@ export class InstanceCopy {
   }
 
   private current(): InstanceState | undefined {
-    const { state, folded } = this.live ?? { state: this.decodeSnapshot(), folded: 0 };
-    if (this.live && folded === this.tail.length) return state;
+    const { live } = this;
+    if (live?.folded === this.tail.length && this.version >= this.storedVersion) return live.state;
     // A fold that fails leaves the state half changed.
     this.live = undefined;
-    this.live = { state: fold(this.tail.slice(folded).map(decodeEntry), state), folded: this.tail.length };
-    return this.live.state;
+    try {
+      const state = fold(this.tail.slice(live?.folded).map(decodeEntry), live ? live.state : this.decodeSnapshot());
+      const version = Math.max(this.version, this.storedVersion);
+      if ((state?.events ?? 0) !== version)
+        throw new Error(`The state is of event ${state?.events}, not of ${version}`);
+      this.live = { state, folded: this.tail.length };
+      return state;
+    } catch (error) {
+      throw error instanceof PartsNeeded ? error : new InstanceFault(this, 'damaged', error);
+    }
   }
 
   private decodeSnapshot(): InstanceState | undefined {
@@ -155,22 +186,35 @@ export class InstanceCopy {
     return state;
   }
 
+  private decodePart(stored: Buffer): Json {
+    try {
+      return decode<Json>('part', stored);
+    } catch (error) {
+      throw new InstanceFault(this, 'damaged', error);
+    }
+  }
+
   private withParts<Result>(sql: Sql, work: () => Result): Promise<Result> {
     try {
       return Promise.resolve(work());
     } catch (error) {
-      if (!(error instanceof PartsNeeded)) return Promise.reject(error);
-      return this.loadParts(sql, error.names).then(() => this.withParts(sql, work));
+      if (error instanceof PartsNeeded) return this.loadParts(sql, error.names).then(() => this.withParts(sql, work));
+      return Promise.reject(isMeant(error) ? error : new InstanceFault(this, 'threw', error));
     }
   }
 
   private async loadParts(sql: Sql, names: string[]): Promise<void> {
     const lacking = new Set(names.filter((name) => !this.storedParts.has(name)));
-    if (lacking.size === 0) throw new Error(`Invariant broken: instance ${this.key} asks for a part that it removed`);
-    const rows = await sql.run(PARTS, this.partition, this.key, [...lacking], this.snapshot?.version ?? 0);
-    if (rows.length < lacking.size) throw new StaleCopy(`A part of the state of instance ${this.key} is missing`);
+    if (lacking.size === 0) throw new InstanceFault(this, 'threw', 'It asks for a part of its state that it removed');
+    const [{ partition, key }, version] = [this, this.snapshot?.version ?? 0];
+    const rows = await sql.run(PARTS, partition, key, [...lacking], version);
+    if (rows.length < lacking.size) {
+      const hasMovedOn = (await sql.run(HAS_MOVED_ON, partition, key, version, this.rebuilds)).length > 0;
+      const message = `A part of the state of instance ${key} is missing`;
+      throw hasMovedOn ? new StaleCopy(message) : new InstanceFault(this, 'damaged', message);
+    }
     for (const row of rows) {
-      const value = decode<Json>('part', row.value);
+      const value = this.decodePart(row.value);
       this.keepPart(row.name, value, row.value.length);
       const parts = this.live?.state?.parts;
       if (parts && !(row.name in parts)) parts[row.name] = value;

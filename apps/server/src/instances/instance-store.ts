@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -6,6 +7,8 @@ import { statement, type Sql, type Statement } from '../database/sql.ts';
 import { must } from '../support/collections.ts';
 import { HISTORY_BETWEEN } from './history.ts';
 import { InstanceCopy, StaleCopy } from './instance-copy.ts';
+import type { InstanceFault } from './instance-fault.ts';
+import { ReadingCopy } from './reading-copy.ts';
 
 interface InstanceRow {
   key: string;
@@ -14,6 +17,8 @@ interface InstanceRow {
   version: number;
   history_bytes: string;
   state_version: number;
+  set_aside: boolean;
+  rebuilds: number;
   state: Buffer | null;
 }
 
@@ -21,8 +26,8 @@ interface InstanceRow {
 const loading = (lock: string): Statement<InstanceRow> =>
   statement(`
     SELECT found.* FROM unnest($2::bigint[], $3::integer[]) wanted (key, known), LATERAL (
-      SELECT key, namespace_id, workflow_id, version, history_bytes, state_version,
-        CASE WHEN state_version <> wanted.known THEN state END AS state
+      SELECT key, namespace_id, workflow_id, version, history_bytes, state_version, set_aside, rebuilds,
+        CASE WHEN state_version IS DISTINCT FROM wanted.known THEN state END AS state
       FROM instance WHERE partition = $1 AND key = wanted.key LIMIT 1 ${lock}
     ) found`);
 
@@ -35,6 +40,8 @@ const RELOADS = 5;
 /** Loads instances. No node owns any: what is kept in memory is checked against the database at every use. */
 @Injectable()
 export class InstanceStore {
+  /** Of the faults that are found where no command fails for them: in a read, or in a hand-out. */
+  readonly faults = new EventEmitter<{ found: [fault: InstanceFault] }>();
   private readonly large = new LRUCache<string, InstanceCopy>({
     maxSize: 32 * 1024 * 1024,
     sizeCalculation: ({ bytes }) => bytes,
@@ -48,12 +55,17 @@ export class InstanceStore {
     sizeCalculation: ({ bytes }) => bytes,
   });
 
-  load(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
-    return this.loadBeyond(sql, LOAD, partition, keys, new Map());
+  readonly noteFault = (fault: InstanceFault): void => void this.faults.emit('found', fault);
+
+  /** For showing only: see `ReadingCopy`. */
+  async load(sql: Sql, partition: number, keys: string[]): Promise<Map<string, InstanceCopy>> {
+    const copies = await this.loadBeyond(sql, LOAD, partition, keys, new Map(), ReadingCopy);
+    for (const copy of copies.values()) if (copy instanceof ReadingCopy) copy.onDamage = this.noteFault;
+    return copies;
   }
 
   /**
-   * As `load`, but starts from the copies that were kept. They are the caller's until it has them kept again. With
+   * For deciding. It starts from the copies that were kept. They are the caller's until it has them kept again. With
    * `lock`, it leaves out the instances that another transaction holds.
    */
   take(sql: Sql, partition: number, keys: string[], lock: boolean): Promise<Map<string, InstanceCopy>> {
@@ -69,6 +81,7 @@ export class InstanceStore {
 
   /** For a copy that holds nothing but what is committed. */
   keep(copy: InstanceCopy, isAtWork: boolean): void {
+    if (copy.isSetAside || copy instanceof ReadingCopy) return;
     if (copy.isLarge) this.large.set(copy.key, copy);
     else if (isAtWork) this.atWork.set(copy.key, copy);
   }
@@ -91,16 +104,22 @@ export class InstanceStore {
     partition: number,
     keys: string[],
     kept: Map<string, InstanceCopy>,
+    Copy = InstanceCopy,
   ): Promise<Map<string, InstanceCopy>> {
     const known = binaryArray(
       'integer',
-      keys.map((key) => kept.get(key)?.snapshot?.version ?? 0),
+      keys.map((key) => kept.get(key)?.snapshot?.version ?? null),
     );
     const copies = new Map<string, InstanceCopy>();
     for (const row of await sql.runFor(keys, how, partition, binaryArray('bigint', keys), known)) {
       const { key, version, state } = row;
+      // A rebuilt state has the version of the one that it replaced.
+      if (!state && kept.get(key)?.rebuilds !== row.rebuilds) {
+        for (const fresh of await this.loadBeyond(sql, how, partition, [key], new Map())) copies.set(...fresh);
+        continue;
+      }
       const copy = state
-        ? new InstanceCopy(key, partition, row.namespace_id, row.workflow_id, {
+        ? new Copy(key, partition, row.namespace_id, row.workflow_id, {
             version: row.state_version,
             head: state,
           })
@@ -108,9 +127,12 @@ export class InstanceStore {
       if (copy.version < version) {
         copy.catchUp(
           await sql.run(HISTORY_BETWEEN, partition, key, copy.version, version, null, Number.MAX_SAFE_INTEGER),
+          version,
         );
       }
       copy.historyBytes = Number(row.history_bytes);
+      copy.isSetAside = row.set_aside;
+      copy.rebuilds = row.rebuilds;
       copies.set(key, copy);
     }
     return copies;

@@ -2,6 +2,7 @@ import type { Json, LeasedJob, Variables } from '@millrace/api';
 import { findWait } from '@millrace/engine';
 import type { Sql } from '../database/sql.ts';
 import { MAX_PAGE_BYTES } from '../http/paging.ts';
+import { InstanceFault } from '../instances/instance-fault.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
@@ -34,6 +35,11 @@ export async function offersOf(
   for (const { key, checkpoint } of candidates) {
     if (bytes > MAX_PAGE_BYTES) break;
     const { instanceKey, serial } = splitKey(key);
+    // It became available after the other jobs of its instance were marked.
+    if (set.copies.get(instanceKey)?.isSetAside) {
+      result.unreadable.push(key);
+      continue;
+    }
     try {
       const offer = await store.view(sql, must(set.copies.get(instanceKey), `instance ${instanceKey}`), (state) => {
         const job = must(findWait(state, 'job', serial), `job ${key} in its instance`);
@@ -50,7 +56,8 @@ export async function offersOf(
       result.offers.push(offer);
     } catch (error) {
       if (sql.hasFailed) throw error;
-      report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
+      if (error instanceof InstanceFault) store.noteFault(error);
+      else report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
       result.unreadable.push(key);
     }
   }

@@ -1,6 +1,7 @@
 import { definitions, element, flow, processOf, start, tag } from '@millrace/engine/diagrams';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { startSmtp } from '../../../../e2e/support/smtp.ts';
+import { spoilState } from '../spec-support/damage.ts';
 import { metric, PATIENTLY, times, useNodes } from '../spec-support/nodes.ts';
 import { MANAGER, Company, PUBLIC_URL } from './company.fixture.ts';
 
@@ -200,6 +201,20 @@ describe('a parked instance', () => {
     await company.sdk.terminate(workflowId, { reason: 'Refunded by hand' });
     await advance(company, '4h');
     expect(await sent(company)).toEqual([]);
+  });
+
+  it('is told to its owners when it is set aside', async () => {
+    const company = await open();
+    await company.add('operator', { roles: ['operator'] });
+    const input = { orderId: 'order-1', amount: 40, complaint: 'Broken' };
+    const { workflowId, executionId } = await company.sdk.start({ workflowType: 'customer-refund', input });
+    await sent(company);
+    await spoilState(cluster, executionId);
+
+    await expect.poll(async () => (await company.sdk.get(workflowId)).parked, PATIENTLY).toBe(true);
+
+    expect(await sent(company)).toEqual([expect.stringMatching(/^operator: Parked: .* – Broken$/)]);
+    await company.sdk.terminate(workflowId, { reason: 'Refunded by hand' });
   });
 
   it('is told to the operators only while its owning group is empty', async () => {

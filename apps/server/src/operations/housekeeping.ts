@@ -8,7 +8,10 @@ import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
 
-const OLDEST_FOLLOW_UP = statement<{ since: Date | null }>('SELECT min(created_at) AS since FROM follow_up');
+/** One that is held has not been received, so it has no receipt yet, and needs no message but its own. */
+const OLDEST_FOLLOW_UP = statement<{ since: Date | null }>(
+  'SELECT min(created_at) AS since FROM follow_up WHERE held_for IS NULL',
+);
 
 const OLD_RECEIPTS = statement<{ partition: number; id: Buffer }>(
   'SELECT partition, id FROM receipt WHERE created_at < $1 ORDER BY created_at LIMIT $2',

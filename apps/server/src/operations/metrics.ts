@@ -21,6 +21,12 @@ export class Metrics {
   readonly sweptFollowUps = this.counter('swept_follow_ups', 'Follow-ups that were left waiting, and taken over here');
   readonly alarms = this.counter('alarms', 'Timers, start timers and ends of leases that were rung');
   readonly futileAlarms = this.counter('futile_alarms', 'Of those, the ones that were gone, or not yet due');
+  readonly setAside = this.counter('set_aside', 'Instances that this node has set aside');
+  readonly setAsideNow = new Gauge({
+    name: 'millrace_set_aside_instances',
+    help: 'Instances that are set aside now, in the whole database',
+    registers: [this.registry],
+  });
 
   constructor(polls: Polls, peers: Peers) {
     this.gauge('millrace_nodes', 'Nodes that share the work, as this one sees it', () => peers.working().length);

@@ -26,7 +26,7 @@ const MAX_MENTIONS = 3;
 const AVAILABLE = statement<{ type: string; elementIds: string[] }>(`
   SELECT type, array_agg(DISTINCT element_id) AS "elementIds"
   FROM (SELECT * FROM job WHERE partition = $1 AND key BETWEEN $2 AND $3 OFFSET 0) own
-  WHERE status = 'ready' AND lease_until IS NULL GROUP BY type ORDER BY type LIMIT ${MAX_TYPES}`);
+  WHERE status = 'ready' AND lease_until IS NULL AND held_by >= 0 GROUP BY type ORDER BY type LIMIT ${MAX_TYPES}`);
 
 const LAST_POLLS = statement<LastPoll>(`
   SELECT DISTINCT ON (type, task_queue) type, task_queue, name, last_poll_at, last_poll_at >= $3 AS is_polling

@@ -32,7 +32,8 @@ export interface Usage extends Rule {
 /** Begins the lease token of a job that no worker has. Such a lease takes no slot. */
 export const SET_ASIDE_MARK = '!';
 
-export const IS_LEASED = `lease_until IS NOT NULL AND lease_token NOT LIKE '${SET_ASIDE_MARK}%'`;
+/** The lease of an instance that is set aside stays after it has run out, and is then marked as held. */
+export const IS_LEASED = `lease_until IS NOT NULL AND held_by >= 0 AND lease_token NOT LIKE '${SET_ASIDE_MARK}%'`;
 
 /** The rules in force for a poll: $1 is its namespace, $2 its task queue and $3 its types. */
 export const RULES_IN_FORCE = `

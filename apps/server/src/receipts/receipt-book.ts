@@ -25,7 +25,8 @@ const KEY_REUSED: Outcome = {
 };
 
 const isKept = (outcome: Outcome): boolean =>
-  'value' in outcome || (outcome.refusal.status !== 400 && !isHold(outcome.refusal.code));
+  'value' in outcome ||
+  (outcome.refusal.status !== 400 && !isHold(outcome.refusal.code) && outcome.setAside === undefined);
 
 /** The receipts that one transaction needs. */
 export class ReceiptBook {

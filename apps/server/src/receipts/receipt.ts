@@ -1,6 +1,7 @@
 import type { ProblemDocument } from '@millrace/api';
 import { ApiError, invalid } from '../http/api-error.ts';
 import { FormRefused } from '../http/form-refused.ts';
+import { SetAsideRefusal } from '../set-aside/refusal.ts';
 import { hexDigestOf, shortHashOf } from '../storage/hashes.ts';
 
 /** What lets a repeat be known: of a request with an `Idempotency-Key`, or of a follow-up. */
@@ -14,7 +15,8 @@ export interface Receipt {
 /** An answer, in a form that can be stored. */
 export type Outcome<Value = unknown> =
   | { value: Value }
-  | { refusal: Pick<ProblemDocument, 'status' | 'code' | 'detail' | 'fields'> };
+  /** With `setAside`, it lasts only while the instance with that key is set aside. */
+  | { refusal: Pick<ProblemDocument, 'status' | 'code' | 'detail' | 'fields'>; setAside?: string };
 
 const MAX_KEY_LENGTH = 255;
 
@@ -54,7 +56,8 @@ export async function outcomeOf<Value>(work: () => Value | Promise<Value>): Prom
   } catch (error) {
     if (!(error instanceof ApiError) || error.status >= 429) throw error;
     const { status, code, detail, fields } = error.document;
-    return { refusal: { status, code, detail, ...(fields && { fields }) } };
+    const refusal = { status, code, detail, ...(fields && { fields }) };
+    return error instanceof SetAsideRefusal ? { refusal, setAside: error.instanceKey } : { refusal };
   }
 }
 

@@ -47,7 +47,7 @@ const earliest = (table: string, column: string, condition = 'true', isSuspended
 
 const EARLIEST = {
   timer: earliest('timer', 'due_at', 'held_by = 0', jobIsSuspended('timer')),
-  lease: earliest('job', 'lease_until'),
+  lease: earliest('job', 'lease_until', 'held_by >= 0'),
   start: earliest('start_trigger', 'due_at', `NOT ${triggerIsHeld('start_trigger')}`),
 };
 

@@ -5,6 +5,8 @@ import { instanceRow, WAIT_TABLES, type InstanceRef } from '../instances/derived
 import { decodeEntry, historyRows } from '../instances/history.ts';
 import { LoggedRows } from '../instances/logged-rows.ts';
 import { attributeRows } from '../search/attribute-rows.ts';
+import { HELD_ASIDE } from '../set-aside/held-waits.ts';
+import { SET_ASIDE, setAsideKeyOf } from '../set-aside/incident.ts';
 import { decode } from '../storage/codec.ts';
 import { splitKey } from '../storage/keys.ts';
 import { CountingFold, type Recount } from './recount.ts';
@@ -19,10 +21,11 @@ export type StoredInstance = Record<string, unknown> & {
   workflow_id: string;
   state_version: number;
   state: Buffer;
+  set_aside: boolean;
 };
 
-const PARTS = statement<{ name: string; value: Buffer }>(
-  'SELECT name, value FROM instance_part WHERE partition = $1 AND instance_key = $2',
+const PARTS = statement<{ name: string; value: Buffer; state_version: number }>(
+  'SELECT name, value, state_version FROM instance_part WHERE partition = $1 AND instance_key = $2',
 );
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -52,6 +55,8 @@ function compareRow(table: string, stored: Record<string, unknown>, expected: ob
 
 async function compareSnapshot(sql: Sql, instance: StoredInstance, folded: InstanceState): Promise<string[]> {
   const rows = await sql.run(PARTS, instance.partition, instance.key);
+  // The write path would not find these.
+  if (rows.some((row) => row.state_version > instance.state_version)) return ['A part is newer than its state.'];
   const parts = Object.fromEntries(rows.map(({ name, value }) => [name, decode('part', value)]));
   const stored = { ...decode<InstanceState>('state', instance.state), parts };
   const difference = describe('state', stored, JSON.parse(JSON.stringify(folded)));
@@ -69,14 +74,21 @@ function expectedRows(instance: InstanceRef, state: InstanceState, logged: Logge
   return rows;
 }
 
-function compareRows({ partition }: StoredInstance, expected: Map<string, object>, rows: StoredRow[]): string[] {
+function compareRows(instance: StoredInstance, expected: Map<string, object>, rows: StoredRow[]): string[] {
+  const { key, partition, set_aside: isSetAside } = instance;
+  if (isSetAside) expected.set(`incident ${setAsideKeyOf(key)}`, { code: SET_ASIDE });
+  const held = rows.filter((row) => !isSetAside && row.held_by === HELD_ASIDE);
   const stored = new Map(rows.map((row) => [`${row.kind} ${row.key}`, row]));
   const differences = [...expected].flatMap(([name, values]) => {
     const row = stored.get(name);
     return row ? compareRow(name, row, { ...values, partition }) : [`The row of ${name} is missing.`];
   });
   const strays = [...stored.keys()].filter((name) => !expected.has(name));
-  return [...differences, ...strays.map((name) => `There is a row for ${name}, which the history does not explain.`)];
+  return [
+    ...differences,
+    ...strays.map((name) => `There is a row for ${name}, which the history does not explain.`),
+    ...held.map((row) => `The ${row.kind} ${row.key} is held, though its instance is not set aside.`),
+  ];
 }
 
 async function compare(
@@ -104,11 +116,12 @@ async function compare(
     found.push(...(await compareSnapshot(sql, instance, state)));
   }
   if (!state) throw new Error('it has no history');
-  recount.add(folding.entries());
+  recount.add(folding.entries(instance.set_aside));
   if (!metSnapshot)
     found.push(`The state is of event ${instance.state_version}, where no command of the history ends.`);
   const place = { partition: splitKey(key).partition, namespace: state.identity.namespace };
   const expected = { ...instanceRow(ref, state), ...place, history_bytes: String(historyBytes) };
+  if (instance.set_aside) expected.parked = true;
   found.push(
     ...compareRow('instance', instance, expected),
     ...compareRows(instance, expectedRows(ref, state, logged), derivedRows),

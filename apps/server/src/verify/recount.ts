@@ -1,9 +1,19 @@
-import { evolve, type InstanceState, type Recorded } from '@millrace/engine';
+import { evolve, isParked, type InstanceState, type Recorded } from '@millrace/engine';
 import { statement, type Sql } from '../database/sql.ts';
 import { DELTA_ENTRIES } from '../figures/deltas.ts';
-import { countEvent, standingOf, type Entry } from '../figures/measures.ts';
+import { countEvent, entryOf, standingOf, type Entry } from '../figures/measures.ts';
 import { Sums } from '../figures/sums.ts';
 import { must } from '../support/collections.ts';
+
+export interface WrongTally {
+  namespace: string;
+  namespaceId: number;
+  /** One of the namespace's. */
+  partition: number;
+  /** What must be added to it. */
+  lacking: Entry;
+  what: string;
+}
 
 const COLUMNS = 'definition_key, measure, subject, count, total';
 
@@ -13,8 +23,16 @@ const TOTALS = statement<Entry>(`
   FROM (SELECT ${COLUMNS} FROM tally WHERE grain = 0 UNION ALL SELECT ${COLUMNS} FROM tally_delta, ${DELTA_ENTRIES}) entries
   GROUP BY 1, 2, 3`);
 
-const VERSIONS = statement<{ key: string; namespace: string; id: string; version: number }>(`
-  SELECT key, namespace.name AS namespace, definition.id, version
+const VERSIONS = statement<{
+  key: string;
+  namespace: string;
+  namespaceId: number;
+  partition: number;
+  id: string;
+  version: number;
+}>(`
+  SELECT key, namespace.name AS namespace, namespace_id AS "namespaceId", partitions[1] AS partition,
+    definition.id, version
   FROM definition JOIN namespace ON namespace.id = namespace_id WHERE key = ANY($1::bigint[])`);
 
 const changesIn = (totals: Entry[]): Map<string, number> =>
@@ -35,8 +53,10 @@ export class CountingFold {
     return this.state;
   }
 
-  entries(): Entry[] {
-    return this.state ? [...this.counted, ...standingOf(this.state)] : [];
+  entries(isSetAside: boolean): Entry[] {
+    const { state, counted } = this;
+    if (!state) return [];
+    return [...counted, ...standingOf(state), ...(isSetAside && !isParked(state) ? [entryOf(state, 'parked')] : [])];
   }
 }
 
@@ -55,7 +75,7 @@ export class Recount {
   }
 
   /** The histories are read over many moments, so a version whose instances have moved meanwhile is left out. */
-  async differences(sql: Sql): Promise<{ namespace: string; what: string }[]> {
+  async differences(sql: Sql): Promise<WrongTally[]> {
     const totals = await sql.run(TOTALS);
     const changes = changesIn(totals);
     for (const total of totals) if (total.measure !== 'changes') this.sums.add(total, -1);
@@ -67,8 +87,9 @@ export class Recount {
       VERSIONS,
       wrong.map(({ definition }) => definition),
     );
-    return wrong.map(({ definition, measure, subject, count, total }) => {
-      const { namespace, id, version } = must(
+    return wrong.map((lacking) => {
+      const { definition, measure, subject, count, total } = lacking;
+      const { namespace, namespaceId, partition, id, version } = must(
         versions.find(({ key }) => key === definition),
         `definition ${definition}`,
       );
@@ -76,6 +97,9 @@ export class Recount {
       const name = `${count ? 'tally' : 'total in the tally'} "${measure}"${subject && ` of "${subject}"`}`;
       return {
         namespace,
+        namespaceId,
+        partition,
+        lacking,
         what: `In version ${version} of "${id}", the ${name} is ${Math.abs(off)} ${off > 0 ? 'less' : 'more'} than the histories give.`,
       };
     });

@@ -4,6 +4,7 @@ import { conflict, fromRejection, type ApiError } from '../http/api-error.ts';
 import type { InstanceCopy } from '../instances/instance-copy.ts';
 import { END_LEASES, type Lease } from '../jobs/leases.ts';
 import { SET_ASIDE_MARK } from '../queues/rules.ts';
+import { SetAsideRefusal } from '../set-aside/refusal.ts';
 import { shortHashOf } from '../storage/hashes.ts';
 import { splitKey } from '../storage/keys.ts';
 import type { Decider } from './decider.ts';
@@ -45,6 +46,10 @@ export async function answerJob(decider: Decider, copy: InstanceCopy, request: R
   const { jobKey, leaseToken, answer } = request.order;
   const { serial } = splitKey(jobKey);
   const answerId = shortHashOf(serial, answer.type, leaseToken);
+  if (copy.isSetAside) {
+    if (await isRepeat(decider, copy, answerId)) return;
+    throw new SetAsideRefusal(copy.key);
+  }
   const lease = currentLease(decider, copy, jobKey);
   const gone = await copy.read(
     decider.sql,

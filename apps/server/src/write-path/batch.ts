@@ -6,6 +6,7 @@ import type { Models } from '../deployments/models.ts';
 import { Outbox } from '../follow-ups/outbox.ts';
 import { unknownKey, unknownWorkflow } from '../http/api-error.ts';
 import { StaleCopy, type InstanceCopy } from '../instances/instance-copy.ts';
+import { InstanceFault } from '../instances/instance-fault.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import type { NewJobs } from '../jobs/new-jobs.ts';
 import type { Limits } from '../limits.ts';
@@ -13,6 +14,8 @@ import { MailOutbox } from '../mail/outbox.ts';
 import { ReceiptBook } from '../receipts/receipt-book.ts';
 import { outcomeOf, type Outcome } from '../receipts/receipt.ts';
 import { refuseIfSuspended, waitsForResumption } from '../releases/gate.ts';
+import { holdWaits } from '../set-aside/held-waits.ts';
+import { SetAsideRefusal } from '../set-aside/refusal.ts';
 import type { KeySource } from '../storage/key-source.ts';
 import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
@@ -21,7 +24,7 @@ import type { Clock } from '../time/clock.ts';
 import { answerJob, expireLease } from './attempts.ts';
 import { Decider } from './decider.ts';
 import type { InstanceChange } from './instance-change.ts';
-import { addressOf, ENGINE, type Request } from './orders.ts';
+import { addressOf, ENGINE, type Order, type Request } from './orders.ts';
 import { startInstance } from './starts.ts';
 import { WorkingSet } from './working-set.ts';
 import { Writes } from './writes.ts';
@@ -42,6 +45,10 @@ export type Verdict = Outcome | { failure: unknown } | 'moved';
 const DECIDING_MS = 100;
 const HISTORY_BYTES = 16 * 1024 * 1024;
 
+/** A job's answer may be the repeat of one that was recorded before. */
+const reachesSetAside = (order: Order): boolean =>
+  order.kind === 'answer' || (order.kind === 'work' && order.mends === true);
+
 /** The work of one transaction: lock and load, decide, write. */
 export class Batch {
   /** A request that has none was not reached. */
@@ -54,6 +61,8 @@ export class Batch {
   readonly eased = new Set<number>();
   /** Read from the database along with the instances, so that no node's own clock can make anything due. */
   private now = NaN;
+  /** The instances that are set aside, and whose timers and jobs this batch has marked. */
+  private readonly held = new Set<string>();
 
   constructor(
     private readonly sql: Sql,
@@ -150,7 +159,8 @@ export class Batch {
         if ((await jobOf(key))?.status === 'ready') await send('HandOutJob', key, attempt);
       } catch (error) {
         if (sql.hasFailed || decider.bytes > bytesBefore) throw error;
-        report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
+        if (error instanceof InstanceFault) tools.store.noteFault(error);
+        else report(`Job ${key} cannot be handed out. Run \`millrace verify\``, error);
         result.failed.push(key);
       }
     }
@@ -194,7 +204,8 @@ export class Batch {
     const address = addressOf(order);
     const copy = this.set.find(namespace.id, address);
     if (!copy && 'workflowId' in address) throw unknownWorkflow(address.workflowId);
-    if (!copy) throw unknownKey('jobKey' in order ? 'job' : (order.kind === 'command' && order.subject) || 'instance');
+    if (!copy) throw unknownKey('jobKey' in order ? 'job' : (order.subject ?? 'instance'));
+    if (copy.isSetAside && !reachesSetAside(order)) throw await this.refuseAsSetAside(copy, request);
     if (order.kind === 'work') return order.carryOut(decider, copy, request);
     if ('jobKey' in order) {
       if (order.kind === 'answer') await answerJob(decider, copy, request as Request<typeof order>);
@@ -205,5 +216,12 @@ export class Batch {
     if (waitsForResumption(command, request)) await refuseIfSuspended(decider, copy);
     const { reply } = await decider.apply(copy, command, request);
     return reply === undefined ? {} : { result: reply };
+  }
+
+  /** An alarm that has rung for it is not marked yet, and would ring again. */
+  private async refuseAsSetAside({ key }: InstanceCopy, { by }: Request): Promise<SetAsideRefusal> {
+    if (by === ENGINE && !this.held.has(key)) await holdWaits(this.sql, key, this.now);
+    if (by === ENGINE) this.held.add(key);
+    return new SetAsideRefusal(key);
   }
 }

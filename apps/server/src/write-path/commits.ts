@@ -3,6 +3,7 @@ import type { InstanceState } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import type { CockpitNews } from '../inbox/live/cockpit-news.ts';
 import type { News as InboxNews } from '../inbox/live/news.ts';
+import type { Move } from '../set-aside/moves.ts';
 
 /** A kind of job that a poll can ask for. */
 export interface JobKind {
@@ -30,6 +31,8 @@ interface News {
   /** Jobs of a partition that no poll could have may be free now, for the polls of this node too. */
   room: [partition: number];
   closed: [closings: Closing[]];
+  /** An instance is no longer set aside. */
+  takenBack: [move: Move];
   /** The outbox of mail has new rows. */
   mail: [];
   /** Tasks, incidents or requests have changed. */

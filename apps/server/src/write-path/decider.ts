@@ -17,6 +17,7 @@ import { countEvent, standingOf, type Entry } from '../figures/measures.ts';
 import { fromRejection } from '../http/api-error.ts';
 import type { Cause, HistoryRow } from '../instances/history.ts';
 import { InstanceCopy } from '../instances/instance-copy.ts';
+import { InstanceFault } from '../instances/instance-fault.ts';
 import { must } from '../support/collections.ts';
 import type { BatchTools } from './batch.ts';
 import { InstanceChange } from './instance-change.ts';
@@ -47,6 +48,10 @@ export class Decider {
 
   get models(): BatchTools['models'] {
     return this.tools.models;
+  }
+
+  get keys(): BatchTools['keys'] {
+    return this.tools.keys;
   }
 
   catalogOf(namespaceId: number): Catalog {
@@ -99,13 +104,28 @@ export class Decider {
     if (command.type === 'Start') this.set.add(copy);
     this.changes.set(copy.key, change);
     const operation = ticket && { id: ticket.mandate.id, approvedBy: ticket.mandate.approvedBy };
-    const row = copy.record({ type: command.type, by, reason, operation }, decided);
-    this.bytes += row.body.length;
-    change.add(decided, { answer_id: answerId ?? null, ...row });
+    try {
+      const row = copy.record({ type: command.type, by, reason, operation }, decided);
+      this.bytes += row.body.length;
+      change.add(decided, { answer_id: answerId ?? null, ...row });
+    } catch (error) {
+      // The state has changed, so the whole transaction must be taken back, as it is once anything is recorded.
+      this.bytes++;
+      throw new InstanceFault(copy, 'threw', error);
+    }
     for (const entry of counted) change.counted.push(entry);
     if (audit) change.addAudit(decided.at, audit, reason);
-    if (decided.successor) await this.start(copy.namespaceId, decided.successor, { by, reason: 'Continued as new' });
+    if (decided.successor) await this.continueAsNew(copy, decided.successor, by);
     return { change, reply: decided.reply };
+  }
+
+  /** A run that fails to start is never stored, so the one before it takes the blame. */
+  private async continueAsNew(copy: InstanceCopy, successor: Start, by: string): Promise<void> {
+    try {
+      await this.start(copy.namespaceId, successor, { by, reason: 'Continued as new' });
+    } catch (error) {
+      throw error instanceof InstanceFault ? new InstanceFault(copy, 'threw', error.cause) : error;
+    }
   }
 
   private async beginChange(copy: InstanceCopy): Promise<InstanceChange> {
@@ -128,6 +148,7 @@ export class Decider {
           return decide(process, state, command, context);
         });
       } catch (error) {
+        if (error instanceof InstanceFault) error.command = command.type;
         if (!(error instanceof LookUpNeeded)) throw error;
         await error.fetch(sql);
       }

@@ -45,6 +45,9 @@ export interface CommandOrder extends Omit<CommandAction, 'command'> {
 export interface WorkOrder {
   kind: 'work';
   to: CommandAction['to'];
+  subject?: CommandOrder['subject'];
+  /** It reaches an instance that is set aside, and must then go through `set-aside/mending.ts`. */
+  mends?: true;
   carryOut(decider: Decider, copy: InstanceCopy, request: Request): Promise<object>;
 }
 

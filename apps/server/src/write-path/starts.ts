@@ -3,9 +3,10 @@ import type { DefinitionRef } from '@millrace/engine';
 import { auditOf } from '../audit/record.ts';
 import type { Namespace } from '../access/namespace.ts';
 import { refOf } from '../deployments/catalog.ts';
-import { conflict, notFound } from '../http/api-error.ts';
+import { conflict, notFound, type ApiError } from '../http/api-error.ts';
 import { NO_CONTROL, refusalOfStart } from '../releases/controls.ts';
 import { counterpartOf } from '../releases/ways-to-start.ts';
+import { SetAsideRefusal } from '../set-aside/refusal.ts';
 import type { Decider } from './decider.ts';
 import type { Request, StartOrder } from './orders.ts';
 
@@ -56,12 +57,20 @@ function checkIdPolicy({ workflowId, idPolicy }: StartOrder, status: string): vo
   );
 }
 
+const existsSetAside = (workflowId: string): ApiError =>
+  conflict('WORKFLOW_EXISTS', `The workflow "${workflowId}" exists already, and is set aside. Choose another id.`);
+
 export async function startInstance(decider: Decider, request: Request<StartOrder>): Promise<Started> {
   const { namespace, order } = request;
   const { kind: _kind, idPolicy: _policy, variables, startEventId: _event, ...named } = order;
   const { workflowId } = order;
   const { definition, startEventId } = await entryFor(decider, request);
   const previous = decider.set.find(namespace.id, { workflowId });
+  if (previous?.isSetAside) {
+    // Whatever its status, this policy refuses for good.
+    if (order.idPolicy === 'rejectDuplicate') throw existsSetAside(workflowId);
+    throw new SetAsideRefusal(previous.key);
+  }
   const before = await previous?.read(decider.sql, ({ status, identity }) => ({ status, run: identity.run }));
   if (before) checkIdPolicy(order, before.status);
   // A call is a step of work that has begun. Its instance must exist, so that its caller can cancel it.

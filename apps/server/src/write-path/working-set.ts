@@ -5,6 +5,7 @@ import type { InstanceCopy } from '../instances/instance-copy.ts';
 import type { InstanceStore } from '../instances/instance-store.ts';
 import { latestRuns, type Run, type WorkflowRef } from '../instances/runs.ts';
 import { readLeases, type Lease } from '../jobs/leases.ts';
+import type { Move } from '../set-aside/moves.ts';
 import { addressOf, type Request } from './orders.ts';
 
 const nameOf = ({ namespaceId, workflowId }: InstanceCopy): string => workflowName(namespaceId, workflowId);
@@ -14,6 +15,8 @@ export class WorkingSet {
   readonly copies = new Map<string, InstanceCopy>();
   /** As they were loaded. */
   leases = new Map<string, Lease>();
+  /** Those that were set aside until this batch. */
+  readonly takenBack: Move[] = [];
   private readonly latestKeys = new Map<string, string>();
   /** Those that another transaction holds, by `workflowName`. All the requests for one workflow share their fate. */
   private readonly moved = new Set<string>();
@@ -25,7 +28,7 @@ export class WorkingSet {
     private readonly sql: Sql,
     readonly partition: number,
     private readonly store: InstanceStore,
-    private readonly isLocking: boolean,
+    readonly isLocking: boolean,
   ) {}
 
   async load(requests: Request[]): Promise<void> {

@@ -131,23 +131,6 @@ it('stores a large state only now and then, and reads it whole in between', asyn
   expect((await tenant.sdk.get('a')).active).toHaveLength(296);
 });
 
-it('refuses a command for a damaged instance alone, and hands out the jobs behind its own', async () => {
-  const [tenant] = await onBothNodes(inLine(job('work')));
-  const { executionId } = await tenant.start('damaged');
-  await times(10, (index) => tenant.start(`sound-${index}`));
-  const [{ state }] = await cluster.query('SELECT state FROM instance WHERE key = $1', [executionId]);
-  await cluster.query(`UPDATE instance SET state = 'rubbish' WHERE key = $1`, [executionId]);
-  onTestFinished(async () => {
-    await cluster.query('UPDATE instance SET state = $2 WHERE key = $1', [executionId, state]);
-  });
-
-  expect((await tenant.sdk.searchJobs()).items).toHaveLength(10);
-  expect((await tenant.job('work')).workflowId).toMatch(/^sound/);
-  const ids = ['damaged', ...Array.from({ length: 10 }, (_, index) => `sound-${index}`)];
-  const answers = await Promise.all(ids.map((id) => tenant.post(`/workflows/${id}/terminate`, { reason: 'r' })));
-  expect(answers.map(({ status }) => status)).toEqual([500, ...Array(10).fill(200)]);
-});
-
 it('refuses alone a command whose rows the database refuses', async () => {
   const [tenant] = await onBothNodes(inLine());
   await cluster.query(`ALTER TABLE instance ADD CONSTRAINT no_poison CHECK (workflow_id <> 'start-7')`);

@@ -5,6 +5,7 @@ import { Catalogs } from '../deployments/catalog.ts';
 import { Models } from '../deployments/models.ts';
 import { busy, overloaded } from '../http/api-error.ts';
 import { mergeNews } from '../inbox/live/news.ts';
+import { InstanceFault } from '../instances/instance-fault.ts';
 import { InstanceStore } from '../instances/instance-store.ts';
 import { Handout } from '../jobs/handout.ts';
 import { NewJobs } from '../jobs/new-jobs.ts';
@@ -13,9 +14,13 @@ import { Limits } from '../limits.ts';
 import { MailConfig } from '../mail/config.ts';
 import { Metrics } from '../operations/metrics.ts';
 import { holdBackRepeats } from '../receipts/receipt-book.ts';
-import { valueOf, type Outcome } from '../receipts/receipt.ts';
+import { outcomeOf, valueOf, type Outcome } from '../receipts/receipt.ts';
+import { blame } from '../set-aside/blame.ts';
+import { SetAsideRefusal } from '../set-aside/refusal.ts';
+import { SetAside } from '../set-aside/set-aside.service.ts';
 import { KeySource } from '../storage/key-source.ts';
 import { Batcher } from '../support/batcher.ts';
+import { report } from '../support/report.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { Batch, type BatchTools } from './batch.ts';
@@ -28,6 +33,8 @@ const BATCHES_AT_WORK = 2;
 const LONGEST_PAUSE_MS = 200;
 const PATIENCE_MS = 10_000;
 const REHEARSALS = 5;
+const FAILED_AGAIN =
+  "This action failed too, and changed nothing. Try another, or terminate it. The server's log has the cause.";
 const DONE = { value: {} };
 
 function subjectsPutOff(entries: Queued[], { verdicts }: Batch): Set<string | undefined> {
@@ -55,6 +62,7 @@ export class Writer {
     private readonly commits: Commits,
     private readonly metrics: Metrics,
     private readonly shutdown: Shutdown,
+    private readonly setAside: SetAside,
     store: InstanceStore,
     catalogs: Catalogs,
     models: Models,
@@ -79,7 +87,7 @@ export class Writer {
   async attempt(request: Request): Promise<Outcome> {
     const partition = partitionFor(request);
     if (request.by !== ENGINE) this.refuseIfFull(partition, startsWork(request) ? 'starts' : 'others');
-    return this.batcher.submit(partition, itemOf(request));
+    return this.batcher.submit(partition, itemOf(request)).catch((error: unknown) => this.afterFailure(request, error));
   }
 
   /** From half of the limit on, so that the calls which were let in before still find room for all their starts. */
@@ -110,6 +118,22 @@ export class Writer {
     throw busy();
   }
 
+  /**
+   * Sets aside the instance that is to blame, if any is. The request then goes once more: it may be a mending action,
+   * which now gets a rebuilt state, or have failed only with a neighbour's hand-out.
+   */
+  private async afterFailure(request: Request, error: unknown, isRepeat = false): Promise<Outcome> {
+    const fault = await blame(this.database, request, error);
+    if (!fault || !(await this.setAside.put(fault))) throw error;
+    if (isRepeat) {
+      report(`A command failed on instance ${fault.instanceKey}, which is set aside`, fault);
+      return outcomeOf(() => Promise.reject(new SetAsideRefusal(fault.instanceKey, FAILED_AGAIN)));
+    }
+    return this.batcher
+      .submit(partitionFor(request), itemOf(request))
+      .catch((again: unknown) => this.afterFailure(request, again, true));
+  }
+
   private refuseIfFull(partition: number, kind: 'starts' | 'others'): void {
     if (this.batcher.queueOf(partition).waiting(kind) >= this.tools.limits.queuedRequests) throw overloaded();
   }
@@ -118,7 +142,11 @@ export class Writer {
     if (this.serving.has(partition)) return;
     this.serving.add(partition);
     const turn = this.batcher.submit(partition, {});
-    this.shutdown.track(turn.catch((error: unknown) => this.polls.fail(partition, error)));
+    const fail = (error: unknown): void => {
+      if (error instanceof InstanceFault) this.setAside.putLater(error);
+      this.polls.fail(partition, error);
+    };
+    this.shutdown.track(turn.catch(fail));
   }
 
   private async commit(partition: number, all: Queued[]): Promise<Queued[]> {
@@ -197,6 +225,7 @@ export class Writer {
     if (writes.some(({ mail }) => mail?.isEmpty === false)) this.commits.emit('mail');
     if (news.length > 0) this.commits.emit('inbox', mergeNews(news));
     for (const some of writes.flatMap(({ cockpit }) => cockpit.news)) this.commits.emit('cockpit', some);
+    for (const move of set.takenBack) this.commits.emit('takenBack', move);
     this.metrics.commits.inc();
     this.metrics.commands.inc(changes.reduce((count, { history }) => count + history.length, 0));
     this.metrics.closedInstances.inc(closed.length);

@@ -1,6 +1,6 @@
 import type { Origin } from '../events.ts';
 import { endInstance } from '../run/ending.ts';
-import { Fault, raiseIncident } from '../run/incidents.ts';
+import { abridge, Fault, raiseIncident } from '../run/incidents.ts';
 import { advance } from '../run/lifecycle.ts';
 import { about, at, type Run } from '../run/run.ts';
 import { findCatch, handOver, uncaughtError } from '../run/throwing.ts';
@@ -8,6 +8,11 @@ import { acceptResult } from '../run/variables.ts';
 import { after } from '../state/position.ts';
 import { requireWait } from './rejection.ts';
 import type { CommandOf } from './types.ts';
+
+const whyNotStarted = (fault: string | undefined): string =>
+  fault === undefined
+    ? 'its process has no plain start event, or its id is in use'
+    : `Millrace failed at that, with "${abridge(fault, 300)}"`;
 
 export function endChild(
   run: Run,
@@ -30,10 +35,7 @@ export function endChild(
     acceptResult(run, activation, variables);
     return advance(run, activation, { stage: 'output' });
   }
-  const what =
-    status === 'refused'
-      ? 'could not start: its process has no plain start event, or its id is in use'
-      : `ended as ${status}`;
+  const what = status === 'refused' ? `could not start: ${whyNotStarted(command.fault)}` : `ended as ${status}`;
   const caution = standing
     ? ` It left ${standing.join(', ')} standing. Another call repeats all its steps under the same keys, so first check that ` +
       'the receivers still know those keys, and that none of the steps was undone.'

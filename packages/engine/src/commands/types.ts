@@ -75,7 +75,7 @@ export type InstanceCommand =
   | { type: 'Update'; name: string; variables: JsonObject }
   | { type: 'Cancel'; byCaller?: true; by?: Who }
   /** With `byReset` a new run takes over, and with it the first `keptEffects` entries of the ledger. */
-  | { type: 'Terminate'; byCaller?: true; byReset?: { keptEffects: number } }
+  | { type: 'Terminate'; byCaller?: true; byReset?: { keptEffects: number }; byForce?: true }
   /** See `planReset`. */
   | {
       type: 'Reset';
@@ -95,6 +95,8 @@ export type InstanceCommand =
       hasEffects?: true;
       /** The effects that it left, in words. */
       standing?: string[];
+      /** It was refused because the engine threw this at its start. */
+      fault?: string;
     }
   | { type: 'CatchFromChild'; serial: number; thrown: Thrown; variables: JsonObject; origin: Origin }
   | { type: 'AnswerThrow'; serial: number; caught: boolean; ends?: true };

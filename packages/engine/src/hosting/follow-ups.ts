@@ -203,9 +203,15 @@ export function followUpsOf(instanceKey: string, state: InstanceState, events: E
 }
 
 /** What to do when a start is refused: a caller must hear of it, and a start lock must be let go. */
-export function afterRefusedStart({ caller, startKey, definition }: StartAction): Action | undefined {
+export function afterRefusedStart({ caller, startKey, definition }: StartAction, fault?: string): Action | undefined {
   if (caller)
-    return tell(caller.instanceKey, { type: 'EndChild', serial: caller.serial, status: 'refused', variables: {} });
+    return tell(caller.instanceKey, {
+      type: 'EndChild',
+      serial: caller.serial,
+      status: 'refused',
+      variables: {},
+      ...(fault !== undefined && { fault }),
+    });
   return startKey === undefined
     ? undefined
     : { kind: 'unlock', processId: definition.processId, correlationKey: startKey };

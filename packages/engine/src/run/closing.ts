@@ -6,7 +6,7 @@ import type { TimerPurpose, Wait } from '../state/waits.ts';
 import { about, at, type Run } from './run.ts';
 import { disarm } from './timers.ts';
 
-const CANCELLATIONS: Record<Exclude<Wait['kind'], 'child'>, CancellationType> = {
+export const CANCELLATIONS: Record<Exclude<Wait['kind'], 'child'>, CancellationType> = {
   job: 'JobCanceled',
   task: 'TaskCanceled',
   timer: 'TimerCanceled',

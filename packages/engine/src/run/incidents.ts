@@ -1,3 +1,4 @@
+import type { Process } from '@millrace/bpmn';
 import type { Activation } from '../state/activation.ts';
 import { lineage } from '../state/instance.ts';
 import type { Retry } from '../state/position.ts';
@@ -31,6 +32,10 @@ export function ownerOf(run: Run, activation: Activation): { owner: string; remi
     remindEveryMs: nodes.find(({ remindEveryMs }) => remindEveryMs)?.remindEveryMs ?? DEFAULT_REMINDER_MS,
   };
 }
+
+/** Of what concerns an instance as a whole. */
+export const ownerOfProcess = (process: Process | undefined): string =>
+  process?.nodes.get(process.id)?.owner ?? DEFAULT_OWNER;
 
 export function raiseIncident(run: Run, activation: Activation, fault: Fault, retry: Retry): void {
   const { code, message, errorType, effect } = fault;

@@ -76,7 +76,7 @@ export class Run extends Reading {
 
   /** The identity of a wait that the next event opens. */
   newWait(owner: Activation, elementId = owner.elementId): WaitOwner {
-    if (this.state.serials >= MAX_SERIAL) throw new Error('The instance has used up its serials');
+    if (this.state.serials + 1 >= MAX_SERIAL) throw new Error('The instance has used up its serials');
     return { serial: this.state.serials + 1, activation: owner.id, elementId };
   }
 

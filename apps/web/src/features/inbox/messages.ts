@@ -217,6 +217,7 @@ export const t = defineMessages('inbox', {
   // A parked instance
   parkedFor: 'Parked for {groups}',
   failure: `{code, select,
+    SET_ASIDE {This case is set aside}
     JOB_TIMED_OUT {“{step}” ran out of time}
     EFFECT_PARTIAL {“{step}” was only partly done}
     APPROVAL_LAPSED {The approval for “{step}” no longer holds}
@@ -224,6 +225,7 @@ export const t = defineMessages('inbox', {
     PIVOT_APPLIED {Undoing this case has stopped}
     other {“{step}” {count, plural, =0 {could not go on} one {failed} other {failed # times}}}}`,
   failureHint: `{code, select,
+    SET_ASIDE {The fault is in Millrace or its database, not in the case. Its timers and messages are kept. An operator can terminate it in the cockpit.}
     EFFECT_UNKNOWN {It may have taken effect all the same. Check in the other system before you choose.}
     EFFECT_PARTIAL {Check in the other system what is missing before you choose.}
     KEY_EXPIRED {It may have taken effect, and the other system would no longer recognise a repeat. Check there before you choose.}
@@ -254,6 +256,8 @@ export const t = defineMessages('inbox', {
   'option.undo': 'Go on undoing',
   'option.waive': 'Stop undoing',
   'will.retry': 'Runs “{step}” again as it is. If it keeps failing, the case comes back here.',
+  'will.rebuild':
+    'Rebuilds the case from its history, and lets it go on. If Millrace fails on it again, it comes back here.',
   'will.correct': 'Changes the values that you correct, then runs “{step}” again.',
   'will.sameKey': 'It carries the same operation key, so the other system can recognise a repeat.',
   'will.riskTwice': 'If it did take effect, it will now happen twice.',

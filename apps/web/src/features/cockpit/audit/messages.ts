@@ -12,6 +12,7 @@ const ACTIONS = {
   'instance.terminate': 'Terminated an instance',
   'instance.reset': 'Reset an instance',
   'instance.migrate': 'Migrated an instance',
+  'instance.repair': 'Rebuilt an instance from its history',
   'process.deploy': 'Deployed a process',
   'decision.deploy': 'Deployed a decision',
   'form.deploy': 'Deployed a form',

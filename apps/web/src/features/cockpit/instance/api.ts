@@ -11,6 +11,7 @@ export const api = defineApi({
   getInstanceChoices: 'GET /instances/{executionId}/choices',
   getInstanceChildren: 'GET /instances/{executionId}/children',
   exportHistory: 'GET /instances/{executionId}/export',
+  resolveIncident: 'POST /incidents/{key}/resolve',
 });
 
 export const keyOf = (executionId: string, ...rest: unknown[]): QueryKey => [COCKPIT, 'instance', executionId, ...rest];

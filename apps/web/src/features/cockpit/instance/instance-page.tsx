@@ -15,6 +15,7 @@ import { Mendable } from './mend-button.tsx';
 import { t } from './messages.ts';
 import { Panels } from './panels/panels.tsx';
 import { PathDiagram } from './path-diagram.tsx';
+import { SetAsideNote } from './set-aside-note.tsx';
 import { Slider } from './slider.tsx';
 import { Summary } from './summary.tsx';
 import { Timeline } from './timeline/timeline.tsx';
@@ -77,6 +78,7 @@ export function InstancePage(): ReactNode {
       <Loaded query={query}>
         {(instance) => (
           <InstanceContext key={key} value={instance}>
+            <SetAsideNote />
             <SuspendedNote instance={instance} />
             <Summary />
             <Mendable>

@@ -24,6 +24,15 @@ export const t = defineMessages('cockpit.instance', {
   laterRun: 'This is run {run} of its workflow, and there is a later one.',
   openRun: 'Open run {run}',
 
+  setAside: 'Set aside, for {owner}',
+  retryAside: 'Retry…',
+  terminateAside: 'Terminate…',
+  rebuildTitle: 'Retry this instance',
+  rebuild: 'Rebuild and retry',
+  rebuildHint:
+    'Its state is rebuilt from its history. Then its jobs are handed out again, and it gets the timers and messages that were kept for it. If Millrace fails on it again, it is set aside again.',
+  takenBack: 'It is no longer set aside',
+
   times: '×{count, number}',
   timesTitle: 'Reached {count, number} times',
   interrupted: 'Interrupted',

@@ -1,2 +1,2 @@
-export { HoldNotes, SuspendedNote } from './notes.tsx';
+export { HoldNotes, Note, SuspendedNote } from './notes.tsx';
 export { ReleasesPanel } from './releases-panel.tsx';

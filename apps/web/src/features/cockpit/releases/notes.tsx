@@ -18,7 +18,7 @@ interface NoteProps {
   children: ReactNode;
 }
 
-const Note = ({ icon: Icon, title, hint, signature, children }: NoteProps): ReactNode => (
+export const Note = ({ icon: Icon, title, hint, signature, children }: NoteProps): ReactNode => (
   <div role="note" aria-label={title} className={classes.note}>
     <Icon size={16} aria-hidden />
     <p>

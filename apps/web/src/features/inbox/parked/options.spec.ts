@@ -40,6 +40,10 @@ describe('the ways to mend a parked instance', () => {
     ]);
   });
 
+  it('offer no correction for an instance that is set aside', () => {
+    expect(outline(optionsFor('SET_ASIDE', 'absent', choice('retry')))).toEqual([['Retry']]);
+  });
+
   it('speak of undoing, when a step that cannot be undone holds that up', () => {
     const choices = [choice('retry', { needsFinding: true }), choice('complete')];
     expect(outline(optionsFor('PIVOT_IN_DOUBT', 'unknown', ...choices))).toEqual([

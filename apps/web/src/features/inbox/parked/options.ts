@@ -66,6 +66,7 @@ export function optionsOf({ choices, code, effect, name: step }: ParkedDetail): 
       const consequence = say(t('will.complete', { step }), effect ? t('will.countAsApplied') : '', then);
       return [{ ...base, label: t('option.complete'), consequence, values: t('resultValues'), findings: [] }];
     }
+    if (code === 'SET_ASIDE') return [{ ...base, label: t('option.retry'), consequence: t('will.rebuild') }];
     if (isBarrier) return [{ ...base, label: t('option.undo'), consequence: t('will.undo') }];
     if (code === 'APPROVAL_LAPSED') {
       return [{ ...base, label: t('option.override'), consequence: t('will.override', { step }) }];

@@ -45,9 +45,11 @@ export function ParkedView({ parked, lost, onward }: ParkedViewProps): ReactNode
       </Notice>
       <Facts facts={parked.columns} />
       <div className={classes.pair}>
-        <Section title={t('tried')}>
-          <Attempts parked={parked} />
-        </Section>
+        {code !== 'SET_ASIDE' && (
+          <Section title={t('tried')}>
+            <Attempts parked={parked} />
+          </Section>
+        )}
         <Section title={t('effects')}>
           <Effects parked={parked} />
         </Section>
