@@ -28,7 +28,9 @@ const TALLIES = `
     count bigint NOT NULL,
     total bigint NOT NULL,
     longest bigint NOT NULL,
-    PRIMARY KEY (definition_key, grain, measure, minute, subject)
+    -- That of its deltas, so that on Citus one snapshot sees both.
+    partition smallint,
+    PRIMARY KEY (definition_key, grain, measure, minute, subject, partition)
   ) WITH (fillfactor = 80);
 
   CREATE INDEX incident_process ON incident (process_id, namespace_id, created_at, key);`;

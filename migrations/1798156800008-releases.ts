@@ -23,6 +23,7 @@ const CONTROLS = `
     CHECK (num_nulls(stop_by, stop_reason, stop_at) IN (0, 3))
   );
 
+  -- It has no foreign key, because on Citus every worker has a copy of it.
   CREATE TABLE suspension (
     id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     namespace_id integer NOT NULL,
@@ -32,8 +33,7 @@ const CONTROLS = `
     by text NOT NULL,
     reason text NOT NULL,
     at timestamptz NOT NULL,
-    UNIQUE NULLS NOT DISTINCT (namespace_id, process_id, version),
-    FOREIGN KEY (namespace_id, process_id) REFERENCES process_control
+    UNIQUE NULLS NOT DISTINCT (namespace_id, process_id, version)
   );
 
   -- Finds when a version was first deployed.

@@ -7,6 +7,7 @@ import { addBulk } from './commands/bulk.ts';
 import { addCauses } from './commands/causes.ts';
 import { addChecks } from './commands/checks.ts';
 import { addControl } from './commands/control.ts';
+import { addDb } from './commands/db.ts';
 import { addDefinitions } from './commands/definitions.ts';
 import { addFields } from './commands/fields.ts';
 import { addHistory } from './commands/history.ts';
@@ -44,6 +45,7 @@ export function createProgram(): Command {
     .addHelpText('after', EPILOGUE);
 
   addServer(program.commandsGroup('Run a server:'));
+  addDb(program);
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));
   addReleases(program);

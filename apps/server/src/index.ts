@@ -8,6 +8,7 @@
  * To follow a request, start at a feature's controller, and go on to `write-path/writer.ts`.
  */
 export { makeAdminLink, type AdminLinkOptions } from './accounts/admin-link.ts';
+export { distributeDatabase, type Distribution } from './database/citus/distribute.ts';
 export { openEmbedded } from './database/embedded/index.ts';
 export { SetupError } from './setup-error.ts';
 export { startServer, type RunningServer, type ServerOptions } from './start-server.ts';

@@ -19,14 +19,9 @@ export const administrationRoutes = {
     roles: [],
     idempotent: true,
     body: namespace.extend({
-      partitions: z
-        .int()
-        .min(1)
-        .max(64)
-        .optional()
-        .meta({
-          description: 'How many partitions its workflows are spread over: 1 by default. It cannot be changed later',
-        }),
+      partitions: z.int().min(1).max(64).optional().meta({
+        description: 'How many partitions its workflows are spread over: 1 by default. It cannot be changed later',
+      }),
     }),
     status: 201,
     response: namespace.extend({

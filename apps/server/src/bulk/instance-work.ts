@@ -38,7 +38,7 @@ export class InstanceWork implements WorkSource {
           (bind) => `
             SELECT key FROM (
               SELECT * FROM instance WHERE partition = ${bind(partition)} AND key = ANY(${bind(keys)}::bigint[]) OFFSET 0
-            ) instance WHERE ${where(bind)}`,
+            ) instance WHERE ${where(partition)(bind)}`,
         );
         return new Set(rows.map(({ key }) => key));
       },

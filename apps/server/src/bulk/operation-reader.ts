@@ -8,7 +8,7 @@ import { badCursor, DEFAULT_PAGE_SIZE, MAX_PAGE_BYTES } from '../http/paging.ts'
 import type { Outcome } from '../receipts/receipt.ts';
 import { decode } from '../storage/codec.ts';
 import { isKey } from '../storage/keys.ts';
-import { findOperation, OPERATIONS, operationView, type OperationRow } from './operation-rows.ts';
+import { findOperation, OPERATIONS, operationView, withExactCounts, type OperationRow } from './operation-rows.ts';
 
 interface ItemRow {
   position: number;
@@ -67,7 +67,8 @@ export class OperationReader {
         (bind) => `${OPERATIONS} WHERE id = ANY(${bind(ids)}::bigint[]) ORDER BY id DESC`,
       );
       const next = found.length > ids.length ? (ids.at(-1) ?? null) : null;
-      return { items: rows.map((row) => operationView(row, principal)), next };
+      const exact = await Promise.all(rows.map((row) => withExactCounts(sql, row)));
+      return { items: exact.map((row) => operationView(row, principal)), next };
     });
   }
 

@@ -5,6 +5,7 @@ import { statement, type Sql } from '../database/sql.ts';
 import { notFound, type ApiError } from '../http/api-error.ts';
 import { decode } from '../storage/codec.ts';
 import { isKey } from '../storage/keys.ts';
+import { must } from '../support/collections.ts';
 import { LARGEST_STEP } from './pace.ts';
 import { ownRoleOf } from './second-person.ts';
 
@@ -24,6 +25,7 @@ export interface OperationRow extends Record<(typeof RESULTS)[number], number> {
   reason: string;
   rate: number;
   total: number;
+  settled: number;
   processes: OperationShare[];
   proposer_id: string;
   proposer_name: string;
@@ -34,16 +36,26 @@ export interface OperationRow extends Record<(typeof RESULTS)[number], number> {
   log: Buffer;
 }
 
-/** Counts the results of the operation `o` in the step that has not been settled yet. */
-export const UNSETTLED = (size: string): string => `
-  SELECT ${[...RESULTS, 'pending'].map((result) => `count(*) FILTER (WHERE result = '${result}')::integer AS ${result}`).join(', ')}
-  FROM bulk_item WHERE operation_id = o.id AND position > o.settled AND position <= o.settled + ${size}`;
+type Counts = Record<(typeof RESULTS)[number] | 'pending', number>;
 
-/** Operations as `o`, with exact counts. */
+/** Counts the results of the operation $1 in the $3 items after the position $2. */
+export const STEP_COUNTS = statement<Counts>(`
+  SELECT ${[...RESULTS, 'pending'].map((result) => `count(*) FILTER (WHERE result = '${result}')::integer AS ${result}`).join(', ')}
+  FROM bulk_item WHERE operation_id = $1 AND position > $2 AND position <= $2 + $3`);
+
+/** Their counts lack the step that has not been settled yet: see `withExactCounts`. */
 export const OPERATIONS = `
   SELECT id, namespace_id, status, plan, reason, rate, total, processes, proposer_id, proposer_name, author, substitute,
-    proposed_at, ended_at, log, ${RESULTS.map((result) => `o.${result} + step.${result} AS ${result}`).join(', ')}
-  FROM bulk_operation o, LATERAL (${UNSETTLED(String(LARGEST_STEP))}) step`;
+    proposed_at, ended_at, log, settled, ${RESULTS.join(', ')}
+  FROM bulk_operation`;
+
+const UNDER_WAY: OperationStatus[] = ['running', 'paused', 'stopped'];
+
+export async function withExactCounts(sql: Sql, row: OperationRow): Promise<OperationRow> {
+  if (!UNDER_WAY.includes(row.status)) return row;
+  const step = must((await sql.run(STEP_COUNTS, row.id, row.settled, LARGEST_STEP))[0], 'counts');
+  return { ...row, ...Object.fromEntries(RESULTS.map((result) => [result, row[result] + step[result]])) };
+}
 
 const FIND = statement<OperationRow>(`${OPERATIONS} WHERE id = $1 AND namespace_id = $2`);
 const LOCK = statement('SELECT FROM bulk_operation WHERE id = $1 AND namespace_id = $2 FOR NO KEY UPDATE');
@@ -54,7 +66,7 @@ const unknownOperation = (): ApiError =>
 export async function findOperation(sql: Sql, namespaceId: Namespace['id'], id: string): Promise<OperationRow> {
   const [row] = isKey(id) ? await sql.run(FIND, id, namespaceId) : [];
   if (!row) throw unknownOperation();
-  return row;
+  return withExactCounts(sql, row);
 }
 
 /** Waits for the commits that are acting on its items, and keeps further ones from beginning. */

@@ -1,7 +1,8 @@
 import { statement, type Sql } from '../database/sql.ts';
+import { must } from '../support/collections.ts';
 import { toRfc3339 } from '../time/clock.ts';
 import type { Item } from './item-book.ts';
-import { RESULTS, UNSETTLED } from './operation-rows.ts';
+import { RESULTS, STEP_COUNTS } from './operation-rows.ts';
 import { paceOf } from './pace.ts';
 
 /** The data of a background job: the right to work on an operation for a while. It only keeps work from being wasted. */
@@ -27,12 +28,13 @@ const ISSUE = statement<Turn>(`
 
 const GIVE_BACK = statement(`UPDATE bulk_operation SET turn_until = '-infinity' WHERE id = $1 AND turn = $2`);
 
+const SETTLED = statement<{ settled: number }>('SELECT settled FROM bulk_operation WHERE id = $1');
+
+/** $2 is where the step of $3 items began, and the rest are its counts. */
 const SETTLE = statement<{ settled: number; total: number }>(`
-  UPDATE bulk_operation target SET settled = least(step.settled + $2, total),
-    ${RESULTS.map((result) => `${result} = target.${result} + step.${result}`).join(', ')}
-  FROM (SELECT o.settled, step.* FROM bulk_operation o, LATERAL (${UNSETTLED('$2')}) step WHERE o.id = $1) step
-  WHERE id = $1 AND target.settled = step.settled AND step.pending = 0
-  RETURNING target.settled, total`);
+  UPDATE bulk_operation SET settled = least(settled + $3, total),
+    ${RESULTS.map((result, index) => `${result} = ${result} + $${index + 4}`).join(', ')}
+  WHERE id = $1 AND settled = $2 RETURNING settled, total`);
 
 const COMPLETE = statement(`
   UPDATE bulk_operation SET status = 'completed', ended_at = $2 WHERE id = $1 AND status IN ('running', 'paused')`);
@@ -56,7 +58,10 @@ export async function giveBack(sql: Sql, { id, turn }: Turn): Promise<void> {
 
 /** Adds the current step to the counts, if all of it has results. The last one completes the operation. */
 export async function settle(sql: Sql, id: string, rate: number, now: number): Promise<void> {
-  const [moved] = await sql.run(SETTLE, id, paceOf(rate).size);
+  const step = [id, must((await sql.run(SETTLED, id))[0], `operation ${id}`).settled, paceOf(rate).size];
+  const counts = must((await sql.run(STEP_COUNTS, ...step))[0], 'counts');
+  if (counts.pending > 0) return;
+  const [moved] = await sql.run(SETTLE, ...step, ...RESULTS.map((result) => counts[result]));
   if (moved && moved.settled === moved.total) await sql.run(COMPLETE, id, toRfc3339(now));
 }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import pg from 'pg';
 import type { DataSource, EntityManager } from 'typeorm';
+import { COMMIT_TOGETHER } from './citus/transactions.ts';
 import { CommitMarks, type Mark, type Settlement } from './commit-marks.ts';
 import { commit } from './commit.ts';
 import type { EmbeddedDatabase } from './embedded/index.ts';
@@ -8,7 +9,7 @@ import { causeOf, CommitUnknown, DatabaseUnavailable, isUnavailable } from './er
 import { Loan } from './loan.ts';
 import type { Primary, PrimaryNews } from './primary.ts';
 import type { Check } from './probe.ts';
-import { OPENINGS } from './settings.ts';
+import { OPENINGS, OPENINGS_ON_CITUS } from './settings.ts';
 import { closeSource, sessionsOf, type Source } from './source.ts';
 import { Sql, type Statement } from './sql.ts';
 
@@ -33,6 +34,8 @@ function openPool(config: pg.PoolConfig): pg.Pool {
 export class Database extends EventEmitter<News> {
   /** Present for the embedded database, which no other node can share. */
   readonly embedded: EmbeddedDatabase | undefined;
+  /** Its partitioned tables lie on Citus's workers. */
+  isDistributed = false;
   private readonly primary: Primary | undefined;
   private readonly pool: pg.Pool;
   /** The embedded database is in this process, so no answer of its can be lost. */
@@ -115,7 +118,7 @@ export class Database extends EventEmitter<News> {
   }
 
   sqlOn(client: pg.Client, defersWrites = false): Sql {
-    return new Sql(client, defersWrites, this.source.prepares);
+    return new Sql(client, defersWrites, this.source.prepares, this.isDistributed);
   }
 
   /** A connection that may keep state, such as LISTEN. It emits an error when its host is lost. The caller ends it. */
@@ -149,7 +152,7 @@ export class Database extends EventEmitter<News> {
 
   /** Every transaction starts here. */
   private begin(sql: Sql, kind: keyof typeof OPENINGS): Promise<unknown> {
-    return Promise.all(OPENINGS[kind].map((opening) => sql.run(opening)));
+    return Promise.all((sql.isDistributed ? OPENINGS_ON_CITUS : OPENINGS)[kind].map((opening) => sql.run(opening)));
   }
 
   private async byKey<Result>(work: (sql: Sql) => Promise<Result>, marks: CommitMarks | undefined): Promise<Result> {
@@ -205,6 +208,7 @@ export class Database extends EventEmitter<News> {
         result = await work(sql);
         if (sql.hasFailed) await sql.finishWrites();
         if (sql.needsConfirming) mark = marks?.leave(sql);
+        if (sql.needsConfirming && sql.isDistributed) sql.send(COMMIT_TOGETHER);
       } finally {
         sql.end();
       }

@@ -3,6 +3,8 @@ import pg from 'pg';
 import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import { migrations } from '../../../../migrations/index.ts';
 import { SetupError } from '../setup-error.ts';
+import { noticeCitus } from './citus/notice.ts';
+import { askOf, distributeTables, isDistributed } from './citus/tables.ts';
 import { Database } from './database.ts';
 import { DataFolderError } from './embedded/index.ts';
 import { entities } from './entities.ts';
@@ -19,7 +21,7 @@ interface OpenOptions extends PrimaryOptions {
 
 /** Kept apart from the write path's connections, so that slow searches cannot hold it up. */
 const ORM_CONNECTIONS = 5;
-const MIGRATION_LOCK = 0x6d_69_6c_6c;
+export const MIGRATION_LOCK = 0x6d_69_6c_6c;
 
 async function checkServer(orm: DataSource): Promise<void> {
   const [server] = await orm.query<{ version: number; encoding: string; durable: boolean }[]>(`
@@ -62,7 +64,10 @@ async function prepareSchema(orm: DataSource, isMigrating: boolean): Promise<voi
     if (!runner) throw new Error('Invariant broken: a transaction has no query runner');
     if (isMigrating) await runner.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
     await checkSchema(runner, isMigrating);
-    if (isMigrating) await new MigrationExecutor(orm, runner).executePendingMigrations();
+    if (!isMigrating) return;
+    await new MigrationExecutor(orm, runner).executePendingMigrations();
+    const ask = askOf(runner.manager);
+    if (await isDistributed(ask)) await distributeTables(ask);
   });
 }
 
@@ -101,7 +106,9 @@ export async function openDatabase(
     await orm.initialize();
     if (!source.embedded) await checkServer(orm);
     await prepareSchema(orm, migrate);
-    return new Database(source, orm, connections);
+    const database = new Database(source, orm, connections);
+    if (!source.embedded) await noticeCitus(database);
+    return database;
   } catch (error) {
     if (orm?.isInitialized) await orm.destroy();
     await closeSource(source ?? {});

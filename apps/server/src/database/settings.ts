@@ -1,3 +1,4 @@
+import { settingsOnCitus } from './citus/transactions.ts';
 import { statement, type Statement } from './sql.ts';
 
 /** A warning is all that tells of a commit that no standby has confirmed, so the server must not keep it back. */
@@ -25,11 +26,23 @@ const setLocally = (settings: Record<string, string>): Statement<never> =>
 
 const BEGIN = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
 
+const READ_ONLY = statement('SET TRANSACTION READ ONLY');
+const SEARCHING = { statement_timeout: '30s', jit: 'off' };
+const ORDINARY = { ...HEAR_WARNINGS, lock_timeout: '30s', idle_in_transaction_session_timeout: '30s' };
+
 /** How each kind of transaction opens. TypeORM begins the last two itself. */
 export const OPENINGS = {
   transaction: [BEGIN, setLocally(BY_KEY)],
   // Left to itself, PostgreSQL plans a statement over an array anew each time, which takes longer than running it.
   pipeline: [BEGIN, setLocally({ ...BY_KEY, plan_cache_mode: 'force_generic_plan' })],
-  snapshot: [statement('SET TRANSACTION READ ONLY'), setLocally({ statement_timeout: '30s', jit: 'off' })],
-  orm: [setLocally({ ...HEAR_WARNINGS, lock_timeout: '30s', idle_in_transaction_session_timeout: '30s' })],
+  snapshot: [READ_ONLY, setLocally(SEARCHING)],
+  orm: [setLocally(ORDINARY)],
+};
+
+/** Citus finds a statement's shard from its values, so it can have no generic plan. */
+export const OPENINGS_ON_CITUS: typeof OPENINGS = {
+  transaction: [BEGIN, ...settingsOnCitus(BY_KEY)],
+  pipeline: [BEGIN, ...settingsOnCitus(BY_KEY)],
+  snapshot: [READ_ONLY, ...settingsOnCitus(SEARCHING)],
+  orm: settingsOnCitus(ORDINARY),
 };

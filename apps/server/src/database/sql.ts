@@ -41,6 +41,8 @@ export class Sql {
     private client: pg.Client | undefined,
     private readonly defersWrites = false,
     private readonly prepares = true,
+    /** On Citus, where some statements must be put differently: see docs/citus.md. */
+    readonly isDistributed = false,
   ) {}
 
   /** A statement has failed, so the transaction can only be rolled back. */

@@ -1,4 +1,5 @@
 import { binaryArray, type ColumnType, type ColumnValues } from './arrays.ts';
+import { ANCHOR } from './citus/anchor.ts';
 import { statement, type Sql, type Statement } from './sql.ts';
 
 export type Columns = Record<string, ColumnType>;
@@ -7,6 +8,8 @@ export type RowOf<Of extends Columns> = { [Name in keyof Of]: ColumnValues[Of[Na
 /** Inserts any number of rows into one partition of a table, with one statement. */
 export class Insert<Of extends Columns> {
   private readonly statement: Statement<never>;
+  /** Rows that come from no table would be copied through the coordinator, and be committed in two phases. */
+  private readonly onCitus: Statement<never>;
 
   /** Rows are changed through `onConflict`, which needs no plan and so cannot get a bad one. */
   constructor(
@@ -15,8 +18,13 @@ export class Insert<Of extends Columns> {
     onConflict = '',
   ) {
     const arrays = Object.values(columns).map((type, index) => `$${index + 2}::${type}[]`);
+    const names = Object.keys(columns).join(', ');
+    this.onCitus = statement(`
+      INSERT INTO ${table} (partition, ${names})
+      SELECT anchor.partition, given.* FROM ${ANCHOR}, unnest(${arrays.join(', ')}) given (${names})
+      WHERE anchor.partition = $1 ${onConflict}`);
     this.statement = statement(`
-      INSERT INTO ${table} (partition, ${Object.keys(columns).join(', ')})
+      INSERT INTO ${table} (partition, ${names})
       SELECT $1::smallint, * FROM unnest(${arrays.join(', ')}) ${onConflict}`);
   }
 
@@ -28,7 +36,7 @@ export class Insert<Of extends Columns> {
         rows.map((row) => row[name] ?? null),
       ),
     );
-    await sql.write(this.statement, partition, ...arrays);
+    await sql.write(sql.isDistributed ? this.onCitus : this.statement, partition, ...arrays);
   }
 }
 

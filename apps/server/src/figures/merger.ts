@@ -22,7 +22,7 @@ const LONG_PAST_MINUTES = 10;
 const LOCK = shortHashOf('tallies');
 const TRY_LOCK = statement<{ is_mine: boolean }>('SELECT pg_try_advisory_xact_lock($1) AS is_mine');
 
-const ADD_TO_TALLY = `ON CONFLICT (definition_key, grain, measure, minute, subject) DO UPDATE SET
+const ADD_TO_TALLY = `ON CONFLICT (definition_key, grain, measure, minute, subject, partition) DO UPDATE SET
   count = tally.count + excluded.count, total = tally.total + excluded.total,
   longest = greatest(tally.longest, excluded.longest)`;
 
@@ -34,16 +34,17 @@ const MERGE = statement<{ taken: number }>(`
       SELECT namespace_id, key, partition FROM tally_delta ORDER BY namespace_id, key LIMIT ${DELTAS_PER_MERGE}
     ) RETURNING *
   ), summed AS (
-    SELECT definition_key, measure, minute, subject, sum(count) AS count, sum(total) AS total, max(longest) AS longest
-    FROM taken, ${DELTA_ENTRIES} GROUP BY 1, 2, 3, 4
+    SELECT definition_key, measure, minute, subject, partition,
+      sum(count) AS count, sum(total) AS total, max(longest) AS longest
+    FROM taken, ${DELTA_ENTRIES} GROUP BY 1, 2, 3, 4, 5
   ), added AS (
     INSERT INTO tally
     SELECT definition_key, grain, measure,
       CASE WHEN grain > 0 THEN minute - minute % grain WHEN measure = 'due' THEN minute ELSE 0 END,
-      subject, sum(count), sum(total), max(longest)
+      subject, sum(count), sum(total), max(longest), partition
     FROM summed, unnest($1::integer[] || 0, $2::bigint[] || 0::bigint) kept (grain, first)
     WHERE grain = 0 OR (measure = ANY($3::text[]) AND minute - minute % grain >= first)
-    GROUP BY 1, 2, 3, 4, 5 ${ADD_TO_TALLY}
+    GROUP BY 1, 2, 3, 4, 5, partition ${ADD_TO_TALLY}
   ) SELECT count(*)::integer AS taken FROM taken`);
 
 const DROP_USELESS = statement(`
@@ -52,7 +53,8 @@ const DROP_USELESS = statement(`
 /** Of targets that have run out, only the sum matters. */
 const FOLD_OVERDUE = statement(`
   WITH taken AS (DELETE FROM tally WHERE grain = 0 AND measure = 'due' AND minute > 0 AND minute < $1 RETURNING *)
-  INSERT INTO tally SELECT definition_key, 0, 'due', 0, '', sum(count), 0, 0 FROM taken GROUP BY 1 ${ADD_TO_TALLY}`);
+  INSERT INTO tally SELECT definition_key, 0, 'due', 0, '', sum(count), 0, 0, partition FROM taken
+  GROUP BY definition_key, partition ${ADD_TO_TALLY}`);
 
 /** Moves the commits' deltas into the tallies, and keeps those small. Reads add the deltas, so they never wait for it. */
 @Injectable()

@@ -66,9 +66,13 @@ export class Lanes {
   private async step(partition: number, entries: Entry<Step, FollowUpRow | undefined>[]): Promise<never[]> {
     const done = entries.flatMap(({ item }) => item.done ?? []);
     const lanes = entries.map(({ item }) => item.lane);
-    const [, heads] = await this.database.transaction((sql) =>
-      Promise.all([sql.runFor(done, DELETE, partition, done), sql.run(HEADS, partition, binaryArray('text', lanes))]),
-    );
+    const [, heads] = await this.database.transaction((sql) => {
+      sql.partition = partition;
+      return Promise.all([
+        sql.runFor(done, DELETE, partition, done),
+        sql.run(HEADS, partition, binaryArray('text', lanes)),
+      ]);
+    });
     const byLane = new Map(heads.map((head) => [head.lane, head]));
     for (const { item, resolve } of entries) resolve(byLane.get(item.lane));
     return [];

@@ -8,7 +8,8 @@ const cluster = useNodes(1);
 /** Until it is mended, the database refuses that statement on that table, as it would seem to a node that crashed there. */
 async function refuse(statement: 'INSERT' | 'DELETE', table: string, when = 'true') {
   await cluster.query(`
-    CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'refused by the spec'; END $$;
+    CREATE OR REPLACE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'refused by the spec'; END $$`);
+  await cluster.query(`
     CREATE TRIGGER refusing BEFORE ${statement} ON ${table} FOR EACH ROW WHEN (${when}) EXECUTE FUNCTION refuse()`);
   return () => cluster.query(`DROP TRIGGER refusing ON ${table}`);
 }

@@ -1,6 +1,7 @@
 import type { IncidentGroup, Page } from '@millrace/api';
 import { MAX_SERIAL } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
+import { inEachPartition } from '../database/citus/each-partition.ts';
 import { Database } from '../database/database.ts';
 import { runQuery, type Bind } from '../database/query.ts';
 import type { Sql } from '../database/sql.ts';
@@ -9,6 +10,7 @@ import { badCursor, DEFAULT_PAGE_SIZE } from '../http/paging.ts';
 import type { Call } from '../http/endpoint.ts';
 import { stepName } from '../inbox/step-names.ts';
 import { decode } from '../storage/codec.ts';
+import { compareKeys } from '../storage/keys.ts';
 import { toRfc3339 } from '../time/clock.ts';
 
 export interface GroupQuery {
@@ -28,6 +30,12 @@ interface Row {
   instances: number;
   first_at: Date;
   last_at: Date;
+}
+
+/** The newest incident of a group, which speaks for it. */
+interface Latest {
+  cause: string;
+  key: string;
   process_id: string;
   element_id: string;
   code: string;
@@ -49,19 +57,29 @@ function groupsQuery(
   const beyond = after ? `WHERE (-instances, cause) > (${bind(-after.instances)}, ${bind(after.cause)})` : '';
   const order = `cause <> ALL(${bind(first)}::text[]), instances DESC, cause`;
   return `
-    SELECT groups.*, latest.process_id, latest.element_id, latest.code, latest.owner, latest.message,
-      (SELECT definition_key FROM instance
-        WHERE key = latest.key & ~${MAX_SERIAL} AND partition = latest.partition)
-    FROM (
-      SELECT * FROM (
-        SELECT cause, count(*)::integer AS incidents, count(DISTINCT key & ~${MAX_SERIAL})::integer AS instances,
-          min(created_at) AS first_at, max(created_at) AS last_at
-        FROM incident WHERE ${where} GROUP BY cause
-      ) counted ${beyond} ORDER BY ${order} LIMIT ${bind(limit)}
-    ) groups, LATERAL (
-      SELECT key, partition, process_id, element_id, code, owner, message FROM incident
-      WHERE namespace_id = $1 AND cause = groups.cause AND created_at = groups.last_at ORDER BY key DESC LIMIT 1
-    ) latest ORDER BY ${order}`;
+    SELECT * FROM (
+      SELECT cause, count(*)::integer AS incidents, count(DISTINCT key & ~${MAX_SERIAL})::integer AS instances,
+        min(created_at) AS first_at, max(created_at) AS last_at
+      FROM incident WHERE ${where} GROUP BY cause
+    ) counted ${beyond} ORDER BY ${order} LIMIT ${bind(limit)}`;
+}
+
+/** By cause. */
+async function readLatest(sql: Sql, namespaceId: number, groups: Row[]): Promise<Map<string, Latest>> {
+  if (groups.length === 0) return new Map();
+  const [causes, times] = [groups.map(({ cause }) => cause), groups.map((group) => group.last_at)];
+  const rows = await inEachPartition<Latest>(
+    sql,
+    namespaceId,
+    (bind, isHere) => `
+      SELECT latest.*, (SELECT definition_key FROM instance WHERE ${isHere} AND key = latest.key & ~${MAX_SERIAL})
+      FROM unnest(${bind(causes)}::text[], ${bind(times)}::timestamptz[]) wanted (cause, at), LATERAL (
+        SELECT cause, key, process_id, element_id, code, owner, message FROM incident
+        WHERE ${isHere} AND namespace_id = ${bind(namespaceId)} AND cause = wanted.cause AND created_at = wanted.at
+        ORDER BY key DESC LIMIT 1
+      ) latest`,
+  );
+  return new Map(rows.sort((one, other) => compareKeys(one.key, other.key)).map((row) => [row.cause, row]));
 }
 
 function readCursor(cursor: string): GroupQuery['after'] {
@@ -88,7 +106,13 @@ export class IncidentGroups {
 
   async read(sql: Sql, namespaceId: number, query: GroupQuery): Promise<IncidentGroup[]> {
     const groups: IncidentGroup[] = [];
-    for (const row of await runQuery<Row>(sql, (bind) => groupsQuery(bind, namespaceId, query))) {
+    const rows = await runQuery<Row>(sql, (bind) => groupsQuery(bind, namespaceId, query));
+    const latestOf = await readLatest(sql, namespaceId, rows);
+    for (const counted of rows) {
+      const latest = latestOf.get(counted.cause);
+      // Outside a snapshot, it may have been resolved meanwhile.
+      if (!latest) continue;
+      const row = { ...counted, ...latest };
       const process = await this.models.process(sql, { key: row.definition_key, processId: row.process_id });
       groups.push({
         cause: row.cause,

@@ -12,6 +12,7 @@ import {
   type Usage,
 } from '../queues/rules.ts';
 import { holdLocked } from '../releases/held-waits.ts';
+import { must } from '../support/collections.ts';
 import type { Clock } from '../time/clock.ts';
 import type { NewJobs } from './new-jobs.ts';
 import type { PollGroup } from './polls.ts';
@@ -42,12 +43,24 @@ const CLAIM = statement<Candidate>(firstJobs('true'));
 
 type FirstLook = Omit<Candidate, 'key'> & { key: string | null; is_ruled: boolean; has_suspensions: boolean };
 
+const RESTRICTIONS = `
+  SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled,
+    EXISTS (SELECT FROM suspension WHERE namespace_id = $1) AS has_suspensions`;
+
 /** One statement both claims and learns that no rule or suspension applies, so such a poll pays for no other. */
 const CLAIM_UNLESS_RULED = statement<FirstLook>(`
-  WITH rules AS MATERIALIZED (
-    SELECT EXISTS (SELECT FROM ${RULES_IN_FORCE}) AS is_ruled,
-      EXISTS (SELECT FROM suspension WHERE namespace_id = $1) AS has_suspensions
-  ) SELECT job.*, is_ruled, has_suspensions FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
+  WITH rules AS MATERIALIZED (${RESTRICTIONS})
+  SELECT job.*, is_ruled, has_suspensions FROM rules LEFT JOIN LATERAL (${firstJobs('NOT is_ruled')}) job ON true`);
+
+const NO_JOB = statement<FirstLook>(`${RESTRICTIONS}, NULL AS key`);
+
+/** On Citus the rules are on the coordinator and the jobs on a worker, so it takes two statements. */
+async function firstLook(sql: Sql, values: unknown[]): Promise<FirstLook[]> {
+  if (!sql.isDistributed) return sql.run(CLAIM_UNLESS_RULED, ...values);
+  const none = must((await sql.run(NO_JOB, ...values.slice(0, 3)))[0], 'restrictions');
+  const jobs = none.is_ruled ? [] : await sql.run(CLAIM, ...values);
+  return [none, ...jobs.map((job) => ({ ...none, ...job }))];
+}
 
 /** Where there is one job of a suspended instance there are often thousands, so this many more are looked at. */
 const LOOK_AHEAD = 2000;
@@ -74,7 +87,7 @@ export class Claim {
     const { namespace, taskQueue, types } = group;
     const wanted = [namespace.id, taskQueue, types, partition];
     const ofEach = types.map(() => limit);
-    const rows = await sql.run(CLAIM_UNLESS_RULED, ...wanted, ofEach, limit);
+    const rows = await firstLook(sql, [...wanted, ofEach, limit]);
     const isRestricted = rows[0]?.is_ruled || rows[0]?.has_suspensions;
     // Rules and suspensions are applied in SQL, which must see every job.
     if (isRestricted && (await newJobs.write(sql))) return Claim.make(sql, clock, partition, group, limit, newJobs);

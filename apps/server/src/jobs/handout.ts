@@ -25,7 +25,7 @@ interface Look {
 
 /** A heartbeat time-out is a shorter lease. `NewJobs.lease` does the same to a row that is not written yet. */
 const LEASE = statement(`
-  UPDATE job SET lease_token = $3::text || key, worker = $4, leased_attempt = attempt, lease_ms = least($6, heartbeat_ms),
+  UPDATE job SET lease_token = $3::text || key::text, worker = $4, leased_attempt = attempt, lease_ms = least($6, heartbeat_ms),
     leased_at = to_timestamp($5::bigint / 1000.0), lease_until = to_timestamp(($5::bigint + least($6, heartbeat_ms)) / 1000.0)
   WHERE partition = $1 AND key = ANY($2::bigint[])`);
 
@@ -69,7 +69,8 @@ export class Handout {
     const due = this.polls.takeDue(this.partition, offered);
     this.lookedAt = this.polls.looks;
     for (const group of due) {
-      this.looks.push({ group, polls: [...group.polls].sort(refillsFirst), sawAll: false, easesAt: Infinity });
+      const polls = [...group.polls].filter(({ haul }) => haul.roomFor(this.partition) > 0).sort(refillsFirst);
+      if (polls.length > 0) this.looks.push({ group, polls, sawAll: false, easesAt: Infinity });
     }
     for (const look of this.looks) await this.serve(sql, batch, look);
     await this.newJobs.write(sql);
@@ -77,21 +78,18 @@ export class Handout {
 
   /** After the commit. */
   deliver(): void {
-    for (const [poll, jobs] of this.given) {
-      if (jobs.length > 0 && !this.isTooLateFor(poll)) poll.end(jobs);
-      else this.release(poll);
-    }
+    for (const [poll, jobs] of this.given) this.polls.settle(poll, this.partition, this.isTooLateFor(poll) ? [] : jobs);
     for (const { group, polls, sawAll, easesAt } of this.looks) {
       if (!this.clock.isStopped) this.polls.markDueIn(group, easesAt - this.clock.now());
       if (!sawAll) this.polls.markDue(group, this.partition);
-      else for (const poll of polls) if (poll.unseen.delete(this.partition)) this.polls.review(poll);
+      else for (const poll of polls) if (poll.haul.unseen.delete(this.partition)) this.polls.review(poll);
     }
     this.polls.lookAgainAfter(this.partition, this.began, this.lookedAt);
   }
 
   /** If the commit went through after all, the leases run out. */
   abandon(): void {
-    for (const poll of this.given.keys()) this.release(poll);
+    for (const poll of this.given.keys()) this.polls.settle(poll, this.partition, []);
     for (const { group } of this.looks) group.due.add(this.partition);
   }
 
@@ -100,14 +98,10 @@ export class Handout {
     return this.sql?.wasSettled === true && (this.expiries.get(poll) ?? 0) <= this.clock.now();
   }
 
-  private release(poll: Poll): void {
-    poll.isReserved = false;
-    this.polls.review(poll);
-  }
-
   private async serve(sql: Sql, batch: Batch, look: Look): Promise<void> {
     const { name, namespace, fetchVariables } = look.group;
-    const demand = look.polls.reduce((sum, { max }) => sum + max, 0);
+    const demand = look.polls.reduce((sum, { haul }) => sum + haul.roomFor(this.partition), 0);
+    if (demand === 0) return;
     const limit = Math.min(demand, MAX_JOBS_PER_LOOK);
     const claim = await Claim.make(sql, this.clock, this.partition, look.group, limit, this.newJobs);
     const { candidates } = claim;
@@ -152,10 +146,11 @@ export class Handout {
     const shares = new Map<Poll, Offer[]>();
     for (const poll of polls) {
       if (offers.length === 0) break;
-      if (poll.isReserved || !group.polls.has(poll)) continue;
-      poll.isReserved = true;
+      const some = group.polls.has(poll) ? offers.splice(0, poll.haul.roomFor(this.partition)) : [];
+      if (some.length === 0) continue;
+      poll.haul.reserve(this.partition, some.length);
       this.given.set(poll, []);
-      shares.set(poll, offers.splice(0, poll.max));
+      shares.set(poll, some);
     }
     return shares;
   }

@@ -11,6 +11,7 @@ import { Limits, limitVariable } from '../limits.ts';
 import { Roster } from '../queues/roster.ts';
 import { encode } from '../storage/codec.ts';
 import { isKey, splitKey } from '../storage/keys.ts';
+import { groupBy } from '../support/collections.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock, toRfc3339 } from '../time/clock.ts';
@@ -20,6 +21,7 @@ import { Commits } from '../write-path/commits.ts';
 import { ENGINE, type JobAnswer } from '../write-path/orders.ts';
 import { keyInPath, requestOf } from '../write-path/requests.ts';
 import { Writer } from '../write-path/writer.ts';
+import { bestJobs } from './best-jobs.ts';
 import { jobView } from './job-view.ts';
 import { Polls, type PollRequest } from './polls.ts';
 
@@ -88,6 +90,8 @@ export class JobsService implements OnApplicationBootstrap {
     const poll = (): Promise<LeasedJob[]> => (polled ??= this.poll(request).catch(() => []));
     // Leases would run, with no worker to renew them, for as long as a result waits for its instance.
     const pollUnlessPutOff = (putOff: Set<unknown>): void => {
+      // The best jobs may lie in another partition, so the poll waits until the results are committed.
+      if (namespace.partitions.length > 1) return;
       if (!answered.some(({ instanceKey }) => putOff.has(instanceKey))) void poll();
     };
     if (partition !== undefined) {
@@ -192,7 +196,15 @@ export class JobsService implements OnApplicationBootstrap {
   private poll(request: PollRequest): Promise<LeasedJob[]> {
     const { namespace, worker: name, buildId, taskQueue, types } = request;
     const poller = { namespaceId: namespace.id, name, buildId, taskQueue, types };
-    return this.roster.during(poller, () => this.polls.wait(request));
+    return this.roster.during(poller, () =>
+      namespace.partitions.length === 1 ? this.polls.wait(request) : this.pollAcrossPartitions(request),
+    );
+  }
+
+  private async pollAcrossPartitions(request: PollRequest): Promise<LeasedJob[]> {
+    // If one partition is away, the others still have work. If all are, the poll itself says so.
+    const best = await this.database.transaction((sql) => bestJobs(sql, request)).catch(() => []);
+    return this.polls.wait(request, best);
   }
 
   /** The last step before the answer. */
@@ -204,11 +216,13 @@ export class JobsService implements OnApplicationBootstrap {
 
   /** No answer can reach the worker any more, so these attempts are not counted. */
   private async giveBack(namespace: Namespace, jobs: LeasedJob[]): Promise<void> {
-    if (!jobs[0]) return;
-    const { partition } = splitKey(jobs[0].key);
-    const [keys, tokens] = [jobs.map(({ key }) => key), jobs.map(({ leaseToken }) => leaseToken)];
-    const untracked = await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
-    const returned = new Set(untracked.map(({ key }) => key));
+    if (jobs.length === 0) return;
+    const returned = new Set<string>();
+    for (const [partition, some] of groupBy(jobs, ({ key }) => splitKey(key).partition)) {
+      const [keys, tokens] = [some.map(({ key }) => key), some.map(({ leaseToken }) => leaseToken)];
+      const untracked = await this.database.transaction((sql) => sql.run(GIVE_BACK, partition, keys, tokens));
+      for (const { key } of untracked) returned.add(key);
+    }
     const orders = jobs.flatMap(({ key: jobKey, leaseToken }) =>
       returned.has(jobKey) ? [] : [{ kind: 'answer', jobKey, leaseToken, answer: { type: 'ReturnJob' } } as const],
     );

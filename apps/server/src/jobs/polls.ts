@@ -5,6 +5,7 @@ import type { Namespace } from '../access/namespace.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import type { JobKind } from '../write-path/commits.ts';
 import { Backlogs } from './backlogs.ts';
+import { Haul } from './haul.ts';
 
 export interface PollRequest {
   namespace: Namespace;
@@ -22,13 +23,15 @@ export interface PollRequest {
 }
 
 export interface Poll extends PollRequest {
-  /** The partitions that have not been looked in since it came. Even a poll that does not wait sees them all. */
-  unseen: Set<number>;
+  group: PollGroup;
+  haul: Haul;
   /** By `performance.now()`. */
   arrivedAt: number;
   isOverdue: boolean;
-  /** A transaction is leasing jobs to it. */
-  isReserved: boolean;
+  /** Runs while it waits for one partition, though another could answer it. */
+  patience?: NodeJS.Timeout;
+  /** Why one of its partitions could not be looked in. It is the answer, unless another has jobs. */
+  failure?: { error: unknown };
   end(this: void, result: LeasedJob[] | { error: unknown }): void;
 }
 
@@ -72,7 +75,8 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     return [...this.groups.values()].reduce((count, { polls }) => count + polls.size, 0);
   }
 
-  wait(request: PollRequest): Promise<LeasedJob[]> {
+  /** `best` has the keys of the jobs that it should get, if they may lie in several partitions. */
+  wait(request: PollRequest, best?: string[]): Promise<LeasedJob[]> {
     const { namespace, taskQueue, fetchVariables, waitMs, hangUp } = request;
     const types = [...new Set(request.types)].sort();
     const name = JSON.stringify([namespace.id, taskQueue, types, fetchVariables]);
@@ -91,13 +95,14 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
     return new Promise((resolve, reject) => {
       const poll: Poll = {
         ...request,
-        unseen: new Set(namespace.partitions),
+        group,
+        haul: new Haul(request, namespace.partitions, best),
         arrivedAt: performance.now(),
         isOverdue: waitMs === 0,
-        isReserved: false,
         end: (result) => {
           if (!group.polls.delete(poll)) return;
           clearTimeout(timer);
+          clearTimeout(poll.patience);
           if (group.polls.size === 0) {
             this.groups.delete(name);
             clearTimeout(group.alarm);
@@ -110,14 +115,27 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
       hangUp.addEventListener('abort', () => this.review(poll));
       group.polls.add(poll);
       this.review(poll);
-      for (const partition of namespace.partitions) this.markDue(group, partition);
+      this.lookFor(poll);
+      if (poll.haul.isChoosy) this.losePatience(poll);
     });
   }
 
-  /** Answers a poll with nothing, if it has no more to wait for. */
+  /** Answers a poll with what it has, if it has no more to wait for. */
   review(poll: Poll): void {
-    const isOver = (poll.isOverdue && poll.unseen.size === 0) || poll.hangUp.aborted || this.shutdown.signal.aborted;
-    if (isOver && !poll.isReserved) poll.end([]);
+    const { haul, failure, hangUp } = poll;
+    const hasWaited = (poll.isOverdue || failure !== undefined) && haul.unseen.size === 0;
+    const isOver = haul.isComplete || hasWaited || hangUp.aborted || this.shutdown.signal.aborted;
+    if (isOver && !haul.isReserved) poll.end(haul.size > 0 ? haul.jobs : (failure ?? []));
+    else if (haul.hasSeenPreferred) this.lookFurther(poll);
+  }
+
+  /** Ends a poll's reservation in one partition, with the jobs that were committed for it. */
+  settle(poll: Poll, partition: number, jobs: LeasedJob[]): void {
+    const { group, haul } = poll;
+    const hasRoomAgain = haul.settle(partition, jobs);
+    this.review(poll);
+    if (hasRoomAgain) for (const other of haul.unseen) if (other !== partition) this.markDue(group, other);
+    if (jobs.length > 0 && jobs.length === haul.size) this.losePatience(poll);
   }
 
   markDue(group: PollGroup, partition: number): void {
@@ -172,7 +190,32 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
   fail(partition: number, error: unknown): void {
     for (const { namespace, polls } of this.groups.values()) {
       if (!namespace.partitions.includes(partition)) continue;
-      for (const poll of polls) if (!poll.isReserved) poll.end({ error });
+      for (const poll of polls) {
+        poll.failure = { error };
+        poll.haul.unseen.delete(partition);
+        this.review(poll);
+      }
     }
+  }
+
+  private lookFor({ group, haul }: Poll): void {
+    for (const partition of haul.whereToLook) this.markDue(group, partition);
+  }
+
+  private lookFurther(poll: Poll): void {
+    poll.haul.takeAny();
+    this.lookFor(poll);
+  }
+
+  /** So that a partition that has stalled holds up neither the jobs that the poll has, nor those of the others. */
+  private losePatience(poll: Poll): void {
+    const { group, haul } = poll;
+    if (!group.polls.has(poll)) return;
+    clearTimeout(poll.patience);
+    poll.patience = setTimeout(() => {
+      if (haul.size > 0) haul.unseen.clear();
+      else if (haul.isChoosy) this.lookFurther(poll);
+      this.review(poll);
+    }, haul.patienceMs);
   }
 }

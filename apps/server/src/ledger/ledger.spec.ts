@@ -144,14 +144,11 @@ it.each([
 
 it('does not count a tracked hand-out whose poll hung up during the commit', async () => {
   const { tenant, states } = await charging(millrace('effect'));
-  await cluster.query(`
-    CREATE TABLE gate (); CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM FROM gate; RETURN NEW; END $$;
-    CREATE TRIGGER passing BEFORE UPDATE ON effect FOR EACH ROW EXECUTE FUNCTION pass()`);
-  const release = await cluster.hold('LOCK TABLE gate');
+  const release = await cluster.hold('LOCK effect IN SHARE MODE');
   const hangUp = new AbortController();
   const poll = tenant.post('/jobs:activate', { types: ['charge'], worker: 'gone' }, hangUp).catch(() => undefined);
   await expect
-    .poll(() => cluster.query(`SELECT FROM pg_locks WHERE NOT granted AND relation = 'gate'::regclass`), PATIENTLY)
+    .poll(() => cluster.query(`SELECT FROM pg_locks WHERE NOT granted AND relation = 'effect'::regclass`), PATIENTLY)
     .toHaveLength(1);
   hangUp.abort();
   await poll;

@@ -30,7 +30,7 @@ export class Company {
 
   static async open(node: { url: string }, smtp: TestSmtp): Promise<Company> {
     const company = new Company(node.url, smtp);
-    await send(`${node.url}/v1/namespaces`, 'POST', { name: company.name });
+    await send(`${node.url}/v1/namespaces`, 'POST', { name: company.name, partitions: 8 });
     await company.sdk.deploy(DEMO_FILES);
     return company;
   }

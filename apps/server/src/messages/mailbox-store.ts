@@ -2,7 +2,7 @@ import { partitionOf, workflowName } from '../access/namespace.ts';
 import { binaryArray } from '../database/arrays.ts';
 import type { Sql } from '../database/sql.ts';
 import { latestRuns } from '../instances/runs.ts';
-import { groupBy, must } from '../support/collections.ts';
+import { distinct, groupBy, must } from '../support/collections.ts';
 import { toRfc3339 } from '../time/clock.ts';
 import type { Mailbox } from './mailbox.ts';
 import * as statements from './messages.sql.ts';
@@ -37,7 +37,9 @@ export class MailboxStore {
     const busy = await this.sql.runFor(ids, statements.BUSY_SUBSCRIPTIONS, this.partition, ids);
     for (const { position } of busy) this.lastPosition = Math.max(this.lastPosition, Number(position));
     const busyKeys = busy.map(({ key }) => key);
-    for (const row of await this.sql.runFor(ids, statements.FREE_SUBSCRIPTIONS, ids, busyKeys, ROUTING_WINDOW)) {
+    const partitions = distinct([...this.mailboxes.values()].flatMap(({ namespace }) => namespace.partitions));
+    const wanted = [ids, busyKeys, ROUTING_WINDOW, partitions];
+    for (const row of await this.sql.runFor(ids, statements.FREE_SUBSCRIPTIONS, ...wanted)) {
       const mailbox = this.mailboxes.get(row.mailbox);
       if (mailbox?.owns(row)) mailbox.subscriptions.push(row);
     }

@@ -5,39 +5,34 @@ import { inLine, PATIENTLY, refusal, times, useNodes } from '../spec-support/nod
 const cluster = useNodes(2);
 const waiting = inLine(catching('wait', on.message('paid')));
 
-/** With `partitions`, a mailbox and its subscribers mostly live apart. */
-async function deployed(content: string, partitions?: number[], ...others: string[]) {
-  const tenant = await cluster.tenant();
-  if (partitions)
-    await cluster.query('UPDATE namespace SET partitions = $2 WHERE name = $1', [tenant.name, partitions]);
+/** With several partitions, a mailbox and its subscribers mostly live apart. */
+async function deployed(content: string, partitions = 8, ...others: string[]) {
+  const tenant = await cluster.tenant({ partitions });
   await tenant.deploy(content, ...others);
   const both = cluster.nodes.map((node) => tenant.via(node));
   return { tenant, either: (index: number) => both[index % 2] };
 }
 
-it.each([[undefined], [[3, 17, 40, 63]]])(
-  'meets a subscription that commits at the same moment (partitions %j)',
-  async (partitions) => {
-    const { tenant, either } = await deployed(waiting, partitions);
-    await times(100, (index) =>
-      Promise.all([
-        either(index).start(`w${index}`, { key: index }),
-        either(index + 1).sdk.publish({
-          name: 'paid',
-          correlationKey: `${index}`,
-          ttl: '1h',
-          variables: { got: index },
-        }),
-      ]),
-    );
-    const results = await times(100, (index) => either(index).sdk.result(`w${index}`));
-    expect(results.map(({ variables }) => variables.got)).toEqual([...results.keys()]);
-    expect(await tenant.count(`status = 'completed'`)).toBe(100);
-  },
-);
+it.each([1, 8])('meets a subscription that commits at the same moment (%i partitions)', async (partitions) => {
+  const { tenant, either } = await deployed(waiting, partitions);
+  await times(100, (index) =>
+    Promise.all([
+      either(index).start(`w${index}`, { key: index }),
+      either(index + 1).sdk.publish({
+        name: 'paid',
+        correlationKey: `${index}`,
+        ttl: '1h',
+        variables: { got: index },
+      }),
+    ]),
+  );
+  const results = await times(100, (index) => either(index).sdk.result(`w${index}`));
+  expect(results.map(({ variables }) => variables.got)).toEqual([...results.keys()]);
+  expect(await tenant.count(`status = 'completed'`)).toBe(100);
+});
 
 it('gives each of many messages with one key to exactly one of many instances', async () => {
-  const { either } = await deployed(waiting, [1, 2]);
+  const { either } = await deployed(waiting);
   await times(450, (index) =>
     Promise.all([
       either(index).start(`w${index}`, { key: 'k' }),
@@ -102,7 +97,7 @@ it('broadcasts a signal once to everyone who waits, and not to what it makes wai
   const twice = inLine(catching('first', on.signal('go')), catching('second', on.signal('go')));
   const { tenant } = await deployed(
     twice,
-    [5, 6],
+    8,
     processOf('started', sequence(start('signalled', on.signal('go')), end('over'))),
   );
   await times(600, (index) => tenant.start(`w${index}`));

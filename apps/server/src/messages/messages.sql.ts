@@ -44,12 +44,13 @@ export const BUSY_SUBSCRIPTIONS = statement<{ key: string; position: string }>(`
     OFFSET 0
   ) pending`);
 
-/** In whatever partitions: for each name and process, the oldest $3 that can take a message. $2 are the busy ones. */
+/** In the partitions $4: for each name and process, the oldest $3 that can take a message. $2 are the busy ones. */
 export const FREE_SUBSCRIPTIONS = statement<Subscription>(`
   SELECT key, ${ADDRESS}, process_id AS "processId", repeats, false AS busy, ${milliseconds('created_at')} AS since
   FROM (
     SELECT *, row_number() OVER (PARTITION BY mailbox, name, process_id ORDER BY created_at, key) AS place
-    FROM subscription WHERE mailbox = ANY($1::bigint[]) AND channel = 'message' AND (repeats OR key <> ALL($2::bigint[]))
+    FROM subscription
+    WHERE mailbox = ANY($1::bigint[]) AND partition = ANY($4::smallint[]) AND channel = 'message' AND (repeats OR key <> ALL($2::bigint[]))
   ) ranked WHERE place <= $3 ORDER BY created_at, key`);
 
 export const SIGNAL_SUBSCRIPTIONS = statement<{ key: string }>(`

@@ -1,4 +1,6 @@
 import type { NearSubscription } from '@millrace/api';
+import { inEachPartition } from '../database/citus/each-partition.ts';
+import type { Bind } from '../database/query.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { splitKey } from '../storage/keys.ts';
 import { distinct, groupBy } from '../support/collections.ts';
@@ -23,34 +25,39 @@ const MAX_SIMILAR_NAMES = 20;
 /** Different characters tried at one place of a key. */
 const MAX_BRANCHES = 64;
 
-const WAITING = `subscription WHERE channel = 'message' AND namespace_id = $1`;
+/** `waiting` is the table of subscriptions, with the beginning of its conditions. */
+const lookUp = <Row>(sql: Sql, namespaceId: number, textOf: (waiting: string, bind: Bind) => string): Promise<Row[]> =>
+  inEachPartition(sql, namespaceId, (bind, isHere) =>
+    textOf(`subscription WHERE ${isHere} AND channel = 'message' AND namespace_id = ${bind(namespaceId)}`, bind),
+  );
 
-const NAMES = statement<{ name: string }>(`
+const namesIn = (waiting: string): string => `
   WITH RECURSIVE walk (name) AS (
-    (SELECT loose_name FROM ${WAITING} ORDER BY loose_name LIMIT 1)
+    (SELECT loose_name FROM ${waiting} ORDER BY loose_name LIMIT 1)
     UNION ALL
-    SELECT (SELECT loose_name FROM ${WAITING} AND loose_name > walk.name ORDER BY loose_name LIMIT 1)
+    SELECT (SELECT loose_name FROM ${waiting} AND loose_name > walk.name ORDER BY loose_name LIMIT 1)
     FROM walk WHERE walk.name IS NOT NULL
-  ) SELECT name FROM walk WHERE name IS NOT NULL LIMIT ${MAX_NAMES}`);
+  ) SELECT name FROM walk WHERE name IS NOT NULL LIMIT ${MAX_NAMES}`;
 
-const keyAfter = (bound: string): string =>
-  `(SELECT loose_key FROM ${WAITING} AND loose_name = $2 AND loose_key > ${bound} ORDER BY loose_key LIMIT 1)`;
-
-/** For each beginning of the key $3, the characters that some waiting key goes on with. It leaps from each to the next. */
-const BRANCHES = statement<{ place: number; character: string }>(`
-  WITH RECURSIVE walk (place, found, step) AS (
-    SELECT place, ${keyAfter('left($3, place)')}, 1 FROM generate_series(0, length($3::text)) place
-    UNION ALL
-    SELECT place, ${keyAfter('left(found, place + 1) || chr(1114111)')}, step + 1
-    FROM walk WHERE starts_with(found, left($3, place)) AND step < ${MAX_BRANCHES}
-  ) SELECT place, substr(found, place + 1, 1) AS character FROM walk WHERE starts_with(found, left($3, place))`);
+/** For each beginning of the key, the characters that some waiting key goes on with. It leaps from each to the next. */
+function branchesIn(waiting: string, name: string, key: string): string {
+  const keyAfter = (bound: string): string =>
+    `(SELECT loose_key FROM ${waiting} AND loose_name = ${name} AND loose_key > ${bound} ORDER BY loose_key LIMIT 1)`;
+  return `
+    WITH RECURSIVE walk (place, found, step) AS (
+      SELECT place, ${keyAfter(`left(${key}, place)`)}, 1 FROM generate_series(0, length(${key}::text)) place
+      UNION ALL
+      SELECT place, ${keyAfter('left(found, place + 1) || chr(1114111)')}, step + 1
+      FROM walk WHERE starts_with(found, left(${key}, place)) AND step < ${MAX_BRANCHES}
+    ) SELECT place, substr(found, place + 1, 1) AS character FROM walk WHERE starts_with(found, left(${key}, place))`;
+}
 
 /** The guesses are tried in order, until there is enough to choose from. */
-const GUESSED = statement<Found>(`
-  SELECT found.* FROM unnest($2::text[], $3::text[]) guess (guessed_name, guessed_key), LATERAL (
+const guessedIn = (waiting: string, [names, keys]: string[]): string => `
+  SELECT found.* FROM unnest(${names}::text[], ${keys}::text[]) guess (guessed_name, guessed_key), LATERAL (
     SELECT key, name, correlation_key AS "correlationKey", element_id AS "elementId", created_at
-    FROM ${WAITING} AND loose_name = guessed_name AND loose_key = guessed_key LIMIT ${MAX_NEAREST}
-  ) found LIMIT ${MAX_NEAREST * 10}`);
+    FROM ${waiting} AND loose_name = guessed_name AND loose_key = guessed_key LIMIT ${MAX_NEAREST}
+  ) found LIMIT ${MAX_NEAREST * 10}`;
 
 const WORKFLOW_IDS = statement<{ key: string; workflowId: string; workflowType: string }>(
   'SELECT key, workflow_id AS "workflowId", workflow_type AS "workflowType" FROM instance WHERE partition = $1 AND key = ANY($2::bigint[])',
@@ -58,14 +65,16 @@ const WORKFLOW_IDS = statement<{ key: string; workflowId: string; workflowType: 
 
 /** The loose names of the messages that anything in the namespace waits for. */
 export const awaitedNames = async (sql: Sql, namespaceId: number): Promise<string[]> =>
-  (await sql.run(NAMES, namespaceId)).map(({ name }) => name);
+  distinct((await lookUp<{ name: string }>(sql, namespaceId, namesIn)).map(({ name }) => name));
 
 /** The keys one typo away that could be waiting. */
 async function misspellings(sql: Sql, namespaceId: number, name: string, key: string): Promise<string[]> {
   const characters = charactersOf(key);
   const spliced = (place: number, removed: number, added: string): string =>
     characters.slice(0, place).join('') + added + characters.slice(place + removed).join('');
-  const branches = await sql.run(BRANCHES, namespaceId, name, key);
+  const branches = await lookUp<{ place: number; character: string }>(sql, namespaceId, (waiting, bind) =>
+    branchesIn(waiting, bind(name), bind(key)),
+  );
   return distinct([
     ...characters.map((character, place) => spliced(place, 2, (characters[place + 1] ?? '') + character)),
     ...characters.map((_, place) => spliced(place, 1, '')),
@@ -98,7 +107,8 @@ export async function nearestTo(
     ...(await misspellings(sql, namespaceId, name, key)).map((other) => [name, other]),
   ];
   const columns = [0, 1].map((column) => guesses.map((guess) => guess[column]));
-  const nearest = (await sql.run(GUESSED, namespaceId, ...columns))
+  const guessed = await lookUp<Found>(sql, namespaceId, (waiting, bind) => guessedIn(waiting, columns.map(bind)));
+  const nearest = guessed
     .sort((one, other) => distanceOf(message, one) - distanceOf(message, other))
     .slice(0, MAX_NEAREST)
     .map((found) => ({ ...found, ...splitKey(found.key) }));

@@ -74,6 +74,15 @@ const TRIM = statement<object>(`
     ) old LIMIT ${ROWS_PER_STATEMENT}
   ) RETURNING key`);
 
+/** Citus cannot look into the shards once for each namespace, so it numbers all the rows. */
+const TRIM_ON_CITUS = statement<object>(`
+  DELETE FROM unmatched_message WHERE (key, partition) IN (
+    SELECT key, partition FROM (
+      SELECT key, partition, published_at, row_number() OVER (PARTITION BY namespace_id ${NEWEST_FIRST}) AS place
+      FROM unmatched_message
+    ) numbered WHERE published_at < $1 OR place > $2 LIMIT ${ROWS_PER_STATEMENT}
+  ) RETURNING key`);
+
 const TRIM_EVERY_MS = 60_000;
 
 function rowOf(message: Message, variables?: Buffer): RowOf<typeof COLUMNS> {
@@ -181,7 +190,9 @@ export class UnmatchedMessages implements OnApplicationBootstrap {
 
   private async trim(): Promise<void> {
     for (let removed = ROWS_PER_STATEMENT; removed === ROWS_PER_STATEMENT && !this.shutdown.signal.aborted;) {
-      removed = (await this.database.transaction((sql) => sql.run(TRIM, ...this.bounds()))).length;
+      removed = (
+        await this.database.transaction((sql) => sql.run(sql.isDistributed ? TRIM_ON_CITUS : TRIM, ...this.bounds()))
+      ).length;
     }
   }
 }

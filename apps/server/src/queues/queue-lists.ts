@@ -1,7 +1,7 @@
 import type { JobType, Page, QueueFigures, SeenWorker, TaskQueue } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.ts';
-import { statement, type Statement } from '../database/sql.ts';
+import { statement, type Sql, type Statement } from '../database/sql.ts';
 import type { Call } from '../http/endpoint.ts';
 import { badCursor, DEFAULT_PAGE_SIZE } from '../http/paging.ts';
 import { jobIsSuspended } from '../releases/suspension.sql.ts';
@@ -28,10 +28,15 @@ interface WorkerRow extends Placed, Omit<SeenWorker, 'lastPollAt'> {
 
 const IS_AVAILABLE = 'is_ready AND lease_until IS NULL';
 
+/** It has `is_ready` worked out once for each job. On Citus it would bring every job to the coordinator. */
+const fenceFor = (sql: Sql): string => (sql.isDistributed ? '' : 'OFFSET 0');
+
 // In each list, $1 is the namespace, $2 the place to go on from, $3 the length and $4 the start of "is polling".
 
-const queues = (scope: Scope, ofJob: string, ofWorker: string): Statement<QueueRow> =>
-  statement(`
+const queues =
+  (scope: Scope, ofJob: string, ofWorker: string) =>
+  (sql: Sql): Statement<QueueRow> =>
+    statement(`
     SELECT *, name AS place FROM (
       SELECT ${ofJob} AS name, count(*) FILTER (WHERE ${IS_AVAILABLE})::integer AS available,
         count(*) FILTER (WHERE ${IS_LEASED})::integer AS leased,
@@ -39,7 +44,7 @@ const queues = (scope: Scope, ofJob: string, ofWorker: string): Statement<QueueR
         min(created_at) FILTER (WHERE ${IS_AVAILABLE}) AS oldest
       FROM (
         SELECT *, status = 'ready' AND held_by = 0 AND NOT ${jobIsSuspended('job')} AS is_ready
-        FROM job WHERE namespace_id = $1 OFFSET 0
+        FROM job WHERE namespace_id = $1 ${fenceFor(sql)}
       ) job GROUP BY 1
     ) jobs FULL JOIN (
       SELECT polled AS name, count(DISTINCT worker.name)::integer AS workers FROM worker, unnest(${ofWorker}) polled
@@ -103,15 +108,20 @@ export class QueueLists {
 
   workers(call: Call<'searchWorkers'>): Promise<Page<SeenWorker>> {
     const values = [this.roster.rememberedSince(), call.body.type, call.body.taskQueue];
-    return this.list(call, WORKERS, values, ({ place: _place, last_poll_at, ...worker }) => ({
-      ...worker,
-      lastPollAt: last_poll_at.toISOString(),
-    }));
+    return this.list(
+      call,
+      () => WORKERS,
+      values,
+      ({ place: _place, last_poll_at, ...worker }) => ({
+        ...worker,
+        lastPollAt: last_poll_at.toISOString(),
+      }),
+    );
   }
 
   private async list<Row extends Placed, Item>(
     { namespace, body }: Call<'searchJobTypes' | 'searchTaskQueues' | 'searchWorkers'>,
-    query: Statement<Row>,
+    queryFor: (sql: Sql) => Statement<Row>,
     values: unknown[],
     itemOf: (row: Row) => Item,
   ): Promise<Page<Item>> {
@@ -119,8 +129,8 @@ export class QueueLists {
     const common = [namespace.id, placeOf(body.cursor ?? ''), limit + 1, this.roster.pollingSince()];
     await this.roster.catchUp();
     // These read all open jobs, so they keep off the write path's connections.
-    const rows = await this.database.snapshot((_sql, manager) =>
-      manager.query<Row[]>(query.text, [...common, ...values]),
+    const rows = await this.database.snapshot((sql, manager) =>
+      manager.query<Row[]>(queryFor(sql).text, [...common, ...values]),
     );
     const last = rows.length > limit ? rows[limit - 1] : undefined;
     return { items: rows.slice(0, limit).map(itemOf), next: last ? cursorOf(last.place) : null };

@@ -30,15 +30,29 @@ const ADD = new Insert(
   'ON CONFLICT DO NOTHING',
 );
 
-/** Those that may be allowed now, oldest first. One that was refused is tried again only after something has changed. */
-export const WORTH_TRYING = statement<HeldStart>(`
-  SELECT held.*, n.revision FROM process_control c JOIN namespace n ON n.id = c.namespace_id, LATERAL (
-    SELECT key, partition, namespace_id, body FROM held_start
-    WHERE process_id = c.process_id AND namespace_id = c.namespace_id AND revision < n.revision
-    ORDER BY revision, created_at, key LIMIT $1
-  ) held WHERE c.stop_at IS NULL AND NOT EXISTS (
+const OPEN_PROCESSES = `
+  SELECT c.namespace_id, c.process_id, n.revision FROM process_control c JOIN namespace n ON n.id = c.namespace_id
+  WHERE c.stop_at IS NULL AND NOT EXISTS (
     SELECT FROM suspension s WHERE s.namespace_id = c.namespace_id AND s.process_id = c.process_id AND s.version IS NULL
-  ) LIMIT $1`);
+  )`;
+
+const WORTH_TRYING = statement<HeldStart>(`
+  SELECT held.*, open.revision FROM (${OPEN_PROCESSES}) open, LATERAL (
+    SELECT key, partition, namespace_id, body FROM held_start
+    WHERE process_id = open.process_id AND namespace_id = open.namespace_id AND revision < open.revision
+    ORDER BY revision, created_at, key LIMIT $1
+  ) held LIMIT $1`);
+
+/** Citus cannot look into the shards once for each process. */
+const WORTH_TRYING_ON_CITUS = statement<HeldStart>(`
+  WITH open AS MATERIALIZED (${OPEN_PROCESSES})
+  SELECT key, partition, held.namespace_id, body, open.revision FROM held_start held, open
+  WHERE held.process_id = open.process_id AND held.namespace_id = open.namespace_id AND held.revision < open.revision
+  ORDER BY held.revision, created_at, key LIMIT $1`);
+
+/** Those that may be allowed now, oldest first. One that was refused is tried again only after something has changed. */
+export const worthTrying = (sql: Sql, limit: number): Promise<HeldStart[]> =>
+  sql.run(sql.isDistributed ? WORTH_TRYING_ON_CITUS : WORTH_TRYING, limit);
 
 export const REMOVE_HELD = deleteByKeys('held_start');
 

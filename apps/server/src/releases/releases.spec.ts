@@ -352,7 +352,7 @@ describe('a suspension', () => {
 
     for (const id of ['fired', 'waiting']) await other.sdk.migrate(id, { version: 2, reason });
     await advance('2h');
-    expect((await poll(other, 'work')).map(({ workflowId }) => workflowId)).toEqual(['fired', 'waiting']);
+    expect((await poll(other, 'work')).map(({ workflowId }) => workflowId).sort()).toEqual(['fired', 'waiting']);
     expect(await other.sdk.get('reset')).toMatchObject({ active: ['pause'], suspended: { version: 1 } });
   });
 

@@ -9,7 +9,7 @@ import { report } from '../support/report.ts';
 import { Shutdown } from '../support/shutdown.ts';
 import { Clock } from '../time/clock.ts';
 import { Commits } from '../write-path/commits.ts';
-import { HOLD_ON, REMOVE_HELD, WORTH_TRYING, type HeldStart } from './held-starts.ts';
+import { HOLD_ON, REMOVE_HELD, worthTrying, type HeldStart } from './held-starts.ts';
 import { freeOrphans, HELD_TABLES, type HeldTable } from './held-waits.ts';
 
 const SWEEP_EVERY_MS = 5000;
@@ -63,7 +63,7 @@ export class Resumption implements OnApplicationBootstrap {
 
   /** False if there were none, or none got anywhere. */
   private async carryOutStarts(): Promise<boolean> {
-    const held = await this.database.transaction((sql) => sql.run(WORTH_TRYING, STARTS_AT_ONCE));
+    const held = await this.database.transaction((sql) => worthTrying(sql, STARTS_AT_ONCE));
     if (held.length === 0) return false;
     const outcomes = await Promise.all(held.map((start) => this.carryOut(start)));
     await this.database.transaction(async (sql) => {

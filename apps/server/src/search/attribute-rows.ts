@@ -23,7 +23,7 @@ const PUT = new Insert(
   `ON CONFLICT (key, name, partition) DO UPDATE SET ${assignExcluded(['text', 'number', 'time_ms', 'flag'])}`,
 );
 const REMOVE = statement(`
-  DELETE FROM search_attribute WHERE partition = $1 AND key = ANY($2::bigint[]) AND key || ' ' || name = ANY($3)`);
+  DELETE FROM search_attribute WHERE partition = $1 AND key = ANY($2::bigint[]) AND key::text || ' ' || name = ANY($3)`);
 
 /** Variables hold times as text, so text that reads as a time is found as either. */
 const rowOf = ({ key, namespaceId }: InstanceRef, name: string, value: AttributeValue): AttributeRow => ({

@@ -1,8 +1,10 @@
 import type { FieldType, FilterOutline, Page, SearchField } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
+import { inEachPartition } from '../database/citus/each-partition.ts';
 import { Database } from '../database/database.ts';
-import { statement } from '../database/sql.ts';
+import { statement, type Sql } from '../database/sql.ts';
+import { groupBy } from '../support/collections.ts';
 import { Clock } from '../time/clock.ts';
 import { conditionOf } from './filter/conditions.ts';
 import { FIELDS } from './filter/fields.ts';
@@ -10,16 +12,27 @@ import { parseFilter } from './filter/parse.ts';
 import { outlineOf } from './filter/terms.ts';
 import { Selections } from './selections.ts';
 
-const holds = (column: string): string => `(
-  SELECT ${column} FROM search_attribute
-  WHERE name = declared.name AND namespace_id = $1 AND ${column} IS NOT NULL ORDER BY ${column} LIMIT 1) IS NOT NULL`;
+/** The columns of `search_attribute` that tell a type. If an attribute has values of several, the first counts. */
+const TYPES = { number: 'number', flag: 'boolean', time_ms: 'time' } as const;
 
 /** An attribute declares no type, so this is the type of some value that it has. */
-const ATTRIBUTE_TYPES = statement<{ name: string; type: FieldType }>(`
-  SELECT name, CASE
-    WHEN ${holds('number')} THEN 'number' WHEN ${holds('flag')} THEN 'boolean' WHEN ${holds('time_ms')} THEN 'time'
-    ELSE 'text' END AS type
-  FROM unnest($2::text[]) declared (name)`);
+async function withTypes(sql: Sql, namespaceId: number, names: string[]): Promise<{ name: string; type: FieldType }[]> {
+  if (names.length === 0) return [];
+  const rows = await inEachPartition<{ name: string; type: FieldType | null }>(sql, namespaceId, (bind, isHere) => {
+    const cases = Object.entries(TYPES).map(
+      ([column, type]) => `WHEN (
+        SELECT ${column} FROM search_attribute WHERE ${isHere} AND name = declared.name
+          AND namespace_id = ${bind(namespaceId)} AND ${column} IS NOT NULL ORDER BY ${column} LIMIT 1
+      ) IS NOT NULL THEN '${type}'`,
+    );
+    return `SELECT name, CASE ${cases.join(' ')} END AS type FROM unnest(${bind(names)}::text[]) declared (name)`;
+  });
+  const found = groupBy(rows, ({ name }) => name);
+  return names.map((name) => ({
+    name,
+    type: Object.values(TYPES).find((type) => found.get(name)?.some((row) => row.type === type)) ?? 'text',
+  }));
+}
 
 const PROCESSES = statement<{ value: string; name: string | null }>(`
   SELECT DISTINCT ON (id) id AS value, name FROM definition WHERE namespace_id = $1 AND kind = 'process'
@@ -43,7 +56,7 @@ export class FiltersService {
 
   async fields(namespace: Namespace): Promise<Page<SearchField>> {
     const { declared, suggestions } = await this.database.transaction(async (sql) => ({
-      declared: await sql.run(ATTRIBUTE_TYPES, namespace.id, await this.selections.attributes(sql, namespace)),
+      declared: await withTypes(sql, namespace.id, await this.selections.attributes(sql, namespace)),
       suggestions: await sql.run(PROCESSES, namespace.id),
     }));
     const builtIn = BUILT_IN.map((field) => (field.name === 'workflowType' ? { ...field, suggestions } : field));

@@ -21,7 +21,7 @@ const TRIES_PER_MATCH = 20;
 /** They go on being tested for as long as one in so many has matched. */
 const MOST_TRIES_PER_MATCH = 250;
 
-export const orderBy = (order: Stretch['order']): string =>
+const orderBy = (order: Stretch['order']): string =>
   order === 'newest' ? 'ORDER BY started_at DESC, key DESC' : 'ORDER BY started_at, key';
 
 export const beyond = (order: Stretch['order']): string => (order === 'newest' ? '<' : '>');

@@ -13,10 +13,18 @@ async function all(page) {
   return items;
 }
 
+/** What has started at the same time is listed by key, and keys of different partitions have no order of coming. */
+const inOrder = (items) =>
+  items.toSorted((one, other) => one.startTime.localeCompare(other.startTime) || one.executionId - other.executionId);
+
 async function found(within: Tenant, filter: string): Promise<string> {
   const { items } = await within.sdk.search({ filter, order: 'oldest' });
   expect(await within.count(filter)).toBe(items.length);
-  return items.map(({ workflowId }) => workflowId).join('');
+  expect(items).toEqual(inOrder(items));
+  return items
+    .map(({ workflowId }) => workflowId)
+    .sort()
+    .join('');
 }
 
 const ofProcess = (...extensions: string[]) => tag('extensionElements', {}, ...extensions);
@@ -35,7 +43,8 @@ beforeAll(async () => {
     ) + inLine(job('work', { attributes: { name: 'Do the work' } })),
     processOf('quick', inLine(), { extensions: target }),
   );
-  await tenant.start('a', { amount: 9, customer: { id: "O'Neil" }, due: '2030-02-01T09:00:00+09:00', vip: true });
+  const input = { amount: 9, customer: { id: "O'Neil" }, due: '2030-02-01T09:00:00+09:00', vip: true };
+  await tenant.sdk.start({ workflowType: 'main', workflowId: 'a', input, priority: 1 });
   await tenant.start('b', { amount: 10.5, customer: { id: '=1+1' }, due: '2030-02-01T01:00:00Z', vip: false });
   await tenant.start('c', { amount: 'unknown', secret: 's3cret' });
   await tenant.advance('1h');
@@ -143,7 +152,8 @@ it('lists with each instance its steps and attributes, and the fields with their
 
 it('exports as CSV, with a column for each attribute, and no formula', async () => {
   const { body } = await tenant.get(`/workflows:export?filter=amount+IS+NOT+NULL&order=oldest`);
-  const [headings, a, b, c, rest] = body.split('\r\n');
+  const [headings, ...lines] = body.split('\r\n');
+  const [rest, a, b, c] = lines.sort();
   expect(headings).toMatch(/^"workflowId",.*"amount","customerId","due","vip"$/);
   expect(a).toMatch(/^"a",.*"work",,9,"O'Neil","2030-02-01T09:00:00\+09:00",true$/);
   expect(b).toContain(`,10.5,"'=1+1",`);
@@ -261,7 +271,10 @@ it('finds the same when a look-up has too many rows to fetch beforehand', async 
 
   // A page of one tries 40 candidates in turn, so these matches lie before, at and past the last of them.
   const kept = ['38', '39', '40', '78', '79'];
-  for (let n = 0; n < 82; n++) await own.start(String(n), { wide: kept.includes(String(n)) ? 1 : 0 });
+  for (let n = 0; n < 82; n++) {
+    await own.start(String(n), { wide: kept.includes(String(n)) ? 1 : 0 });
+    await own.advance('1ms');
+  }
   const filter = `workflowId < 'a' AND (activeElement = 'each' OR wide = 1)`;
   for (const order of ['oldest', 'newest'] as const) {
     const items = await all((cursor) => own.sdk.search({ filter, order, limit: 1, cursor }));
@@ -272,16 +285,17 @@ it('finds the same when a look-up has too many rows to fetch beforehand', async 
 it('pages through instances that started at the same time, in both orders', async () => {
   const ids = async (order) =>
     (await all((cursor) => tenant.sdk.search({ order, limit: 1, cursor }))).map(({ workflowId }) => workflowId);
-  expect([await ids('oldest'), await ids('newest')]).toEqual([
-    ['a', 'b', 'c', 'd'],
-    ['d', 'c', 'b', 'a'],
-  ]);
+  const oldestFirst = inOrder((await tenant.sdk.search()).items).map(({ workflowId }) => workflowId);
+  expect(oldestFirst.toSorted()).toEqual(['a', 'b', 'c', 'd']);
+  expect([await ids('oldest'), await ids('newest')]).toEqual([oldestFirst, oldestFirst.toReversed()]);
   expect((await tenant.sdk.search({ limit: 4 })).next).toBeNull();
   expect(await tenant.sdk.count({ startedAfter: '2030-01-01T00:00:00Z' })).toEqual({ count: 1 });
 });
 
 it('pages through jobs, and through a history, whatever its commands hold', async () => {
   const jobs = await all((cursor) => tenant.sdk.searchJobs({ limit: 1, cursor }));
+  expect(jobs).toEqual((await tenant.sdk.searchJobs()).items);
+  jobs.sort((one, other) => one.workflowId.localeCompare(other.workflowId));
   expect(jobs.map(({ workflowId, state }) => `${workflowId} ${state}`)).toEqual(['a held', 'c available']);
   expect((await tenant.sdk.searchJobs({ workflowId: 'c' })).items).toEqual([jobs[1]]);
   const whole = await tenant.sdk.history('a');

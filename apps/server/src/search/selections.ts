@@ -1,6 +1,7 @@
 import { MAX_SERIAL } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
+import { isIn } from '../database/citus/each-partition.ts';
 import { runQuery, type Bind } from '../database/query.ts';
 import { statement, type Sql } from '../database/sql.ts';
 import { Clock } from '../time/clock.ts';
@@ -23,7 +24,7 @@ const ATTRIBUTES = statement<{ name: string }>(`
   ) declared ORDER BY 1`);
 
 /** PostgreSQL hashes a subquery only if it expects the result to fit. This is enough for about four million keys. */
-const ROOM_TO_HASH = statement(`SELECT set_config('work_mem', '128MB', true)`);
+const ROOM_TO_HASH = statement(`SET LOCAL work_mem = '128MB'`);
 
 /** Up to this many rows of a look-up are fetched beforehand, so that their instances can be found by key. */
 const FEW_ROWS = 2000;
@@ -32,8 +33,12 @@ const instanceKeyIn = ({ table }: LookUp): string => (table === 'search_attribut
 
 type HasRow = (lookUp: LookUp, bind: Bind) => string;
 
-const inOwnRows: HasRow = ({ table, where }, bind) => `EXISTS (
-  SELECT FROM ${table} WHERE key BETWEEN instance.key AND instance.key + ${MAX_SERIAL} AND ${where(bind)} OFFSET 0)`;
+const inOwnRows =
+  (isHere: string): HasRow =>
+  ({ table, where }, bind) =>
+    `EXISTS (
+    SELECT FROM ${table}
+    WHERE ${isHere} AND key BETWEEN instance.key AND instance.key + ${MAX_SERIAL} AND ${where(bind)} OFFSET 0)`;
 
 function within({ id, partitions }: Place, required: Condition[], hasRow: HasRow): Fragment {
   return (bind) =>
@@ -74,9 +79,12 @@ export class Selections {
    */
   async select(sql: Sql, namespace: Place, filter: string, now?: number): Promise<Selection> {
     const required = await this.read(sql, namespace, filter, now);
+    // It spares Citus the other shards. Elsewhere it would only keep PostgreSQL from reading just an index.
+    const isOwn = (bind: Bind): string =>
+      sql.isDistributed ? `partition = ANY(${bind(namespace.partitions)})` : 'true';
     const keysOf = (lookUp: LookUp, bind: Bind): string =>
       `SELECT ${instanceKeyIn(lookUp)} AS key FROM ${lookUp.table}
-       WHERE namespace_id = ${bind(namespace.id)} AND ${lookUp.where(bind)}`;
+       WHERE namespace_id = ${bind(namespace.id)} AND ${isOwn(bind)} AND ${lookUp.where(bind)}`;
     const few = new Map<LookUp, string[]>();
     for (const lookUp of required.flatMap(lookUpsIn)) {
       const rows = await runQuery<{ key: string }>(sql, (bind) => `${keysOf(lookUp, bind)} LIMIT ${FEW_ROWS + 1}`);
@@ -91,13 +99,19 @@ export class Selections {
     const costly = required.filter((part) => lookUpsIn(part).some((lookUp) => !few.has(lookUp)));
     if (costly.length === 0) return { where };
     await sql.run(ROOM_TO_HASH);
+    // Its candidates would be gathered on the coordinator, where their own rows are out of reach.
+    if (sql.isDistributed) return { where };
     const cheap = required.filter((part) => !costly.includes(part));
-    return { where, steps: { candidate: within(namespace, cheap, inSet), test: within(namespace, costly, inOwnRows) } };
+    return {
+      where,
+      steps: { candidate: within(namespace, cheap, inSet), test: within(namespace, costly, inOwnRows('true')) },
+    };
   }
 
-  /** For testing instances whose keys are known, in any transaction. It reads only their own rows. */
-  async whereEach(sql: Sql, namespace: Place, filter: string, now?: number): Promise<Fragment> {
-    return within(namespace, await this.read(sql, namespace, filter, now), inOwnRows);
+  /** For testing instances of one partition whose keys are known, in any transaction. It reads only their own rows. */
+  async whereEach(sql: Sql, namespace: Place, filter: string, now?: number): Promise<(partition: number) => Fragment> {
+    const required = await this.read(sql, namespace, filter, now);
+    return (partition) => within(namespace, required, inOwnRows(isIn(partition)));
   }
 
   private async read(sql: Sql, namespace: Place, text: string, now = this.clock.now()): Promise<Condition[]> {

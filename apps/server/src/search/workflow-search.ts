@@ -11,8 +11,8 @@ import { DEFAULT_PAGE_SIZE, pageOf, readCursor } from '../http/paging.ts';
 import { timeForSql } from '../time/clock.ts';
 import { readTime } from '../time/durations.ts';
 import type { Fragment } from './filter/conditions.ts';
-import { beyond, firstMatches, orderBy } from './first-matches.ts';
-import { FOUND_COLUMNS, foundWorkflows, type FoundRow } from './found-rows.ts';
+import { beyond, firstMatches } from './first-matches.ts';
+import { foundRows, foundWorkflows } from './found-rows.ts';
 import { Selections, type Selection } from './selections.ts';
 
 const STATEMENT_TIMED_OUT = '57014';
@@ -39,10 +39,7 @@ export class WorkflowSearch {
           : since(bind);
       // Finding them needs only an index. The table is read for the rows of the page alone.
       const keys = await firstMatches(sql, selection, { order, bounds, limit: limit + 1 });
-      const rows = await runQuery<FoundRow>(
-        sql,
-        (bind) => `SELECT ${FOUND_COLUMNS} FROM instance WHERE key = ANY(${bind(keys)}::bigint[]) ${orderBy(order)}`,
-      );
+      const rows = await foundRows(sql, keys);
       const itemOf = await foundWorkflows(sql, this.models, rows);
       return pageOf(rows, limit, ({ started_at, key }) => ({ time: started_at, key }), itemOf);
     });

@@ -3,8 +3,9 @@ import { definitions, end, processOf, sequence, start } from '@millrace/engine/d
 import { Millrace, paginate } from '@millrace/sdk';
 import pg from 'pg';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { createServerDatabase } from '../../../../e2e/support/citus.ts';
 import { People } from '../../../../e2e/support/people.ts';
-import { createDatabase, type TestDatabase } from '../../../../e2e/support/postgres.ts';
+import type { TestDatabase } from '../../../../e2e/support/postgres.ts';
 import { startServer, verifyDatabase, type RunningServer, type ServerOptions } from '../index.ts';
 import { must } from '../support/collections.ts';
 
@@ -107,8 +108,8 @@ export class Tenant {
 export interface Cluster {
   nodes: RunningServer[];
   databaseUrl: string;
-  /** A new namespace, through the first node. */
-  tenant(): Promise<Tenant>;
+  /** A new namespace, through the first node. It has eight partitions, unless the spec is about what happens within one. */
+  tenant(options?: { partitions: number }): Promise<Tenant>;
   query(text: string, values?: unknown[]): Promise<Answer['body'][]>;
   /** Takes a lock in a transaction of its own, and gives the function that lets it go. */
   hold(lock: string): Promise<() => Promise<void>>;
@@ -122,9 +123,9 @@ export function useNodes(count: number, options: Partial<ServerOptions> = {}): C
   const cluster: Cluster = {
     nodes: [],
     databaseUrl: '',
-    async tenant() {
+    async tenant({ partitions } = { partitions: 8 }) {
       const name = randomUUID();
-      await send(`${first().url}/v1/namespaces`, 'POST', { name });
+      await send(`${first().url}/v1/namespaces`, 'POST', { name, partitions });
       return new Tenant(first(), name);
     },
     query: async (text, values) => (await pool.query(text, values)).rows,
@@ -135,7 +136,7 @@ export function useNodes(count: number, options: Partial<ServerOptions> = {}): C
     },
   };
   beforeAll(async () => {
-    database = await createDatabase();
+    database = await createServerDatabase();
     cluster.databaseUrl = database.url;
     pool = new pg.Pool({ connectionString: database.url }).on('error', () => undefined);
     cluster.nodes = await Promise.all(Array.from({ length: count }, () => nodeOn(database.url, options)));

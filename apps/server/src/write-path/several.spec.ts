@@ -7,11 +7,13 @@ const cluster = useNodes(2);
 const BLOCKED = `SELECT FROM pg_stat_activity
   WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%fingerprint%'`;
 
-async function tenantWith(...steps: string[]) {
-  const tenant = await cluster.tenant();
+async function tenantIn(partitions: number, ...steps: string[]) {
+  const tenant = await cluster.tenant({ partitions });
   await tenant.deploy(inLine(...steps.map((id) => job(id))));
   return tenant;
 }
+
+const tenantWith = (...steps: string[]) => tenantIn(8, ...steps);
 
 const startOf = (workflowId: string, more = {}) => ({ workflowType: 'main', workflowId, ...more });
 const starts = (count: number, prefix = 'w') => ({
@@ -89,7 +91,7 @@ describe('completing several', () => {
   const next = { types: ['second'], worker: 'same', max: 10 };
 
   it('fetches the jobs that they lead to in the same commit, before a poll that waits', async () => {
-    const tenant = await tenantWith('first', 'second');
+    const tenant = await tenantIn(1, 'first', 'second');
     await tenant.post('/workflows:start', starts(3));
     const { jobs } = await tenant.sdk.activateJobs({ types: ['first'], worker: 'same', max: 3 });
     const other = tenant.job('second', { worker: 'other', max: 3 });
@@ -216,7 +218,7 @@ describe('overload', () => {
   it('gives no next jobs to a worker whose results it refuses', async () => {
     const node = await nodeOn(cluster.databaseUrl, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: '20' } });
     onTestFinished(() => node.close());
-    const tenant = (await tenantWith('work')).via(node);
+    const tenant = (await tenantIn(1, 'work')).via(node);
     await tenant.post('/workflows:start', starts(2));
     const body = { jobs: Array(20).fill(answerTo(await tenant.job('work'))), next: { types: ['work'], worker: 'w' } };
     const release = await cluster.hold('LOCK receipt');
@@ -233,7 +235,7 @@ describe('overload', () => {
   it('refuses starts first, with Retry-After, and loses nothing that it let in', async () => {
     const node = await nodeOn(cluster.databaseUrl, { env: { MILLRACE_LIMIT_QUEUED_REQUESTS: '20' } });
     onTestFinished(() => node.close());
-    const tenant = (await tenantWith('work')).via(node);
+    const tenant = (await tenantIn(1, 'work')).via(node);
     await tenant.start('begun');
     const begun = answerTo(await tenant.job('work'));
     // It is refused either way: for its body, or before that is read.

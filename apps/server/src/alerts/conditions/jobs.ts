@@ -13,9 +13,8 @@ const WAITING_TOO_LONG = `
     AND status = 'ready' AND lease_until IS NULL AND created_at <= $3`;
 
 const LONG_WAITS = statement<{ type: string; count: number; is_paused: boolean }>(`
-  SELECT *, EXISTS (
-    SELECT FROM job_rule WHERE namespace_id = $1 AND scope = 'type' AND name = waiting.type AND is_paused
-  ) AS is_paused FROM (SELECT type, count(*)::integer ${WAITING_TOO_LONG} GROUP BY type) waiting ORDER BY count DESC, type`);
+  SELECT *, type IN (SELECT name FROM job_rule WHERE namespace_id = $1 AND scope = 'type' AND is_paused) AS is_paused
+  FROM (SELECT type, count(*)::integer ${WAITING_TOO_LONG} GROUP BY type) waiting ORDER BY count DESC, type`);
 
 /** A worker with no free slot does not poll, but it holds jobs. */
 const SERVED = `

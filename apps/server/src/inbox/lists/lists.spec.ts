@@ -14,7 +14,8 @@ const CASES = [
 ];
 
 async function office() {
-  const tenant = await cluster.tenant();
+  // Ties go by key, which only within a partition is the order of coming.
+  const tenant = await cluster.tenant({ partitions: 1 });
   await deployOffice(
     tenant,
     inLine(userTask('approve', { groups: 'finance', form: 'decision', extensions: URGENCY })),

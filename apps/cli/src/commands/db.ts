@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+import { addDbDistribute } from './db-distribute.ts';
+
+const SUBCOMMANDS = [addDbDistribute];
+
+export function addDb(program: Command): void {
+  const db = program.command('db').description('look after the database');
+  for (const add of SUBCOMMANDS) add(db);
+}
