@@ -5,15 +5,16 @@ export interface Access {
   urls: string[];
   apiKey: string;
   namespace: string;
+  leaseMs: number;
 }
 
 const PAUSE_MS = 100;
 
 /** A client that knows every node, and begins with the one at `index`. It soon leaves a node that is silent. */
-export function clientAt({ urls, apiKey, namespace }: Access, index: number): Millrace {
+export function clientAt({ urls, apiKey, namespace, leaseMs }: Access, index: number): Millrace {
   const first = index % urls.length;
   const url = [...urls.slice(first), ...urls.slice(0, first)].join(',');
-  return new Millrace({ url, apiKey, namespace, requestTimeoutMs: 5000, retryForMs: 3000 });
+  return new Millrace({ url, apiKey, namespace, requestTimeoutMs: 3 * leaseMs, retryForMs: 3000 });
 }
 
 /** No answer, or one that asks for the call again. */

@@ -20,7 +20,7 @@ export interface Counter {
   client(): Millrace;
   log: Log;
   signal: AbortSignal;
-  onAcknowledged(): void;
+  onAcknowledged(tookMs: number): void;
 }
 
 /** Starts a saga, pays for it, and waits for its end. Only idempotency keys keep its repeats from acting twice. */
@@ -38,18 +38,20 @@ export async function playCustomer(plan: Saga, counter: Counter): Promise<void> 
   const idPolicy = draw(`policy ${saga}`, 2) === 0 ? 'terminateRunning' : 'rejectDuplicate';
   const start = { workflowType: 'saga', workflowId: saga, idPolicy, input: { ...plan } } as const;
   log.write({ type: 'starting', saga, route });
+  const startedAt = performance.now();
   const started = await send('start', (millrace) => millrace.start(start, { idempotencyKey: saga }));
   if (!started) return;
   log.write({ type: 'started', saga, executionId: started.executionId });
-  counter.onAcknowledged();
+  counter.onAcknowledged(performance.now() - startedAt);
 
   for (const payment of PAYMENTS) {
     const token = `${saga}/${payment}`;
     const message = { name: 'payment', correlationKey: saga, ttl: '24h', variables: { [payment]: token } };
     log.write({ type: 'publishing', saga, payment, token });
+    const sentAt = performance.now();
     if (!(await send('publish', (millrace) => millrace.publish(message, { idempotencyKey: token, signal })))) return;
     log.write({ type: 'published', saga, payment, token });
-    counter.onAcknowledged();
+    counter.onAcknowledged(performance.now() - sentAt);
   }
 
   const ended = await send('result', (millrace) => millrace.result(saga, { signal }));

@@ -8,7 +8,6 @@ import { tokensIn, type Step } from './saga.ts';
 export interface WorkerSettings extends Access {
   name: string;
   folder: string;
-  leaseMs: number;
 }
 
 /** `reserve` and `charge` are made together. Kept apart, they are answered at the same moment on different nodes. */

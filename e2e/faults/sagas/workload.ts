@@ -28,7 +28,7 @@ export interface WorkloadOptions {
   sagas: number;
   /** How many may begin before `allow` is called. Defaults to all. */
   allowed?: number;
-  /** The most that are open at once. */
+  /** The most that are open at once. There are fewer while answers are slow. */
   concurrency?: number;
   /** Processes. */
   workers?: number;
@@ -39,6 +39,8 @@ export interface WorkloadOptions {
 }
 
 const DEFAULTS = { concurrency: 200, workers: 2, partitions: 8, leaseMs: 2000, patienceMs: 90_000 };
+
+const SMALLEST_WINDOW = 16;
 
 type Settings = Required<WorkloadOptions> & Access;
 
@@ -53,6 +55,7 @@ export class Workload {
   ended = 0;
 
   private allowed = 0;
+  private window = SMALLEST_WINDOW;
   private readonly counter: Counter;
   private readonly over = new AbortController();
   private readonly waiters = new Set<() => void>();
@@ -79,8 +82,9 @@ export class Workload {
       client: () => clients[calls++ % clients.length] as Millrace,
       log: new Log(folder, 'customers'),
       signal: this.over.signal,
-      onAcknowledged: () => {
+      onAcknowledged: (tookMs) => {
         this.acknowledged++;
+        this.pace(tookMs);
         this.goOn();
       },
     };
@@ -147,10 +151,16 @@ export class Workload {
     await Promise.all(this.workers.map((worker) => worker.kill()));
   }
 
+  /** On a slow machine too many at once would make every lease run out and every call time out, for ever. */
+  private pace(tookMs: number): void {
+    const wanted = this.window + (tookMs < this.leaseMs / 2 ? 1 : -3);
+    this.window = Math.max(SMALLEST_WINDOW, Math.min(wanted, this.settings.concurrency));
+  }
+
   private goOn(): void {
     if (this.over.signal.aborted) return;
     this.patience.refresh();
-    while (this.begun < this.allowed && this.begun - this.ended < this.settings.concurrency) {
+    while (this.begun < this.allowed && this.begun - this.ended < Math.min(this.window, this.settings.concurrency)) {
       void playCustomer(planSaga(this.begun++), this.counter).then(() => {
         this.ended++;
         this.goOn();
