@@ -365,6 +365,8 @@ const MESSAGES = `
     name text NOT NULL,
     correlation_key text NOT NULL,
     message_id text,
+    -- What the ids of the workflows that it starts derive from.
+    origin text NOT NULL,
     published_at timestamptz NOT NULL,
     expires_at timestamptz NOT NULL,
     taken_by text[] NOT NULL,

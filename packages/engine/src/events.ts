@@ -314,7 +314,7 @@ export type Note =
       trace: EvaluatedDecision[];
       read?: string[];
     } & At)
-  | ({ type: 'SignalThrown'; name: string; variables: JsonObject; lastSerial: number } & At)
+  | ({ type: 'SignalThrown'; name: string; variables: JsonObject; lastSerial: number; operationKey: string } & At)
   | ({ type: 'ThrowCaught'; thrown: Waits.Thrown; caughtBy: string } & At)
   | ({ type: 'ThrowPassedOn'; thrown: Waits.Thrown; variables: JsonObject; origin: Origin } & At)
   | ({ type: 'ThrowAnswered'; thrown: Waits.Thrown; caught: boolean; ends?: true; origin: Origin } & At);

@@ -1,31 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { routeMessages, type StartAction } from '@millrace/engine';
+import { routeMessages } from '@millrace/engine';
 import type { Namespace } from '../access/namespace.ts';
 import type { StartEvent } from '../deployments/catalog.ts';
 import type { Outgoing } from '../follow-ups/outbox.ts';
 import { compareKeys } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 import { deliveryLane, type Addressed, type Message, type Subscription } from './messages.sql.ts';
-
-/** A follow-up that starts a process with the variables of a message or a signal. */
-export function startBy(
-  namespaceId: number,
-  messageKey: string,
-  event: StartEvent,
-  startKey = '',
-): Outgoing & { errand: StartAction } {
-  const workflowId = randomUUID();
-  const errand: StartAction = {
-    kind: 'start',
-    workflowId,
-    definition: event.definition,
-    taskQueue: 'default',
-    variables: {},
-    startEventId: event.elementId,
-    ...(startKey !== '' && { startKey }),
-  };
-  return { namespaceId, lane: `start>${workflowId}`, messageKey, errand };
-}
+import { startBy } from './starting.ts';
 
 /** What one transaction knows of one mailbox, while it holds its lock. */
 export class Mailbox {
@@ -93,9 +73,9 @@ export class Mailbox {
     };
   }
 
-  private start({ key, name }: Message, processId: string): Outgoing {
-    const event = this.startsOf(name).find(({ definition }) => definition.processId === processId);
-    const start = startBy(this.namespace.id, key, must(event, 'start event'), this.correlationKey);
+  private start(message: Message, processId: string): Outgoing {
+    const event = this.startsOf(message.name).find(({ definition }) => definition.processId === processId);
+    const start = startBy(message, must(event, 'start event'), this.correlationKey);
     if (this.correlationKey !== '') {
       this.locks.set(processId, start.errand.workflowId);
       this.changedLocks.add(processId);

@@ -14,6 +14,8 @@ export interface Addressed {
 export interface Message extends Addressed, RoutableMessage {
   key: string;
   messageId: string | null;
+  /** Names the call or the throw that sent it, and is the same if that is made again after a promotion. */
+  origin: string;
   publishedAt: number;
 }
 
@@ -30,7 +32,7 @@ const milliseconds = (column: string): string => `(extract(epoch FROM ${column})
 const ADDRESS = 'mailbox, namespace_id AS "namespaceId", correlation_key AS "correlationKey", name';
 
 const MESSAGE = `
-  key, ${ADDRESS}, message_id AS "messageId", taken_by AS "takenBy", startable, audience,
+  key, ${ADDRESS}, message_id AS "messageId", origin, taken_by AS "takenBy", startable, audience,
   ${milliseconds('published_at')} AS "publishedAt", ${milliseconds('expires_at')} AS "expiresAt"`;
 
 export const deliveryLane = (mailbox: string, subscriptionKey: string): string =>
@@ -102,13 +104,13 @@ export const SET_TAKEN_BY = statement(
 /** $2 is JSON, because an array cannot hold lists of different lengths. */
 export const INSERT_MESSAGES = statement(`
   INSERT INTO message (partition, key, namespace_id, mailbox, channel, name, correlation_key, message_id, published_at,
-    expires_at, taken_by, startable, audience, variables)
+    expires_at, taken_by, startable, audience, origin, variables)
   SELECT $1::smallint, key, "namespaceId", mailbox, channel, name, "correlationKey", "messageId", "publishedAt",
-    "expiresAt", "takenBy", startable, audience, variables
+    "expiresAt", "takenBy", startable, audience, origin, variables
   FROM ROWS FROM (
     json_to_recordset($2) AS (key bigint, "namespaceId" integer, mailbox bigint, channel text, name text,
       "correlationKey" text, "messageId" text, "publishedAt" timestamptz, "expiresAt" timestamptz, "takenBy" text[],
-      startable text[], audience bigint[]),
+      startable text[], audience bigint[], origin text),
     unnest($3::bytea[])
   ) AS sent (key, "namespaceId", mailbox, channel, name, "correlationKey", "messageId", "publishedAt", "expiresAt",
-    "takenBy", startable, audience, variables)`);
+    "takenBy", startable, audience, origin, variables)`);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Sent } from '@millrace/api';
 import type { BroadcastAction } from '@millrace/engine';
 import type { Sql } from '../database/sql.ts';
@@ -11,9 +12,10 @@ import type { KeySource } from '../storage/key-source.ts';
 import { splitKey } from '../storage/keys.ts';
 import { chunksOf, distinct, groupBy, must } from '../support/collections.ts';
 import { MailboxStore, ROUTING_WINDOW, type NewMessage } from './mailbox-store.ts';
-import { Mailbox, startBy } from './mailbox.ts';
+import { Mailbox } from './mailbox.ts';
 import { SIGNAL_SUBSCRIPTIONS, type Message } from './messages.sql.ts';
 import { mailboxFor, type Posting, type Publish } from './operations.ts';
+import { avoidTakenIds, startBy } from './starting.ts';
 
 export interface Sorted {
   outcome: Outcome<Sent | null>;
@@ -55,6 +57,7 @@ export class Sorting {
     }
     await this.store.loadWishedMessages();
     for (const mailbox of this.mailboxes.values()) this.route(mailbox);
+    await avoidTakenIds(sql, this.outgoing, [...this.mailboxes.values()]);
 
     const byMessage = groupBy(this.outgoing, ({ messageKey }) => messageKey);
     const sorted = outcomes.map((outcome): Sorted => {
@@ -102,9 +105,9 @@ export class Sorting {
 
   private async take(posting: Posting): Promise<Sent | null> {
     const mailbox = must(this.mailboxes.get(mailboxFor(posting)), 'mailbox');
-    const { operation } = posting;
-    if (operation.kind === 'publish') return this.publish(mailbox, operation);
-    if (operation.kind === 'broadcast') return this.broadcast(mailbox, operation);
+    const { operation, receipt } = posting;
+    if (operation.kind === 'publish') return this.publish(mailbox, operation, receipt?.id);
+    if (operation.kind === 'broadcast') return this.broadcast(mailbox, operation, operation.origin ?? receipt?.id);
     if (operation.kind === 'unlock') mailbox.unlock(operation.processId, operation.holder);
     const refused = operation.kind === 'release' && mailbox.messages.get(operation.messageKey);
     if (refused) {
@@ -115,7 +118,7 @@ export class Sorting {
     return null;
   }
 
-  private async publish(mailbox: Mailbox, { name, ttlMs, messageId, variables }: Publish): Promise<Sent> {
+  private async publish(mailbox: Mailbox, { name, ttlMs, messageId, variables }: Publish, origin?: string): Promise<Sent> {
     if (this.twins.some((twin) => twin.messageId === messageId && twin.name === name && mailbox.owns(twin))) {
       const detail = `A message "${name}" with this key and the id "${messageId}" was published already, and has not expired.`;
       throw conflict(
@@ -123,7 +126,7 @@ export class Sorting {
         `${detail} Nothing more needs to be done, unless it is another message: then change the id.`,
       );
     }
-    const message = await this.add(mailbox, 'message', name, variables);
+    const message = await this.add(mailbox, 'message', name, variables, origin);
     message.messageId = messageId ?? null;
     message.expiresAt += ttlMs;
     message.startable = distinct(mailbox.startsOf(name).map(({ definition }) => definition.processId));
@@ -134,9 +137,10 @@ export class Sorting {
     return { key: message.key, recipients: 0 };
   }
 
-  private async broadcast(mailbox: Mailbox, { name, variables, thrower }: BroadcastAction): Promise<Sent> {
+  private async broadcast(mailbox: Mailbox, { name, variables, thrower }: BroadcastAction, origin?: string): Promise<Sent> {
     const namespaceId = mailbox.namespace.id;
-    const { key: messageKey } = await this.add(mailbox, 'signal', name, variables);
+    const signal = await this.add(mailbox, 'signal', name, variables, origin);
+    const messageKey = signal.key;
     const waiting = (await this.sql.run(SIGNAL_SUBSCRIPTIONS, mailbox.id, namespaceId, name)).flatMap(({ key }) => {
       const { instanceKey, serial } = splitKey(key);
       return instanceKey === thrower?.instanceKey && serial > thrower.lastSerial ? [] : [key];
@@ -150,7 +154,7 @@ export class Sorting {
       });
     }
     for (const event of mailbox.startEvents) {
-      if (event.kind === 'signal' && event.name === name) this.outgoing.push(startBy(namespaceId, messageKey, event));
+      if (event.kind === 'signal' && event.name === name) this.outgoing.push(startBy(signal, event));
     }
     return { key: messageKey, recipients: 0 };
   }
@@ -160,9 +164,11 @@ export class Sorting {
     channel: NewMessage['channel'],
     name: string,
     variables: object,
+    origin: string = randomUUID(),
   ): Promise<Message> {
     const message = {
       key: await this.keys.next(this.sql, this.partition),
+      origin,
       mailbox: mailbox.id,
       namespaceId: mailbox.namespace.id,
       correlationKey: mailbox.correlationKey,

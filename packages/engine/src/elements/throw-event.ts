@@ -4,6 +4,7 @@ import type { Behaviour, Progression } from '../run/behaviour.ts';
 import { close, interruptScope } from '../run/closing.ts';
 import { Evaluator } from '../run/expressions.ts';
 import { complete } from '../run/lifecycle.ts';
+import { operationKeyOf } from '../run/operation-key.ts';
 import { at, type Run } from '../run/run.ts';
 import { askCallers, findCatch, handOver, passUp } from '../run/throwing.ts';
 import { startCompensation } from '../run/undo.ts';
@@ -23,7 +24,8 @@ function thrownBy(run: Run, activation: Activation, { kind, code }: ResultOf<'er
 function throwSignal(run: Run, activation: Activation, result: ResultOf<'signal'>): void {
   const name = new Evaluator(run, activation).name(result.name, `the signal name of "${activation.elementId}"`);
   const variables = valuesOf(run.state, activation);
-  run.emit({ type: 'SignalThrown', ...at(activation), name, variables, lastSerial: run.state.serials });
+  const operationKey = operationKeyOf(run.state, activation);
+  run.emit({ type: 'SignalThrown', ...at(activation), name, variables, lastSerial: run.state.serials, operationKey });
 }
 
 function throwEscalation(

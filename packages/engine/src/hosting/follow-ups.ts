@@ -57,6 +57,8 @@ export interface BroadcastAction {
   variables: JsonObject;
   /** The thrower's own later subscriptions came too late for this signal. */
   thrower?: { instanceKey: string; lastSerial: number };
+  /** Names the throw, and is the same if it is lost with its database and made again. */
+  origin?: string;
 }
 
 /** Something that an instance asks of the world outside it. Hosts store these, so they are a format too. */
@@ -174,8 +176,9 @@ function actionsOf(instanceKey: string, state: InstanceState, event: Event): Act
       return channel === 'message' && state.waits[serial] ? [{ kind: 'match', name, correlationKey }] : [];
     }
     case 'SignalThrown': {
-      const { name, variables, lastSerial } = event;
-      return [{ kind: 'broadcast', name, variables, thrower: { instanceKey, lastSerial } }];
+      const { name, variables, lastSerial, operationKey } = event;
+      const origin = `${operationKey}.${state.identity.run}`;
+      return [{ kind: 'broadcast', name, variables, thrower: { instanceKey, lastSerial }, origin }];
     }
     default:
       return [];
