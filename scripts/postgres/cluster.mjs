@@ -18,6 +18,7 @@ export { findPostgres };
  * @property {string} dataDir
  * @property {string} logFile
  * @property {() => Promise<unknown>} crash Ends the server at once, with no checkpoint, so that it must recover from its log.
+ * @property {() => Promise<unknown>} shutDown Ends the server cleanly, having sent its standbys everything.
  * @property {() => Promise<unknown>} start Starts it again, on the same port.
  * @property {() => Promise<boolean>} isRunning
  * @property {() => Promise<void>} stop Ends the server and removes its folder.
@@ -141,6 +142,7 @@ export async function startCluster({ settings = {}, standbyOf, slot, dataDir: el
       dataDir,
       logFile,
       crash: () => control('stop', '-w', '-m', 'immediate'),
+      shutDown: () => control('stop', '-w', '-m', 'fast'),
       start: () => startOn(port),
       isRunning: () => succeeds(control('status')),
       stop,

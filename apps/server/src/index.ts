@@ -10,6 +10,8 @@
 export { makeAdminLink, type AdminLinkOptions } from './accounts/admin-link.ts';
 export { distributeDatabase, type Distribution } from './database/citus/distribute.ts';
 export { openEmbedded } from './database/embedded/index.ts';
+export { readHostStatus, type HostStatus } from './region/host-status.ts';
+export { promoteDatabase, type PromoteOptions, type Promotion } from './region/promote.ts';
 export { SetupError } from './setup-error.ts';
 export { startServer, type RunningServer, type ServerOptions } from './start-server.ts';
 export { repairDatabase, type Repair } from './verify/repair.ts';

@@ -59,6 +59,7 @@ import { QueuesController } from './queues/queues.controller.ts';
 import { Roster } from './queues/roster.ts';
 import { RulesService } from './queues/rules.service.ts';
 import { Idempotency } from './receipts/idempotency.ts';
+import { region } from './region/index.ts';
 import { releases } from './releases/index.ts';
 import { requests } from './requests/index.ts';
 import { search } from './search/index.ts';
@@ -93,6 +94,7 @@ const FEATURES = [
   mail,
   migration,
   projects,
+  region,
   releases,
   requests,
   search,

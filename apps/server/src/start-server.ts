@@ -14,6 +14,9 @@ import { configureHttp, createAdapter } from './http/fastify.ts';
 import { readLimits } from './limits.ts';
 import { readMailConfig } from './mail/config.ts';
 import { readOutboundPolicy } from './outbound/index.ts';
+import { showEpoch } from './region/epoch-header.ts';
+import { Fence, seenAtStart } from './region/fence.ts';
+import { Succession } from './region/succession.ts';
 import { ServerModule } from './server.module.ts';
 import { SetupError } from './setup-error.ts';
 import { Shutdown } from './support/shutdown.ts';
@@ -94,7 +97,8 @@ async function close(app: NestFastifyApplication): Promise<void> {
   await shutdown.finished();
 }
 
-export async function startServer(options: ServerOptions): Promise<RunningServer> {
+/** It serves one epoch. `temporaryKeys` holds those of the nodes before it, and it adds its own. */
+async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: string[]): Promise<RunningServer> {
   const limits = readLimits(options.env ?? process.env);
   const mailConfig = readMailConfig(options.env ?? process.env);
   const access = readAccessConfig(options.env ?? process.env, options.demo === true);
@@ -104,6 +108,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   let closed: Promise<void> | undefined;
   const closeAll = (): Promise<void> => (closed ??= Promise.resolve(app && close(app)).finally(() => database.close()));
   try {
+    const epoch = await fence.enclose(database);
     const module = ServerModule.on(database, await openClock(database, options), limits, mailConfig, access, outbound);
     const logger = new ConsoleLogger({
       prefix: 'Millrace',
@@ -115,10 +120,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       bodyParser: false,
       abortOnError: false,
     });
+    showEpoch(app, epoch);
     await configureHttp(app);
     const keys = app.get(ApiKeys);
     const apiKey = options.apiKey?.trim();
     if (apiKey) keys.trust(apiKey, 'MILLRACE_API_KEY');
+    for (const secret of temporaryKeys) keys.trust(secret, 'temporary key');
     const firstAccess = app.get(FirstAccess);
     if (access.demo) await firstAccess.addPersonas();
     const url = await listen(app, options);
@@ -126,6 +133,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const temporaryKey = (): string => {
       const secret = newSecret();
       keys.trust(secret, 'temporary key');
+      temporaryKeys.push(secret);
       return secret;
     };
     const shutdown = app.get(Shutdown);
@@ -137,4 +145,24 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await closeAll();
     throw error;
   }
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const seen = seenAtStart(options.env ?? process.env);
+  const temporaryKeys: string[] = [];
+  const fence = new Fence(seen);
+  const first = await startNode(options, fence, temporaryKeys);
+  const again = { ...options, port: options.port || Number(new URL(first.url).port) };
+  const nodes = new Succession(first, fence, seen, (next) => startNode(again, next, temporaryKeys));
+  return {
+    url: first.url,
+    firstKey: first.firstKey,
+    temporaryKey: () => nodes.current.temporaryKey(),
+    signInLink: () => nodes.current.signInLink(),
+    drain() {
+      nodes.end();
+      return nodes.current.drain();
+    },
+    close: () => nodes.close(),
+  };
 }

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { addDbDistribute } from './db-distribute.ts';
+import { addDbPromote } from './db-promote.ts';
+import { addDbStatus } from './db-status.ts';
 
-const SUBCOMMANDS = [addDbDistribute];
+const SUBCOMMANDS = [addDbStatus, addDbPromote, addDbDistribute];
 
 export function addDb(program: Command): void {
   const db = program.command('db').description('look after the database');

@@ -4,6 +4,7 @@ import type { DataSource, EntityManager } from 'typeorm';
 import { COMMIT_TOGETHER } from './citus/transactions.ts';
 import { CommitMarks, type Mark, type Settlement } from './commit-marks.ts';
 import { commit } from './commit.ts';
+import { Conditions } from './conditions.ts';
 import type { EmbeddedDatabase } from './embedded/index.ts';
 import { causeOf, CommitUnknown, DatabaseUnavailable, isUnavailable } from './errors.ts';
 import { Loan } from './loan.ts';
@@ -38,6 +39,7 @@ export class Database extends EventEmitter<News> {
   isDistributed = false;
   private readonly primary: Primary | undefined;
   private readonly pool: pg.Pool;
+  private readonly conditions = new Conditions();
   /** The embedded database is in this process, so no answer of its can be lost. */
   private readonly marks: CommitMarks | undefined;
 
@@ -75,6 +77,11 @@ export class Database extends EventEmitter<News> {
   /** From now on, a host must pass this too. It rejects if none does. The embedded database is not checked. */
   async addCheck(check: Check): Promise<void> {
     await Promise.all([this.primary?.addCheck(check), this.source.direct?.addCheck(check)]);
+  }
+
+  /** From now on, every transaction opens with this SQL, which must raise an error unless it is true. */
+  require(condition: string): void {
+    this.conditions.add(condition);
   }
 
   /** For look-ups and changes by key. It resolves only after the commit. */
@@ -152,7 +159,8 @@ export class Database extends EventEmitter<News> {
 
   /** Every transaction starts here. */
   private begin(sql: Sql, kind: keyof typeof OPENINGS): Promise<unknown> {
-    return Promise.all((sql.isDistributed ? OPENINGS_ON_CITUS : OPENINGS)[kind].map((opening) => sql.run(opening)));
+    const openings = (sql.isDistributed ? OPENINGS_ON_CITUS : OPENINGS)[kind];
+    return Promise.all(this.conditions.within(openings).map((opening) => sql.run(opening)));
   }
 
   private async byKey<Result>(work: (sql: Sql) => Promise<Result>, marks: CommitMarks | undefined): Promise<Result> {

@@ -118,7 +118,11 @@ export class Sorting {
     return null;
   }
 
-  private async publish(mailbox: Mailbox, { name, ttlMs, messageId, variables }: Publish, origin?: string): Promise<Sent> {
+  private async publish(
+    mailbox: Mailbox,
+    { name, ttlMs, messageId, variables }: Publish,
+    origin?: string,
+  ): Promise<Sent> {
     if (this.twins.some((twin) => twin.messageId === messageId && twin.name === name && mailbox.owns(twin))) {
       const detail = `A message "${name}" with this key and the id "${messageId}" was published already, and has not expired.`;
       throw conflict(
@@ -137,7 +141,11 @@ export class Sorting {
     return { key: message.key, recipients: 0 };
   }
 
-  private async broadcast(mailbox: Mailbox, { name, variables, thrower }: BroadcastAction, origin?: string): Promise<Sent> {
+  private async broadcast(
+    mailbox: Mailbox,
+    { name, variables, thrower }: BroadcastAction,
+    origin?: string,
+  ): Promise<Sent> {
     const namespaceId = mailbox.namespace.id;
     const signal = await this.add(mailbox, 'signal', name, variables, origin);
     const messageKey = signal.key;

@@ -1,0 +1,4 @@
+import type { Feature } from '../feature.ts';
+import { StandbyWatch } from './standby-watch.ts';
+
+export const region: Feature = { controllers: [], providers: [StandbyWatch] };
