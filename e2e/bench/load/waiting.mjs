@@ -15,7 +15,9 @@ import { withWarmServer } from './capacity.mjs';
 const ORIGINALS = 2000;
 const GOALS = { kept: 0.85, peakMb: 400, idleCores: 0.02, readyMs: 5000 };
 
-const WAITING = `SELECT least((SELECT count(*) FROM instance WHERE status = 'running'), (SELECT count(*) FROM timer))::int AS size`;
+const WAITING = `
+  SELECT least((SELECT count(*) FROM instance WHERE status = 'running'), (SELECT count(*) FROM timer))::int AS size,
+    pg_database_size(current_database())::float8 AS bytes`;
 
 async function fill(database, size) {
   await withServer(database, async ({ admin, millrace }) => {
@@ -30,7 +32,7 @@ async function fill(database, size) {
   });
   await query(database.url, 'VACUUM ANALYZE');
   await query(database.url, 'CHECKPOINT');
-  return (await query(database.url, WAITING))[0].size;
+  return (await query(database.url, WAITING))[0];
 }
 
 /** With a worker that waits for jobs. */
@@ -67,7 +69,7 @@ async function takeTurns(databases, settings) {
   }));
 }
 
-function report(size, idle, [empty, full]) {
+function report({ size, bytes }, idle, [empty, full]) {
   const kept = full.perSecond / empty.perSecond;
   const percent = (share) => `${figure(share * 100)}%`;
   const row = (name, { perSecond, peakMb, readyMs, otherCores }) => [
@@ -75,12 +77,13 @@ function report(size, idle, [empty, full]) {
     ...[perSecond, peakMb, readyMs].map(figure),
     hundredths(otherCores),
   ];
+  const rows = table([
+    ['waiting instances', 'three-jobs/s', "server's peak MB", 'ready in ms', 'other cores'],
+    row('none', empty),
+    row(count(size), full),
+  ]);
   return {
-    text: table([
-      ['waiting instances', 'three-jobs/s', "server's peak MB", 'ready in ms', 'other cores'],
-      row('none', empty),
-      row(count(size), full),
-    ]),
+    text: `${rows}\n\n- Each takes ${count(Math.round(bytes / size))} bytes, with its history, timer, subscription and indexes.`,
     goals: [
       {
         goal: `at least ${percent(GOALS.kept)} of an empty database's throughput`,
@@ -108,8 +111,8 @@ function report(size, idle, [empty, full]) {
 
 export function waiting({ postgres, settings }) {
   return postgres.withDatabase(async (full) => {
-    const size = await fill(full, settings.instances);
+    const filled = await fill(full, settings.instances);
     const idle = await idleCores(full, settings);
-    return postgres.withDatabase(async (empty) => report(size, idle, await takeTurns([empty, full], settings)));
+    return postgres.withDatabase(async (empty) => report(filled, idle, await takeTurns([empty, full], settings)));
   });
 }
