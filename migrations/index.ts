@@ -11,6 +11,7 @@ import { Bulk } from './1798156800009-bulk.ts';
 import { Alerts } from './1798156800010-alerts.ts';
 import { Installation } from './1798156800011-installation.ts';
 import { SetAside } from './1798156800012-set-aside.ts';
+import { Restorations } from './1798156800013-restorations.ts';
 import { CommitMarks } from './1798156800014-commit-marks.ts';
 
 /** Oldest first. A released migration never changes. */
@@ -28,5 +29,6 @@ export const migrations = [
   Alerts,
   Installation,
   SetAside,
+  Restorations,
   CommitMarks,
 ];

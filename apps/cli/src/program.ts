@@ -3,6 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { addAdministration } from './commands/administration.ts';
 import { addAlerts } from './commands/alerts.ts';
 import { addAudit } from './commands/audit.ts';
+import { addBackup } from './commands/backup.ts';
 import { addBulk } from './commands/bulk.ts';
 import { addCauses } from './commands/causes.ts';
 import { addChecks } from './commands/checks.ts';
@@ -45,6 +46,7 @@ export function createProgram(): Command {
     .addHelpText('after', EPILOGUE);
 
   addServer(program.commandsGroup('Run a server:'));
+  addBackup(program);
   addDb(program);
   addChecks(program.commandsGroup('Check files, with no server:'));
   addDefinitions(program.commandsGroup('Processes and decisions:'));

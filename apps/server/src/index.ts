@@ -8,6 +8,10 @@
  * To follow a request, start at a feature's controller, and go on to `write-path/writer.ts`.
  */
 export { makeAdminLink, type AdminLinkOptions } from './accounts/admin-link.ts';
+export { exportDatabase, importDatabase, markRestored } from './backup/commands.ts';
+export { checkExport, type Progress } from './backup/export-file.ts';
+export type { Imported } from './backup/import.ts';
+export type { ExportSummary } from './backup/manifest.ts';
 export { distributeDatabase, type Distribution } from './database/citus/distribute.ts';
 export { openEmbedded } from './database/embedded/index.ts';
 export { readHostStatus, type HostStatus } from './region/host-status.ts';

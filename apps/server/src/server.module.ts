@@ -8,6 +8,7 @@ import { accounts } from './accounts/index.ts';
 import { actions } from './actions/index.ts';
 import { alerts } from './alerts/index.ts';
 import { audit } from './audit/index.ts';
+import { backup } from './backup/index.ts';
 import { bulk } from './bulk/index.ts';
 import { Chores } from './cluster/chores.ts';
 import { Peers } from './cluster/peers.ts';
@@ -87,6 +88,7 @@ const FEATURES = [
   actions,
   alerts,
   audit,
+  backup,
   bulk,
   figures,
   inbox,

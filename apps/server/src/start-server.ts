@@ -7,6 +7,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiKeys, newSecret } from './access/api-keys.service.ts';
 import { readAccessConfig } from './access/config.ts';
 import { FirstAccess } from './accounts/first-access.ts';
+import { SchemaWatch } from './backup/schema-watch.ts';
 import type { Database } from './database/database.ts';
 import { errorCode } from './database/errors.ts';
 import { openDatabase, type DatabaseOptions } from './database/open.ts';
@@ -46,6 +47,8 @@ export interface RunningServer {
   signInLink(): Promise<string | undefined>;
   /** Fails `/readyz`, and resolves after `MILLRACE_LIMIT_DRAIN_MS`. It serves on until it is closed. */
   drain(this: void): Promise<void>;
+  /** Resolves if a newer version migrates the database. This server can then do nothing more, and should be closed. */
+  outdated: Promise<SetupError>;
   /** Answers the requests in hand, ends long polls, and closes the database. */
   close(this: void): Promise<void>;
 }
@@ -138,9 +141,10 @@ async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: st
     };
     const shutdown = app.get(Shutdown);
     const drain = (): Promise<void> => shutdown.drain(limits.drainMs);
+    const { outdated } = app.get(SchemaWatch);
     // Made last, so that a start that fails does not use up the one chance to show it.
     const firstKey = apiKey ? undefined : await keys.createFirst();
-    return { url, firstKey, temporaryKey, signInLink, drain, close: closeAll };
+    return { url, firstKey, temporaryKey, signInLink, drain, outdated, close: closeAll };
   } catch (error) {
     await closeAll();
     throw error;
@@ -153,7 +157,14 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const fence = new Fence(seen);
   const first = await startNode(options, fence, temporaryKeys);
   const again = { ...options, port: options.port || Number(new URL(first.url).port) };
-  const nodes = new Succession(first, fence, seen, (next) => startNode(again, next, temporaryKeys));
+  let watch: (node: RunningServer) => RunningServer = (node) => node;
+  const outdated = new Promise<SetupError>((resolve) => {
+    watch = (node) => {
+      void node.outdated.then(resolve);
+      return node;
+    };
+  });
+  const nodes = new Succession(watch(first), fence, seen, (next) => startNode(again, next, temporaryKeys).then(watch));
   return {
     url: first.url,
     firstKey: first.firstKey,
@@ -163,6 +174,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       nodes.end();
       return nodes.current.drain();
     },
+    outdated,
     close: () => nodes.close(),
   };
 }

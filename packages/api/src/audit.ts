@@ -15,7 +15,8 @@ export type AuditAction =
   | `user.${'create' | 'change' | 'link' | 'signOut' | 'absence'}`
   | `group.${'save' | 'delete'}`
   | `key.${'create' | 'revoke'}`
-  | 'namespace.settings';
+  | 'namespace.settings'
+  | `server.${'export' | 'resume'}`;
 
 export type AuditSubjectKind =
   | 'workflow'
@@ -30,7 +31,8 @@ export type AuditSubjectKind =
   | 'user'
   | 'group'
   | 'key'
-  | 'namespace';
+  | 'namespace'
+  | 'server';
 
 const auditEntry = z.object({
   key,

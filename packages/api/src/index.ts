@@ -7,6 +7,7 @@ export type * from './actions.ts';
 export type { ApiKey } from './administration.ts';
 export type * from './alerts.ts';
 export type { AuditAction, AuditEntry, AuditSelection, AuditSubjectKind } from './audit.ts';
+export type { Restoration } from './backup.ts';
 export type { Attachment, CaseDiagram, Comment, Timeline, TimelineEntry } from './cases.ts';
 export type { Json, Page, Problem, ProblemDocument, Variables } from './common.ts';
 export type { DecisionResult, EvaluateRequest } from './decisions.ts';

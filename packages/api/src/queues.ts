@@ -48,7 +48,7 @@ const seenWorker = z.object({
 export type SeenWorker = z.infer<typeof seenWorker>;
 
 export const hindrance = z.object({
-  code: z.enum(['NO_WORKER', 'WORKERS_BUSY', 'PAUSED', 'CONCURRENCY_LIMIT', 'RATE_LIMIT']),
+  code: z.enum(['NO_WORKER', 'WORKERS_BUSY', 'PAUSED', 'CONCURRENCY_LIMIT', 'RATE_LIMIT', 'RESTORED']),
   jobType: z.string(),
   elementIds: z.array(z.string()),
   message: z.string(),

@@ -4,6 +4,7 @@ import { actionRoutes } from './actions.ts';
 import { administrationRoutes } from './administration.ts';
 import { alertRoutes } from './alerts.ts';
 import { auditRoutes } from './audit.ts';
+import { backupRoutes } from './backup.ts';
 import { caseRoutes } from './cases.ts';
 import { controlRoutes } from './control.ts';
 import { decisionRoutes } from './decisions.ts';
@@ -52,6 +53,7 @@ const programRoutes = {
   ...decisionRoutes,
   ...operationRoutes,
   ...auditRoutes,
+  ...backupRoutes,
   ...administrationRoutes,
 } as const;
 

@@ -13,6 +13,8 @@ import { startWorker, type Worker } from './worker/worker.ts';
 
 /** The longest that the server holds an answer. */
 const MAX_HOLD_MS = 60_000;
+/** An export counts every table before it sends its first byte. */
+const EXPORT_HOLD_MS = 30 * 60_000;
 
 /** The API of one namespace. Make one and share it: it keeps its connections alive, and needs no closing. */
 export class Millrace<Names extends DiagramNames = DiagramNames> {
@@ -567,6 +569,21 @@ export class Millrace<Names extends DiagramNames = DiagramNames> {
 
   async revokeApiKey(id: string, options?: MutationOptions): Promise<void> {
     await this.#caller.call('revokeApiKey', { ...options, id });
+  }
+
+  /** The bytes of an export of all namespaces, for `millrace import`. */
+  exportDatabase(options?: CallOptions): Promise<AsyncIterable<Uint8Array>> {
+    return this.#caller.download('exportDatabase', { ...options, holdMs: EXPORT_HOLD_MS });
+  }
+
+  /** Whether the server was restored from a backup, and is still paused. */
+  getRestoration(options?: CallOptions): Promise<Api.Restoration> {
+    return this.#caller.call('getRestoration', { ...options });
+  }
+
+  /** Ends the pause that follows a restore. Effects may repeat. */
+  resumeServer(body: { reason: string }, options?: MutationOptions): Promise<Api.Restoration> {
+    return this.#caller.call('resumeServer', { ...options, body });
   }
 
   /** Moves the clock of a server that was started with `--test-clock`. */

@@ -70,7 +70,7 @@ async function verify(options: VerifyOptions): Promise<void> {
     warn(repaired ? AFTER_REPAIR : 'Keep this output. Then `millrace verify --repair` rebuilds what differs.');
 }
 
-const dataOption = (): Option =>
+export const dataOption = (): Option =>
   new Option('--data <dir>', "the embedded database's folder").argParser(notEmpty).default('.millrace');
 
 export function addServer(program: Command): void {

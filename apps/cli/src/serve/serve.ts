@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { Worker } from '@millrace/sdk';
+import { Failure } from '../failure.ts';
 import { print, warn } from '../output.ts';
 import { describeAccess, describeNextSteps, describeServer } from './banner.ts';
 import { databaseOf, withServerCode } from './server-code.ts';
@@ -34,7 +35,8 @@ export async function serve(options: ServeOptions): Promise<void> {
       workers = await startDemo(server, demoKey);
     }
     print(describeNextSteps(url, { demo, testClock, link: await server.signInLink() }));
-    if (!stop.aborted) await once(stop, 'abort');
+    const ending = stop.aborted || (await Promise.race([once(stop, 'abort'), server.outdated]));
+    if (ending instanceof Error) throw new Failure(ending.message);
     await server.drain();
   } finally {
     await Promise.all(workers.map((worker) => worker.stop()));

@@ -85,13 +85,13 @@ it.each(guarded.filter(([name, route]) => !route.global && name !== 'switchPerso
   },
 );
 
-it("lets an approver or a requester into none of the programs' calls, but for their own tasks and incidents", async () => {
+it("lets an approver or a requester into none of the programs' calls, but for their own tasks and incidents, and the pause", async () => {
   const both = await tenant.people.add('both', { roles: ['approver', 'requester'] });
   const reached = [];
   for (const [name] of allRoutes.filter(([, route]) => !route.caller && !route.global)) {
     if ((await knock(both, name)).status !== 403) reached.push(name);
   }
-  expect(reached.sort()).toEqual(['completeTask', 'resolveIncident', 'searchTasks']);
+  expect(reached.sort()).toEqual(['completeTask', 'getRestoration', 'resolveIncident', 'searchTasks']);
 });
 
 it('keeps an administrator who has signed in from the calls for all namespaces', async () => {

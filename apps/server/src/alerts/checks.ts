@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Pause } from '../backup/pause.ts';
 import { Database } from '../database/database.ts';
 import { Roster } from '../queues/roster.ts';
 import { report } from '../support/report.ts';
@@ -26,6 +27,7 @@ export class AlertChecks implements OnApplicationBootstrap {
 
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly conditions: Conditions,
     private readonly roster: Roster,
     private readonly courier: Courier,
@@ -53,6 +55,7 @@ export class AlertChecks implements OnApplicationBootstrap {
   }
 
   private async checkNext(): Promise<void> {
+    if (this.pause.isOn) return;
     const id = await this.database.transaction(takeDueRule);
     if (id === undefined) return;
     await this.check(id).catch((error: unknown) => report(`Checking the alert rule ${id} failed`, error));

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, runMigrations, withBackend } from 'bullmq';
 import type pg from 'pg';
+import { adoptRestoredJobs } from '../backup/restored-jobs.ts';
 import type { Database } from '../database/database.ts';
 import { isUnavailable } from '../database/errors.ts';
 import { statement } from '../database/sql.ts';
@@ -123,6 +124,7 @@ export async function openQueue<Data extends object>(
   };
   try {
     await Promise.all([queue.waitUntilReady(), worker.waitUntilReady()]);
+    await adoptRestoredJobs(database, options.name, (jobId, data) => queue.add(options.name, data, { jobId }));
   } catch (error) {
     await close();
     throw error;

@@ -1,6 +1,7 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import type { BackgroundQueue } from '../background/queue.ts';
+import { Pause } from '../backup/pause.ts';
 import { Database } from '../database/database.ts';
 import { Routine } from '../support/routine.ts';
 import { Shutdown } from '../support/shutdown.ts';
@@ -30,6 +31,7 @@ export class OperationRunner implements OnApplicationBootstrap, OnModuleDestroy 
 
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly source: WorkSource,
     private readonly writer: Writer,
     private readonly commits: Commits,
@@ -54,6 +56,7 @@ export class OperationRunner implements OnApplicationBootstrap, OnModuleDestroy 
   }
 
   private async queueTurns(): Promise<void> {
+    if (this.pause.isOn) return;
     for (const turn of await this.database.transaction(issueTurns)) {
       // A server that never runs an operation does not load the library, or hold its connections.
       const { openQueue } = await import('../background/queue.ts');
@@ -78,7 +81,7 @@ export class OperationRunner implements OnApplicationBootstrap, OnModuleDestroy 
       });
       this.commits.emit('cockpit', { namespaceId: turn.namespaceId });
       if (!step) break;
-      if (step.waitMs > 0) await pause(step.waitMs, undefined, { signal: shutdown.signal }).catch(() => undefined);
+      if (step.waitMs > 0) await sleep(step.waitMs, undefined, { signal: shutdown.signal }).catch(() => undefined);
       if (shutdown.signal.aborted) continue;
       const acts = await Promise.allSettled(step.items.map((item) => this.act(work, { mandate, item })));
       for (const act of acts) if (act.status === 'rejected') throw act.reason;

@@ -1,27 +1,28 @@
 import { Logger } from '@nestjs/common';
 import pg from 'pg';
-import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { DataSource } from 'typeorm';
 import { migrations } from '../../../../migrations/index.ts';
 import { SetupError } from '../setup-error.ts';
 import { noticeCitus } from './citus/notice.ts';
-import { askOf, distributeTables, isDistributed } from './citus/tables.ts';
 import { Database } from './database.ts';
 import { DataFolderError } from './embedded/index.ts';
 import { entities } from './entities.ts';
 import { causeOf, errorCode } from './errors.ts';
 import type { PrimaryOptions } from './primary.ts';
+import { prepareSchema } from './schema.ts';
 import { closeSource, openSource, type DatabaseOptions, type Source } from './source.ts';
 
 export type { DatabaseOptions };
 
 interface OpenOptions extends PrimaryOptions {
   migrate: boolean;
+  /** Leaves the schema as it is, and unchecked: it may be older, or missing. */
+  bare?: boolean;
   connections: number;
 }
 
 /** Kept apart from the write path's connections, so that slow searches cannot hold it up. */
 const ORM_CONNECTIONS = 5;
-export const MIGRATION_LOCK = 0x6d_69_6c_6c;
 
 async function checkServer(orm: DataSource): Promise<void> {
   const [server] = await orm.query<{ version: number; encoding: string; durable: boolean }[]>(`
@@ -41,36 +42,6 @@ async function checkServer(orm: DataSource): Promise<void> {
   }
 }
 
-async function checkSchema(runner: QueryRunner, isMigrating: boolean): Promise<void> {
-  const known = migrations.map((Migration) => new Migration().name);
-  const [table] = (await runner.query(`SELECT to_regclass('millrace_migration') AS name`)) as { name: string | null }[];
-  const applied = table?.name
-    ? ((await runner.query('SELECT name FROM millrace_migration')) as { name: string }[])
-    : [];
-  if (applied.some(({ name }) => !known.includes(name))) {
-    throw new SetupError('A newer version of Millrace has migrated this database. Upgrade Millrace.');
-  }
-  if (isMigrating || applied.length === known.length) return;
-  throw new SetupError(
-    applied.length === 0
-      ? 'This database holds no Millrace data. Check DATABASE_URL, or --data.'
-      : 'This database is from an older version of Millrace. Run `millrace serve` once to migrate it.',
-  );
-}
-
-/** The lock lets one of several starting nodes migrate. The others wait, and then find nothing left to do. */
-async function prepareSchema(orm: DataSource, isMigrating: boolean): Promise<void> {
-  await orm.transaction('READ COMMITTED', async ({ queryRunner: runner }) => {
-    if (!runner) throw new Error('Invariant broken: a transaction has no query runner');
-    if (isMigrating) await runner.query('SELECT pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-    await checkSchema(runner, isMigrating);
-    if (!isMigrating) return;
-    await new MigrationExecutor(orm, runner).executePendingMigrations();
-    const ask = askOf(runner.manager);
-    if (await isDistributed(ask)) await distributeTables(ask);
-  });
-}
-
 function explain(error: unknown): SetupError {
   if (error instanceof SetupError) return error;
   if (error instanceof DataFolderError) return new SetupError(error.message, { cause: error });
@@ -85,7 +56,7 @@ const silent = (): void => undefined;
 
 export async function openDatabase(
   options: DatabaseOptions,
-  { migrate, connections, ...choosing }: OpenOptions,
+  { migrate, bare, connections, ...choosing }: OpenOptions,
 ): Promise<Database> {
   let source: Source | undefined;
   let orm: DataSource | undefined;
@@ -105,7 +76,7 @@ export async function openDatabase(
     });
     await orm.initialize();
     if (!source.embedded) await checkServer(orm);
-    await prepareSchema(orm, migrate);
+    if (!bare) await prepareSchema(orm, migrate);
     const database = new Database(source, orm, connections);
     if (!source.embedded) await noticeCitus(database);
     return database;

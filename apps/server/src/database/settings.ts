@@ -1,4 +1,5 @@
 import { settingsOnCitus } from './citus/transactions.ts';
+import { REQUIRE_SCHEMA } from './schema.ts';
 import { statement, type Statement } from './sql.ts';
 
 /** A warning is all that tells of a commit that no standby has confirmed, so the server must not keep it back. */
@@ -21,7 +22,7 @@ const setLocally = (settings: Record<string, string>): Statement<never> =>
   statement(
     `SELECT WHERE ${Object.entries(settings)
       .map(([name, value]) => `set_config('${name}', '${value}', true) IS NOT NULL`)
-      .join(' AND ')}`,
+      .join(' AND ')} AND ${REQUIRE_SCHEMA}`,
   );
 
 const BEGIN = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
@@ -29,6 +30,8 @@ const BEGIN = statement('BEGIN ISOLATION LEVEL READ COMMITTED');
 const READ_ONLY = statement('SET TRANSACTION READ ONLY');
 const SEARCHING = { statement_timeout: '30s', jit: 'off' };
 const ORDINARY = { ...HEAR_WARNINGS, lock_timeout: '30s', idle_in_transaction_session_timeout: '30s' };
+
+const CHECK_SCHEMA = statement(`SELECT WHERE ${REQUIRE_SCHEMA}`);
 
 /** How each kind of transaction opens. TypeORM begins the last two itself. */
 export const OPENINGS = {
@@ -41,8 +44,8 @@ export const OPENINGS = {
 
 /** Citus finds a statement's shard from its values, so it can have no generic plan. */
 export const OPENINGS_ON_CITUS: typeof OPENINGS = {
-  transaction: [BEGIN, ...settingsOnCitus(BY_KEY)],
-  pipeline: [BEGIN, ...settingsOnCitus(BY_KEY)],
-  snapshot: [READ_ONLY, ...settingsOnCitus(SEARCHING)],
-  orm: settingsOnCitus(ORDINARY),
+  transaction: [BEGIN, ...settingsOnCitus(BY_KEY), CHECK_SCHEMA],
+  pipeline: [BEGIN, ...settingsOnCitus(BY_KEY), CHECK_SCHEMA],
+  snapshot: [READ_ONLY, ...settingsOnCitus(SEARCHING), CHECK_SCHEMA],
+  orm: [...settingsOnCitus(ORDINARY), CHECK_SCHEMA],
 };

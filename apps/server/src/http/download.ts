@@ -23,7 +23,11 @@ export function sendFile(reply: FastifyReply, name: string, content: Buffer | Re
  * The first chunk is made before the headers go, so a bad request gets its error. A later failure breaks the connection,
  * so that part of a file never passes for the whole.
  */
-export async function sendStream(reply: FastifyReply, name: string, chunks: AsyncGenerator<string>): Promise<void> {
+export async function sendStream(
+  reply: FastifyReply,
+  name: string,
+  chunks: AsyncGenerator<string | Buffer>,
+): Promise<void> {
   const first = await chunks.next();
   const stream = Readable.from(chunks, { objectMode: false });
   if (!first.done) stream.push(first.value);

@@ -2,6 +2,7 @@ import type { ActivateRequest, LeasedJob, OpenJob, Page, ResponseOf } from '@mil
 import type { JobWait } from '@millrace/engine';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
+import { Pause } from '../backup/pause.ts';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { ApiError, conflict, invalid, unknownKey } from '../http/api-error.ts';
@@ -53,6 +54,7 @@ function stateOf({ status, interrupted }: JobWait, isLeased: boolean): OpenJob['
 export class JobsService implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly writer: Writer,
     private readonly polls: Polls,
     private readonly roster: Roster,
@@ -196,15 +198,22 @@ export class JobsService implements OnApplicationBootstrap {
   private poll(request: PollRequest): Promise<LeasedJob[]> {
     const { namespace, worker: name, buildId, taskQueue, types } = request;
     const poller = { namespaceId: namespace.id, name, buildId, taskQueue, types };
-    return this.roster.during(poller, () =>
-      namespace.partitions.length === 1 ? this.polls.wait(request) : this.pollAcrossPartitions(request),
-    );
+    return this.roster.during(poller, () => (this.pause.isOn ? this.pollAfterPause(request) : this.pollNow(request)));
+  }
+
+  private pollNow(request: PollRequest): Promise<LeasedJob[]> {
+    return request.namespace.partitions.length === 1 ? this.polls.wait(request) : this.pollAcrossPartitions(request);
   }
 
   private async pollAcrossPartitions(request: PollRequest): Promise<LeasedJob[]> {
     // If one partition is away, the others still have work. If all are, the poll itself says so.
     const best = await this.database.transaction((sql) => bestJobs(sql, request)).catch(() => []);
     return this.polls.wait(request, best);
+  }
+
+  private async pollAfterPause(request: PollRequest): Promise<LeasedJob[]> {
+    const waitMs = await this.pause.outlast(request.waitMs, request.hangUp);
+    return waitMs === undefined ? [] : this.pollNow({ ...request, waitMs });
   }
 
   /** The last step before the answer. */

@@ -1,7 +1,8 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import type { BackgroundQueue, Verdict } from '../background/queue.ts';
+import { Pause } from '../backup/pause.ts';
 import { Database } from '../database/database.ts';
 import { Metrics } from '../operations/metrics.ts';
 import { report } from '../support/report.ts';
@@ -38,6 +39,7 @@ export class Mailer implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly config: MailConfig,
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly relay: MailRelay,
     private readonly writer: LetterWriter,
     private readonly commits: Commits,
@@ -58,15 +60,16 @@ export class Mailer implements OnApplicationBootstrap, OnModuleDestroy {
     if (!sending) return;
     const [{ openQueue }, { sendMail }] = await Promise.all([import('../background/queue.ts'), import('./smtp.ts')]);
     const send = (mail: Mail): Promise<Setback | undefined> => sendMail(sending, mail, this.cutOff.signal);
-    const queue = await openQueue<Letter>(this.database, {
-      name: 'mail',
-      concurrency: AT_ONCE,
-      work: (letter) => this.deliver(letter, sending, send),
-    });
-    this.queue = queue;
+    const open = async (): Promise<BackgroundQueue<Letter>> =>
+      (this.queue ??= await openQueue<Letter>(this.database, {
+        name: 'mail',
+        concurrency: AT_ONCE,
+        work: (letter) => this.deliver(letter, sending, send),
+      }));
+    if (!this.pause.isOn) await open();
 
     const passOn = async (): Promise<void> => {
-      if (await this.relay.passOn(queue)) outbox.runWithin(0);
+      if (!this.pause.isOn && (await this.relay.passOn(await open()))) outbox.runWithin(0);
     };
     const closeDigests = async (): Promise<void> => {
       if (await this.relay.closeDigests()) outbox.runWithin(0);
@@ -98,7 +101,7 @@ export class Mailer implements OnApplicationBootstrap, OnModuleDestroy {
     const cause = oneLine(setback.cause);
     if (outcome === 'outage') {
       report('Mail is kept until the SMTP server takes it. Check that server, and MILLRACE_SMTP_URL', cause);
-      await pause(AFTER_OUTAGE_MS, undefined, { signal: this.shutdown.signal }).catch(() => undefined);
+      await sleep(AFTER_OUTAGE_MS, undefined, { signal: this.shutdown.signal }).catch(() => undefined);
       return { again: letter };
     }
     if (outcome === 'deferred') {

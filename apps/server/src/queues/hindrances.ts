@@ -1,6 +1,7 @@
 import type { Hindrance, Workflow } from '@millrace/api';
 import { Injectable } from '@nestjs/common';
 import type { Namespace } from '../access/namespace.ts';
+import { Pause } from '../backup/pause.ts';
 import { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { lastKeyOf, splitKey } from '../storage/keys.ts';
@@ -84,6 +85,7 @@ function lackOfWorkers(type: string, taskQueue: string, polls: LastPoll[], holde
 export class Hindrances {
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly roster: Roster,
     private readonly clock: Clock,
   ) {}
@@ -91,6 +93,7 @@ export class Hindrances {
   async of({ id }: Namespace, { executionId, taskQueue, status }: Workflow): Promise<Hindrance[]> {
     if (status !== 'running') return [];
     const { roster } = this;
+    const restored: Cause[] = this.pause.warning ? [{ code: 'RESTORED', message: this.pause.warning }] : [];
     await roster.catchUp();
     return this.database.transaction(async (sql) => {
       const jobs = await sql.run(AVAILABLE, splitKey(executionId).partition, executionId, lastKeyOf(executionId));
@@ -105,6 +108,7 @@ export class Hindrances {
       const holders = await sql.runFor(unpolled, HOLDERS, id, taskQueue, unpolled);
       return jobs.flatMap(({ type, elementIds }) =>
         [
+          ...restored,
           ...rules.flatMap((rule) => (appliesTo(rule, type) ? causesIn(rule, now) : [])),
           ...lackOfWorkers(type, taskQueue, polls, holders.find((held) => held.type === type)?.worker),
         ].map(({ code, message }) => ({ code, jobType: type, elementIds, message })),

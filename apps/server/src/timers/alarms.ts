@@ -2,6 +2,7 @@ import { nextOccurrence, type Cycle } from '@millrace/bpmn';
 import { MAX_SERIAL } from '@millrace/engine';
 import { Injectable } from '@nestjs/common';
 import { Namespaces } from '../access/namespaces.service.ts';
+import { Pause } from '../backup/pause.ts';
 import { Peers, TURN_MS } from '../cluster/peers.ts';
 import { Database } from '../database/database.ts';
 import { statement, type Statement } from '../database/sql.ts';
@@ -66,6 +67,7 @@ const HELD_AT_ONCE = 1000;
 export class Alarms {
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly namespaces: Namespaces,
     private readonly writer: Writer,
     private readonly peers: Peers,
@@ -74,6 +76,7 @@ export class Alarms {
 
   /** The first `limit` that are due by `time`, earliest first. Timers of suspended instances are put aside on the way. */
   async until(time: number, limit: number, except: Alarm[]): Promise<Alarm[]> {
+    if (this.pause.isOn) return [];
     for (let passedOver = except, size = limit; ; size = Math.max(limit, HELD_AT_ONCE)) {
       const found = await this.read(time, size, passedOver);
       const suspended = found.filter(({ isSuspended }) => isSuspended);

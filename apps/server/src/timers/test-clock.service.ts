@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { AlertChecks } from '../alerts/checks.ts';
+import { Pause } from '../backup/pause.ts';
 import { Relay } from '../follow-ups/relay.ts';
-import { ApiError, notFound } from '../http/api-error.ts';
+import { ApiError, conflict, notFound } from '../http/api-error.ts';
 import type { Call } from '../http/endpoint.ts';
 import { Polls } from '../jobs/polls.ts';
 import { Idempotency } from '../receipts/idempotency.ts';
@@ -17,6 +18,7 @@ export class TestClockService {
 
   constructor(
     private readonly clock: Clock,
+    private readonly pause: Pause,
     private readonly scheduler: Scheduler,
     private readonly relay: Relay,
     private readonly polls: Polls,
@@ -30,6 +32,7 @@ export class TestClockService {
     if (!(clock instanceof TestClock)) {
       throw notFound('NO_TEST_CLOCK', 'This server runs on real time. Start it with --test-clock to move its clock.');
     }
+    if (this.pause.warning) throw conflict('SERVER_PAUSED', this.pause.warning);
     const advanced = this.turn.then(async () => {
       // Another node may have moved it.
       await clock.sync();

@@ -28,4 +28,9 @@ export const t = defineMessages('app', {
   groupGeneral: 'General',
   connectionLost: 'The connection is lost, so this page may be out of date. Reconnecting…',
   reconnect: 'Try now',
+  restored: 'Millrace was restored from a backup, and is paused.',
+  restoredFrom: 'Millrace was restored from a backup of {time}, and is paused.',
+  restoredRisk:
+    'No jobs, timers, mail or bulk operations run. What was done since the backup is missing here, and may happen again.',
+  restoredResume: 'To go on, run',
 });

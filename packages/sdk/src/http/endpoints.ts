@@ -113,6 +113,9 @@ export const endpoints: Endpoints = {
   setOperationSettings: { method: 'POST', path: '/operation-settings', repeat: 'key' },
   searchAudit: { method: 'POST', path: '/audit:search', repeat: 'harmless' },
   exportAudit: { method: 'GET', path: '/audit:export', repeat: 'harmless' },
+  exportDatabase: { method: 'GET', path: '/export', global: true, repeat: 'harmless' },
+  getRestoration: { method: 'GET', path: '/restoration', repeat: 'harmless' },
+  resumeServer: { method: 'POST', path: '/restoration:resume', global: true, repeat: 'key' },
   createNamespace: { method: 'POST', path: '/namespaces', global: true, repeat: 'key' },
   // The server stores no answer that holds a secret, so a repeat would make a second key.
   createApiKey: { method: 'POST', path: '/api-keys', repeat: 'never' },

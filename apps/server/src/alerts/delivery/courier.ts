@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Counter } from 'prom-client';
 import type { BackgroundQueue, Verdict } from '../../background/queue.ts';
+import { Pause } from '../../backup/pause.ts';
 import { Database } from '../../database/database.ts';
 import { statement } from '../../database/sql.ts';
 import { storable } from '../../database/storable.ts';
@@ -58,6 +59,7 @@ export class Courier implements OnApplicationBootstrap, OnModuleDestroy {
 
   constructor(
     private readonly database: Database,
+    private readonly pause: Pause,
     private readonly channels: Channels,
     private readonly commits: Commits,
     private readonly clock: Clock,
@@ -91,6 +93,7 @@ export class Courier implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Doing this twice has the effect of once, because a job has its message's id. */
   private async passOn(): Promise<void> {
+    if (this.pause.isOn) return;
     const rows = await this.database.transaction((sql) => sql.run(NEXT_UP));
     if (rows.length === 0 || this.shutdown.signal.aborted) return;
     const { openQueue } = await import('../../background/queue.ts');

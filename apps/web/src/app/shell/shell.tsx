@@ -7,6 +7,7 @@ import { Forbidden } from '../../shared/ui/states.tsx';
 import { t } from '../messages.ts';
 import { ConnectionBanner } from './connection-banner.tsx';
 import { Palette } from './palette.tsx';
+import { RestoreBanner } from './restore-banner.tsx';
 import { useShellCommands, type Overlay } from './shell-commands.ts';
 import classes from './shell.module.css';
 import { Sidebar } from './sidebar.tsx';
@@ -66,6 +67,7 @@ export function Shell(): ReactNode {
       <Sidebar open={open} />
       <div className={classes.content}>
         <ConnectionBanner />
+        <RestoreBanner />
         <main id="content" ref={main} tabIndex={-1} className={classes.main}>
           {isAllowed ? <Outlet /> : <Forbidden />}
         </main>

@@ -46,6 +46,8 @@ const ACTIONS = {
   'key.create': 'Made an API key',
   'key.revoke': 'Revoked an API key',
   'namespace.settings': 'Changed the namespace’s settings',
+  'server.export': 'Exported the database',
+  'server.resume': 'Resumed the server after a restore',
 } satisfies Record<AuditAction, string>;
 
 /** The names in an entry's `details`. */
@@ -114,6 +116,7 @@ export const KINDS = [
   'group',
   'key',
   'namespace',
+  'server',
 ] as const;
 
 export const t = defineMessages('audit', {
@@ -128,6 +131,7 @@ export const t = defineMessages('audit', {
   'kind.group': 'Groups',
   'kind.key': 'API keys',
   'kind.namespace': 'Settings',
+  'kind.server': 'Exports and restores',
   title: 'Audit log',
   when: 'When',
   who: 'Who',
