@@ -52,7 +52,6 @@ beforeAll(async () => {
     ),
   );
   await nodes[0].client().deploy([{ name: 'waiting.bpmn', content: definitions(waiting) }]);
-  await untilEachCounts(nodes);
 });
 
 afterAll(async () => {
@@ -61,6 +60,7 @@ afterAll(async () => {
 });
 
 it('fires nothing early, whichever node sets a timer and whichever rings it', async () => {
+  await untilEachCounts(nodes);
   await Promise.all(nodes.map((node) => twentyTimes(() => expectFullWait(node))));
   expect(nodes[0].output).not.toContain("This machine's clock");
   await expect.poll(() => nodes[1].output, PATIENTLY).toContain("clock is 3600 s ahead of the database's");

@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { cutOff, cutOffAfter } from '../database/cut-off.ts';
 import type { Database } from '../database/database.ts';
 import { statement } from '../database/sql.ts';
 import { hexDigestOf } from '../storage/hashes.ts';
@@ -8,15 +9,13 @@ const OWN_SCHEMA = statement<{ name: string }>('SELECT current_schema() AS name'
 const NOTIFY = 'SELECT pg_notify($1, payload) FROM unnest($2::text[]) payload';
 
 /** A connection can go silent without closing, as in a failover. */
-const ANSWER_MS = 5000;
+const ANSWER_SECONDS = 5;
 
 /** Channels belong to a database, which installations in different schemas may share. */
 export const channelOf = (schema: string): string => `millrace_${hexDigestOf(schema).slice(0, 16)}`;
 
-function within<Result>({ connection }: pg.Client, answer: Promise<Result>): Promise<Result> {
-  const deadline = setTimeout(() => connection.stream.destroy(), ANSWER_MS);
-  return answer.finally(() => clearTimeout(deadline));
-}
+const within = <Result>(client: pg.Client, answer: Promise<Result>): Promise<Result> =>
+  answer.finally(cutOffAfter(client, ANSWER_SECONDS));
 
 /** The connection on which nodes hear each other. They speak on it too, so that a busy pool delays no hint. */
 export class Channel {
@@ -64,6 +63,6 @@ export class Channel {
 
   private drop(client: pg.Client): void {
     if (this.line?.client === client) this.line = undefined;
-    client.connection.stream.destroy();
+    cutOff(client, 'the connection for hints has failed');
   }
 }

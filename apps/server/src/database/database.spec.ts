@@ -32,3 +32,9 @@ it.each([
   await expect(committed).rejects.toThrow(cause);
   expect(await database.alone(ALL)).toEqual([]);
 });
+
+it('has PostgreSQL end the transaction of a node that freezes, be it idle or in the middle of an answer', async () => {
+  const limits = statement(`
+    SELECT setting FROM pg_settings WHERE name IN ('idle_in_transaction_session_timeout', 'tcp_user_timeout')`);
+  expect(await database.pipeline((sql) => sql.run(limits))).toEqual([{ setting: '10000' }, { setting: '10000' }]);
+});

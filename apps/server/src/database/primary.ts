@@ -6,6 +6,7 @@ import { cutOff } from './cut-off.ts';
 import { DatabaseUnavailable } from './errors.ts';
 import { HostWatch } from './host-watch.ts';
 import type { Host } from './hosts.ts';
+import { limitUnreadTime } from './frozen.ts';
 import { probe, type Check, type ProbeOptions, type Sighting } from './probe.ts';
 
 export interface PrimaryOptions {
@@ -145,10 +146,9 @@ export class Primary extends EventEmitter<PrimaryNews> {
   /** An address may lead elsewhere since the last probe. */
   private async vet(client: pg.Client): Promise<void> {
     this.refuseIfAway();
-    const objection = this.choice.objectionTo(
-      await probe(client, this.probing).catch((failure: unknown) => ({ failure })),
-    );
-    if (objection === undefined) return;
+    const report = await probe(client, this.probing).catch((failure: unknown) => ({ failure }));
+    const objection = this.choice.objectionTo(report);
+    if (objection === undefined) return 'failure' in report || report.isPooled ? undefined : limitUnreadTime(client);
     void this.lastUsed.lookAfresh();
     throw new DatabaseUnavailable(`${this.lastUsed.host.name}: ${objection}`);
   }
