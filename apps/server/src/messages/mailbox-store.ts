@@ -132,7 +132,7 @@ export class MailboxStore {
     const payloads = added.map(({ variables }) => variables);
     await this.sql.runFor(
       rows,
-      statements.INSERT_MESSAGES,
+      this.sql.isDistributed ? statements.INSERT_MESSAGES_ON_CITUS : statements.INSERT_MESSAGES,
       this.partition,
       JSON.stringify(rows),
       binaryArray('bytea', payloads),

@@ -1,5 +1,6 @@
 import type { RoutableMessage, RoutableSubscription } from '@millrace/engine';
-import { statement } from '../database/sql.ts';
+import { ANCHOR } from '../database/citus/anchor.ts';
+import { statement, type Statement } from '../database/sql.ts';
 import { Insert } from '../database/table.ts';
 
 // A mailbox is a hash, so every statement also gives the namespace and the key, and they are compared.
@@ -102,10 +103,11 @@ export const SET_TAKEN_BY = statement(
 );
 
 /** $2 is JSON, because an array cannot hold lists of different lengths. */
-export const INSERT_MESSAGES = statement(`
+const insertMessages = (partition: string, anchoring = ''): Statement<never> =>
+  statement(`
   INSERT INTO message (partition, key, namespace_id, mailbox, channel, name, correlation_key, message_id, published_at,
     expires_at, taken_by, startable, audience, origin, variables)
-  SELECT $1::smallint, key, "namespaceId", mailbox, channel, name, "correlationKey", "messageId", "publishedAt",
+  SELECT ${partition}, key, "namespaceId", mailbox, channel, name, "correlationKey", "messageId", "publishedAt",
     "expiresAt", "takenBy", startable, audience, origin, variables
   FROM ROWS FROM (
     json_to_recordset($2) AS (key bigint, "namespaceId" integer, mailbox bigint, channel text, name text,
@@ -113,4 +115,8 @@ export const INSERT_MESSAGES = statement(`
       startable text[], audience bigint[], origin text),
     unnest($3::bytea[])
   ) AS sent (key, "namespaceId", mailbox, channel, name, "correlationKey", "messageId", "publishedAt", "expiresAt",
-    "takenBy", startable, audience, origin, variables)`);
+    "takenBy", startable, audience, origin, variables) ${anchoring}`);
+
+export const INSERT_MESSAGES = insertMessages('$1::smallint');
+/** As `Insert` does there. */
+export const INSERT_MESSAGES_ON_CITUS = insertMessages('anchor.partition', `, ${ANCHOR} WHERE anchor.partition = $1`);
