@@ -56,3 +56,16 @@ it('hands out by priority across partitions, also to a worker that asks for its 
   expect(worked.map(({ workflowId }) => workflowId)).toEqual(worked.map((_, index) => `w${15 - index}`));
   expect(worked).toHaveLength(16);
 });
+
+it.each([
+  ['/workflows', (index: number) => ({ workflowType: 'main', workflowId: `w${index}` })],
+  ['/messages', (index: number) => ({ name: 'paid', correlationKey: index })],
+  ['/signals', (index: number) => ({ name: `go-${index}` })],
+])('refuses at %s a key that was used for a body of another partition', async (path, bodyOf) => {
+  const tenant = await cluster.tenant();
+  await tenant.deploy(inLine());
+  const post = (index: number) => tenant.post(path, bodyOf(index), { idempotencyKey: 'k' });
+  const first = await post(0);
+  expect(await times(8, (index) => post(index + 1))).toMatchObject(Array(8).fill(refusal(422, 'IDEMPOTENCY_KEY_REUSED')));
+  expect((await post(0)).body).toEqual(first.body);
+});

@@ -48,7 +48,9 @@ export class Sorting {
   async run(postings: Posting[]): Promise<Sorted[]> {
     const { sql, partition, now } = this;
     const receipts = postings.map(({ receipt }) => receipt);
-    const [book] = await Promise.all([ReceiptBook.open(sql, partition, receipts), this.load(postings)]);
+    const sending = postings.filter(({ operation }) => operation.kind === 'publish' || operation.kind === 'broadcast');
+    const elsewhere = distinct(sending.map(({ namespace }) => namespace)).flatMap(({ partitions }) => partitions);
+    const [book] = await Promise.all([ReceiptBook.open(sql, partition, receipts, elsewhere), this.load(postings)]);
 
     const outcomes: Sorted['outcome'][] = [];
     for (const posting of postings) {

@@ -15,6 +15,12 @@ async function deployed() {
 
 const listed = async (tenant: Tenant, search = {}) => (await tenant.sdk.searchUnmatchedMessages(search)).items;
 
+/** A moment after the one before. Only the newest are listed, and partitions have no order within a millisecond. */
+async function publishNext(tenant: Tenant, name: string, correlationKey: string | number) {
+  await tenant.advance('1ms');
+  await tenant.sdk.publish({ name, correlationKey });
+}
+
 describe('among many subscriptions', () => {
   let tenant: Tenant;
   beforeAll(async () => {
@@ -38,7 +44,7 @@ describe('among many subscriptions', () => {
     ['order-payed', '42', '42', 'name'],
     ['Order paid', '0042', '42', 'both'],
   ])('finds for %j with the key %j that %j waits', async (name, correlationKey, workflowId, differsIn) => {
-    await tenant.sdk.publish({ name, correlationKey });
+    await publishNext(tenant, name, correlationKey);
     const [{ nearest }] = await listed(tenant.via(cluster.nodes[1]), { name, correlationKey });
     expect(nearest[0]).toMatchObject({ name: 'order-paid', workflowId, differsIn, elementId: 'wait' });
     expect(nearest.length).toBeLessThanOrEqual(5);
@@ -50,7 +56,7 @@ describe('among many subscriptions', () => {
     ['order-paid', ''],
     ['shipped', '42'],
   ])('finds nothing near %j with an unlike key or name', async (name, correlationKey) => {
-    await tenant.sdk.publish({ name, correlationKey });
+    await publishNext(tenant, name, correlationKey);
     expect(await listed(tenant, { name, correlationKey })).toMatchObject([{ nearest: [] }]);
   });
 
@@ -172,7 +178,7 @@ describe('an operator', () => {
 
 it('keeps only the newest, and those only for a time', async () => {
   const tenant = await deployed();
-  for (let key = 1; key <= 8; key++) await tenant.sdk.publish({ name: 'lost', correlationKey: key });
+  for (let key = 1; key <= 8; key++) await publishNext(tenant, 'lost', key);
   const keys = [];
   for await (const { correlationKey } of paginate((cursor) => tenant.sdk.searchUnmatchedMessages({ cursor, limit: 2 })))
     keys.push(correlationKey);

@@ -3,11 +3,17 @@ import { statement, type Sql } from '../database/sql.ts';
 import { Insert } from '../database/table.ts';
 import { isHold } from '../releases/controls.ts';
 import { decode, encode } from '../storage/codec.ts';
+import { distinct } from '../support/collections.ts';
 import type { Outcome, Receipt } from './receipt.ts';
 
-const FIND = statement<{ id: Buffer; fingerprint: string; outcome: Buffer }>(
-  'SELECT id, fingerprint, outcome FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])',
-);
+type Row = { id: Buffer; fingerprint: string; outcome: Buffer };
+
+const FIND = statement<Row>('SELECT id, fingerprint, outcome FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])');
+
+/** If two bodies have raced under one key, each keeps the answer of its own partition, which comes last. */
+const FIND_ANYWHERE = statement<Row>(`
+  SELECT id, fingerprint, outcome FROM receipt WHERE id = ANY($2::bytea[]) AND partition = ANY($3::smallint[])
+  ORDER BY partition = $1::smallint`);
 
 const INSERT = new Insert('receipt', {
   id: 'bytea',
@@ -32,9 +38,18 @@ const isKept = (outcome: Outcome): boolean =>
 export class ReceiptBook {
   private constructor(private readonly stored: Map<string, { fingerprint: string; outcome: Buffer }>) {}
 
-  static async open(sql: Sql, partition: number, receipts: (Receipt | undefined)[]): Promise<ReceiptBook> {
+  /** Where the body chooses the partition, a key that was sent with another body may lie in any of those `elsewhere`. */
+  static async open(
+    sql: Sql,
+    partition: number,
+    receipts: (Receipt | undefined)[],
+    elsewhere: number[] = [],
+  ): Promise<ReceiptBook> {
     const ids = receipts.flatMap((receipt) => (receipt ? [Buffer.from(receipt.id, 'hex')] : []));
-    const rows = await sql.runFor(ids, FIND, partition, binaryArray('bytea', ids));
+    const values = [partition, binaryArray('bytea', ids)];
+    const rows = elsewhere.some((other) => other !== partition)
+      ? await sql.runFor(ids, FIND_ANYWHERE, ...values, distinct([partition, ...elsewhere]))
+      : await sql.runFor(ids, FIND, ...values);
     if (rows.length > 0) sql.acknowledge(partition);
     return new ReceiptBook(new Map(rows.map((row) => [row.id.toString('hex'), row])));
   }

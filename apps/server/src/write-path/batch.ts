@@ -27,6 +27,7 @@ import type { InstanceChange } from './instance-change.ts';
 import { addressOf, ENGINE, type Order, type Request } from './orders.ts';
 import { startInstance } from './starts.ts';
 import { WorkingSet } from './working-set.ts';
+import { startsWork } from './write-queue.ts';
 import { Writes } from './writes.ts';
 
 export interface BatchTools {
@@ -79,10 +80,11 @@ export class Batch {
     const { sql, partition, tools, set } = this;
     const receipts = requests.map(({ receipt }) => receipt);
     const namespaceIds = requests.map(({ namespace }) => namespace.id);
+    const starting = new Set(requests.filter(startsWork).map(({ namespace }) => namespace));
     const [now, catalogs, book] = await Promise.all([
       this.clock.read(sql),
       tools.catalogs.current(sql, namespaceIds),
-      ReceiptBook.open(sql, partition, receipts),
+      ReceiptBook.open(sql, partition, receipts, [...starting].flatMap(({ partitions }) => partitions)),
       set.load(requests),
     ]);
     this.now = now;
