@@ -66,6 +66,8 @@ it.each([
   await tenant.deploy(inLine());
   const post = (index: number) => tenant.post(path, bodyOf(index), { idempotencyKey: 'k' });
   const first = await post(0);
-  expect(await times(8, (index) => post(index + 1))).toMatchObject(Array(8).fill(refusal(422, 'IDEMPOTENCY_KEY_REUSED')));
+  expect(await times(8, (index) => post(index + 1))).toMatchObject(
+    Array(8).fill(refusal(422, 'IDEMPOTENCY_KEY_REUSED')),
+  );
   expect((await post(0)).body).toEqual(first.body);
 });

@@ -108,10 +108,16 @@ export class Claim {
       return claimOf(newJobs.among(found, group).slice(0, limit), []);
     }
 
-    await lockRules(sql, namespace.id);
-    const rules = await readUsage(sql, namespace.id, taskQueue, types, clock.now());
+    const usage = (): Promise<Usage[]> => readUsage(sql, namespace.id, taskQueue, types, clock.now());
     const room = (some: Usage[]): number => Math.min(limit, ...some.map(roomUnder));
-    const allowed = types.map((type) => room(rules.filter((rule) => appliesTo(rule, type))));
+    const roomOfEach = (all: Usage[]): number[] =>
+      types.map((type) => room(all.filter((rule) => appliesTo(rule, type))));
+    // All partitions would queue for the one lock, mostly to learn that there is no room. Whoever makes room says so.
+    const glance = namespace.partitions.length > 1 ? await usage() : undefined;
+    if (glance && roomOfEach(glance).every((most) => most === 0)) return claimOf([], glance);
+    await lockRules(sql, namespace.id);
+    const rules = await usage();
+    const allowed = roomOfEach(rules);
     const inAll = room(rules.filter(({ scope }) => scope === 'queue'));
     const hasRoom = allowed.some((most) => most > 0);
     return claimOf(hasRoom ? await sql.run(CLAIM, ...wanted, allowed, inAll) : [], rules);

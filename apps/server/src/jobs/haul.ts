@@ -9,10 +9,10 @@ const SHARE_OF_LEASE = 0.25;
 
 /**
  * What one poll has got so far. A new poll first takes from the partitions that have the best jobs, as many as each has
- * of those, and then from the rest. One that has had to wait takes from the first partition that has any.
+ * of those, and then from the rest. One that has had to wait takes from those that it is woken for.
  */
 export class Haul {
-  /** The partitions that have not been looked in since the poll came. Even a poll that does not wait sees them all. */
+  /** The partitions that have not been looked in since the poll came, or was woken. Even a poll that does not wait sees them all. */
   readonly unseen: Set<number>;
   private taken: LeasedJob[] = [];
   /** By `performance.now()`. */

@@ -157,8 +157,14 @@ export class Polls extends EventEmitter<{ due: [partition: number] }> {
   /** Has everyone look again: in one partition, or in all. */
   lookAgain(only?: number): void {
     for (const group of this.groups.values()) {
-      for (const partition of group.namespace.partitions)
-        if (partition === (only ?? partition)) this.markDue(group, partition);
+      const { partitions } = group.namespace;
+      for (const partition of partitions.filter((one) => one === (only ?? one))) {
+        // So a poll that is woken for several partitions at once takes from them all.
+        for (const { haul, isOverdue } of partitions.length > 1 ? group.polls : []) {
+          if (!isOverdue && haul.size === 0) haul.unseen.add(partition);
+        }
+        this.markDue(group, partition);
+      }
     }
   }
 

@@ -8,7 +8,9 @@ import type { Outcome, Receipt } from './receipt.ts';
 
 type Row = { id: Buffer; fingerprint: string; outcome: Buffer };
 
-const FIND = statement<Row>('SELECT id, fingerprint, outcome FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])');
+const FIND = statement<Row>(
+  'SELECT id, fingerprint, outcome FROM receipt WHERE partition = $1 AND id = ANY($2::bytea[])',
+);
 
 /** If two bodies have raced under one key, each keeps the answer of its own partition, which comes last. */
 const FIND_ANYWHERE = statement<Row>(`

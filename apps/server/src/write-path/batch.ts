@@ -84,7 +84,12 @@ export class Batch {
     const [now, catalogs, book] = await Promise.all([
       this.clock.read(sql),
       tools.catalogs.current(sql, namespaceIds),
-      ReceiptBook.open(sql, partition, receipts, [...starting].flatMap(({ partitions }) => partitions)),
+      ReceiptBook.open(
+        sql,
+        partition,
+        receipts,
+        [...starting].flatMap(({ partitions }) => partitions),
+      ),
       set.load(requests),
     ]);
     this.now = now;
