@@ -35,7 +35,7 @@ it('rebuilds every kind of row and the state as they were, and says what it has 
     ...['job', 'task', 'timer', 'subscription', 'incident', 'effect', 'task_record', 'search_attribute'].map(
       (table) => `DELETE FROM ${table} WHERE ${OWN}`,
     ),
-    `UPDATE timer SET due_at = due_at + interval '1 day' WHERE ${OWN}`,
+    `UPDATE timer SET due_at = '2099-01-01' WHERE ${OWN}`,
     `UPDATE timer SET held_by = -1 WHERE ${OWN}`,
     `UPDATE task_record SET name = 'Other' WHERE ${OWN}`,
     `UPDATE job SET key = key + 1000 WHERE ${OWN}`,
