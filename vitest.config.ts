@@ -5,6 +5,9 @@ import { sourceAliases } from './scripts/workspaces.mjs';
 /** These need no PostgreSQL, and some replace modules or globals, so each gets a process of its own. */
 const ISOLATED = ['apps/server/src/database/embedded/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
 
+/** Too slow for `npm test`. `npm run test:region` sets the variable. */
+const LEFT_OUT = process.env.REGION_SAGAS ? [] : ['e2e/region/**'];
+
 export default defineConfig({
   resolve: { alias: sourceAliases() },
   // tsconfig.json leaves the specs out, so they would not get its decorator options.
@@ -24,7 +27,7 @@ export default defineConfig({
         test: {
           name: 'postgres',
           include: ['{apps,e2e,migrations}/**/*.spec.ts'],
-          exclude: ['**/node_modules/**', 'e2e/browser/**', ...ISOLATED],
+          exclude: ['**/node_modules/**', 'e2e/browser/**', ...ISOLATED, ...LEFT_OUT],
           // Runs only when a spec of this project is chosen.
           globalSetup: 'e2e/support/global-setup.ts',
         },

@@ -68,6 +68,12 @@ async function refuseMistakes(
         'If you cannot reach it, add --force.',
     );
   }
+  if (await holds(client, `EXISTS (SELECT FROM pg_extension WHERE extname = 'citus')`)) {
+    throw new SetupError(
+      `${name} is a Citus coordinator, and would go on writing to the old region's workers. Promote the whole cluster ` +
+        'by other means, and then run this command with --already-promoted.',
+    );
+  }
   if (await holds(client, MAY_PROMOTE)) return;
   throw new SetupError(
     `The user in DATABASE_URL may not promote ${name}. Use a superuser, or promote it by other means and run this ` +

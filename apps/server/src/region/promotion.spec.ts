@@ -217,11 +217,22 @@ describe('after the promotion', () => {
     expect(await next.query(`SELECT FROM instance WHERE workflow_id = 'swapped'`)).toEqual([]);
   });
 
+  it('a promotion that was interrupted keeps nodes away until it is run again', async () => {
+    await next.query('ALTER SYSTEM SET default_transaction_read_only = on');
+    await next.query('SELECT pg_reload_conf()');
+    await expect.poll(() => isReady(following), PATIENTLY).toBe(false);
+
+    await promoteDatabase({ databaseUrl: next.adminUrl, alreadyPromoted: true });
+
+    await expect.poll(() => epochOf(following), PATIENTLY).toBe(3);
+    expect(await isReady(following)).toBe(true);
+  });
+
   it('the epoch can be raised under a running node, as far as the sequences have room', async () => {
     const raise = (epoch: number) => promoteDatabase({ databaseUrl: next.url, alreadyPromoted: true, epoch });
     await expect(raise(2000)).rejects.toThrow(/has room for \d+ more epochs/);
 
-    expect(await raise(900)).toMatchObject({ previousEpoch: 2, epoch: 900 });
+    expect(await raise(900)).toMatchObject({ previousEpoch: 3, epoch: 900 });
 
     await expect.poll(() => epochOf(following), PATIENTLY).toBe(900);
     await tenant.sdk.createNamespace({ name: 'late' });
