@@ -9,7 +9,7 @@ import { readAccessConfig } from './access/config.ts';
 import { FirstAccess } from './accounts/first-access.ts';
 import { SchemaWatch } from './backup/schema-watch.ts';
 import type { Database } from './database/database.ts';
-import { errorCode } from './database/errors.ts';
+import { causeOf, errorCode, isUnavailable } from './database/errors.ts';
 import { openDatabase, type DatabaseOptions } from './database/open.ts';
 import { configureHttp, createAdapter } from './http/fastify.ts';
 import { readLimits } from './limits.ts';
@@ -20,6 +20,7 @@ import { Fence, seenAtStart } from './region/fence.ts';
 import { Succession } from './region/succession.ts';
 import { ServerModule } from './server.module.ts';
 import { SetupError } from './setup-error.ts';
+import { report } from './support/report.ts';
 import { Shutdown } from './support/shutdown.ts';
 import { DatabaseClock, TestClock, type Clock } from './time/clock.ts';
 
@@ -100,6 +101,13 @@ async function close(app: NestFastifyApplication): Promise<void> {
   await shutdown.finished();
 }
 
+/** A node that is serving already must not end for want of a link, which `millrace admin-link` also makes. */
+function doWithoutLink(error: unknown): undefined {
+  if (!isUnavailable(error)) throw error;
+  report('Making a sign-in link failed', error);
+  return undefined;
+}
+
 /** It serves one epoch. `temporaryKeys` holds those of the nodes before it, and it adds its own. */
 async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: string[]): Promise<RunningServer> {
   const limits = readLimits(options.env ?? process.env);
@@ -132,7 +140,7 @@ async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: st
     const firstAccess = app.get(FirstAccess);
     if (access.demo) await firstAccess.addPersonas();
     const url = await listen(app, options);
-    const signInLink = (): Promise<string | undefined> => firstAccess.linkAtStart(url);
+    const signInLink = (): Promise<string | undefined> => firstAccess.linkAtStart(url).catch(doWithoutLink);
     const temporaryKey = (): string => {
       const secret = newSecret();
       keys.trust(secret, 'temporary key');
@@ -147,7 +155,8 @@ async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: st
     return { url, firstKey, temporaryKey, signInLink, drain, outdated, close: closeAll };
   } catch (error) {
     await closeAll();
-    throw error;
+    if (!isUnavailable(error)) throw error;
+    throw new SetupError(`The database went away during the start: ${causeOf(error)}. Start again.`, { cause: error });
   }
 }
 

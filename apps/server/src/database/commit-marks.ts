@@ -34,7 +34,7 @@ const REMOVE_OLD = statement(`DELETE FROM commit_mark WHERE made_at < now() - in
 const PATIENCE_MS = 45_000;
 const PATIENCE_WHEN_STOPPING_MS = 5000;
 const PAUSE_MS = 100;
-const SWEEP_MS = 10_000;
+const SWEEP_MS = 60_000;
 const SWEEPS_PER_HOUR = 3_600_000 / SWEEP_MS;
 
 /**

@@ -42,6 +42,7 @@ export class Database extends EventEmitter<News> {
   private readonly conditions = new Conditions();
   /** The embedded database is in this process, so no answer of its can be lost. */
   private readonly marks: CommitMarks | undefined;
+  private readonly onDelay: (() => void) | undefined;
 
   constructor(
     private readonly source: Source,
@@ -53,6 +54,7 @@ export class Database extends EventEmitter<News> {
     this.primary = source.primary;
     this.pool = openPool({ ...source.poolConfig, max: connections });
     this.marks = this.primary && new CommitMarks((work) => this.byKey(work, undefined));
+    this.onDelay = this.primary && (() => void this.lookAgain());
     this.primary
       ?.on('lost', () => this.emit('lost'))
       .on('away', (reason) => this.emit('away', reason))
@@ -178,7 +180,7 @@ export class Database extends EventEmitter<News> {
   ): Promise<Result> {
     const runner = this.orm.createQueryRunner();
     const client = await this.connect(() => runner.connect() as Promise<pg.Client>);
-    const loan = new Loan(client, () => void runner.release(), !this.embedded);
+    const loan = new Loan(client, () => void runner.release(), this.onDelay);
     return this.commitAfter(loan, this.sqlOn(client), kind === 'orm' ? this.marks : undefined, async (sql) => {
       await runner.startTransaction(kind === 'orm' ? 'READ COMMITTED' : 'REPEATABLE READ');
       await this.begin(sql, kind);
@@ -188,7 +190,7 @@ export class Database extends EventEmitter<News> {
 
   private async borrow(): Promise<Loan> {
     const client = await this.connect(() => this.pool.connect());
-    const loan = new Loan(client, (isBroken) => client.release(isBroken), !this.embedded);
+    const loan = new Loan(client, (isBroken) => client.release(isBroken), this.onDelay);
     loan.startDeadline();
     return loan;
   }

@@ -7,6 +7,7 @@ import { probe, type ProbeOptions, type Sighting } from './probe.ts';
 
 interface Owner extends ProbeOptions {
   pauseMs(): number;
+  connectionsTo(watch: HostWatch): pg.Client[];
   onReport(): void;
 }
 
@@ -66,7 +67,7 @@ export class HostWatch {
   private async sight(): Promise<Sighting> {
     if (this.client) {
       try {
-        return await probe(this.client, this.owner);
+        return await probe(this.client, this.owner, this.owner.connectionsTo(this));
       } catch (error) {
         // Silence speaks of the host. A connection that was closed may have been the only one.
         if (error instanceof DatabaseUnavailable || this.isStopped) throw error;
@@ -79,7 +80,7 @@ export class HostWatch {
       void this.lookAfresh();
     });
     await client.connect();
-    return probe(client, this.owner);
+    return probe(client, this.owner, this.owner.connectionsTo(this));
   }
 
   private drop(): void {

@@ -11,11 +11,12 @@ export class Loan {
   constructor(
     readonly client: pg.Client,
     private readonly release: (isBroken: boolean) => void,
-    private readonly canGoSilent: boolean,
+    /** Called each second while the work is slow. Without it there is no deadline: the embedded database needs none. */
+    private readonly onDelay: (() => void) | undefined,
   ) {}
 
   startDeadline(): void {
-    if (this.canGoSilent) this.spare ??= cutOffAfter(this.client, DEADLINE_SECONDS);
+    if (this.onDelay) this.spare ??= cutOffAfter(this.client, DEADLINE_SECONDS, this.onDelay);
   }
 
   giveBack(isBroken = false): void {

@@ -22,7 +22,9 @@ export interface PrimaryNews {
   back: [host: string];
 }
 
-const PAUSE_MS = 1000;
+/** Work that fails or is slow asks for a probe at once. Only another host's promotion gives no such sign. */
+const PAUSE_MS = 5000;
+const PAUSE_AMONG_SEVERAL_MS = 1000;
 const PAUSE_WHILE_AWAY_MS = 250;
 /** So long does work wait for a database that is away, so that a blink costs no errors. */
 const GRACE_MS = 1000;
@@ -52,7 +54,8 @@ export class Primary extends EventEmitter<PrimaryNews> {
     this.choice = new Choice(allowStandby);
     const owner = {
       ...this.probing,
-      pauseMs: (): number => (this.isAway ? PAUSE_WHILE_AWAY_MS : PAUSE_MS),
+      pauseMs: (): number => (this.isAway ? PAUSE_WHILE_AWAY_MS : hosts.length > 1 ? PAUSE_AMONG_SEVERAL_MS : PAUSE_MS),
+      connectionsTo: (watch: HostWatch): pg.Client[] => (watch === this.inUse ? [...this.connections] : []),
       onReport: (): void => this.choose(),
     };
     this.watches = hosts.map((host) => new HostWatch(host, owner));
@@ -146,7 +149,7 @@ export class Primary extends EventEmitter<PrimaryNews> {
   /** An address may lead elsewhere since the last probe. */
   private async vet(client: pg.Client): Promise<void> {
     this.refuseIfAway();
-    const report = await probe(client, this.probing).catch((failure: unknown) => ({ failure }));
+    const report = await probe(client, this.probing, [...this.connections]).catch((failure: unknown) => ({ failure }));
     const objection = this.choice.objectionTo(report);
     if (objection === undefined) return 'failure' in report || report.isPooled ? undefined : limitUnreadTime(client);
     void this.lastUsed.lookAfresh();

@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { must } from '../support/collections.ts';
-import { cutOffAfter } from './cut-off.ts';
+import { cutOffIfSilent } from './cut-off.ts';
 
 /**
  * Asked of a host that takes writes, at each probe and on each new connection. It throws to refuse the host.
@@ -28,12 +28,13 @@ export interface ProbeOptions {
 }
 
 const SILENCE_SECONDS = 5;
+const LONGEST_SECONDS = 30;
 
 const STATE = `
   SELECT current_setting('transaction_read_only') = 'off' AS takes_writes, pg_is_in_recovery() AS is_standby,
     pg_backend_pid() AS pid, current_database() || extract(epoch FROM pg_postmaster_start_time()) AS identity,
     EXISTS (
-      SELECT FROM pg_stat_activity
+      SELECT FROM pg_stat_get_activity(NULL)
       WHERE wait_event = 'SyncRep' AND query = 'COMMIT' AND query_start < now() - interval '${SILENCE_SECONDS} s'
     ) AS is_stalled`;
 
@@ -52,9 +53,13 @@ async function timelineOf(client: pg.Client): Promise<number> {
   return Number.parseInt(must(rows[0], 'WAL file').name.slice(0, 8), 16);
 }
 
-/** Rejects if the host is silent, or if a check refuses it. */
-export async function probe(client: pg.Client, { checks, readsTimeline }: ProbeOptions): Promise<Sighting> {
-  const spare = cutOffAfter(client, SILENCE_SECONDS);
+/** Rejects if the host is silent, on `others` too, or if a check refuses it. */
+export async function probe(
+  client: pg.Client,
+  { checks, readsTimeline }: ProbeOptions,
+  others: pg.Client[],
+): Promise<Sighting> {
+  const spare = cutOffIfSilent(client, others, SILENCE_SECONDS, LONGEST_SECONDS);
   try {
     const state = must((await client.query<State>(STATE)).rows[0], 'state of the host');
     const { takes_writes: takesWrites, is_standby: isStandby, is_stalled: isStalled, identity } = state;
