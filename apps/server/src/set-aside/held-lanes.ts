@@ -16,7 +16,9 @@ import { Commits } from '../write-path/commits.ts';
 /** In `held_for`: its first follow-up can never work as things stand, and no instance is to blame. */
 const FOR_A_WHILE = '0';
 
-const SWEEP_EVERY_MS = 5000;
+const SWEEP_EVERY_MS = 30_000;
+/** While anything is held. A repair tells no node of what it takes back. */
+const SWEEP_SOON_MS = 5000;
 const TRY_AGAIN_MS = 60_000;
 
 const HOLD = statement('UPDATE follow_up SET held_for = $3 WHERE partition = $1 AND lane = $2');
@@ -50,6 +52,7 @@ async function stillAside(sql: Sql, keys: string[]): Promise<Set<string>> {
  */
 @Injectable()
 export class HeldLanes implements OnApplicationBootstrap {
+  private readonly sweeping: Routine;
   private triedAgainAt = -Infinity;
 
   constructor(
@@ -58,17 +61,20 @@ export class HeldLanes implements OnApplicationBootstrap {
     private readonly clock: Clock,
     private readonly commits: Commits,
     private readonly metrics: Metrics,
-    private readonly shutdown: Shutdown,
-  ) {}
+    shutdown: Shutdown,
+  ) {
+    this.sweeping = new Routine('Letting go held follow-ups', SWEEP_EVERY_MS, shutdown, () => this.sweep());
+  }
 
   onApplicationBootstrap(): void {
-    const sweeping = new Routine('Letting go held follow-ups', SWEEP_EVERY_MS, this.shutdown, () => this.sweep());
-    this.commits.on('takenBack', () => sweeping.runWithin(0));
-    sweeping.runWithin(0);
+    this.commits.on('takenBack', () => this.sweeping.runWithin(0));
+    this.sweeping.runWithin(0);
   }
 
   async holdFor({ key, lane }: FollowUpRow, instanceKey: string): Promise<'held'> {
     await this.database.transaction((sql) => sql.run(HOLD, splitKey(key).partition, lane, instanceKey));
+    // It may have been taken back since it refused.
+    this.sweeping.runWithin(SWEEP_SOON_MS);
     return 'held';
   }
 
@@ -109,6 +115,7 @@ export class HeldLanes implements OnApplicationBootstrap {
     if (triesAgain) this.triedAgainAt = performance.now();
     const ended = await this.database.transaction(async (sql) => {
       const holders = await sql.run(HOLDERS);
+      if (holders.length > 0) this.sweeping.runWithin(SWEEP_SOON_MS);
       const aside = await stillAside(sql, distinct(holders.map(({ key }) => key)));
       return holders.filter(({ key }) => (key === FOR_A_WHILE ? triesAgain : !aside.has(key)));
     });

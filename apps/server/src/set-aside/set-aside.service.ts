@@ -32,7 +32,7 @@ const LOCK = statement<Row>(`
 
 const COUNT = statement<{ count: number }>(`SELECT count(*)::integer FROM incident WHERE code = '${SET_ASIDE}'`);
 
-const COUNT_EVERY_MS = 15_000;
+const COUNT_EVERY_MS = 30_000;
 const AFTER_A_MOVE_MS = 200;
 const MAX_CAUSE_LENGTH = 300;
 
