@@ -46,7 +46,8 @@ const offered = async (tenant: Tenant, type: string) =>
 
 describe('an instance whose stored state is damaged', () => {
   it('is refused alone, goes on after a retry, and then takes the refused request under the same key', async () => {
-    const tenant = await tenantWith(inLine(catching('go', on.message('go')), job('work')));
+    const tenant = await cluster.tenant({ partitions: 1 });
+    await tenant.deploy(inLine(catching('go', on.message('go')), job('work')));
     const ids = Array.from({ length: 12 }, (_, index) => `w${index}`);
     await Promise.all(ids.slice(1).map((key) => tenant.start(key, { key })));
     await startDamaged(tenant, 'w0', { key: 'w0' });
@@ -101,7 +102,8 @@ describe('an instance whose stored state is damaged', () => {
   });
 
   it('is found by a hand-out, which goes on to the jobs behind its own', async () => {
-    const tenant = await tenantWith(inLine(job('work')));
+    const tenant = await cluster.tenant({ partitions: 1 });
+    await tenant.deploy(inLine(job('work')));
     await startDamaged(tenant, 'damaged');
     await tenant.start('sound');
 
@@ -164,10 +166,11 @@ describe('an instance whose stored state is damaged', () => {
     await tenant.sdk.completeJob(jobKey, { leaseToken });
     // What cannot be rebuilt would fail the check at the end of this file.
     onTestFinished(async () => {
-      const ofProcess = 'definition_key = (SELECT definition_key FROM instance WHERE key = $1)';
+      const [{ definition_key }] = await cluster.query('SELECT * FROM instance WHERE key = $1', [executionId]);
       await expect.poll(() => cluster.query('SELECT FROM tally_delta'), PATIENTLY).toEqual([]);
-      for (const rows of [`tally WHERE ${ofProcess}`, 'history WHERE instance_key = $1', 'instance WHERE key = $1'])
-        await cluster.query(`DELETE FROM ${rows}`, [executionId]);
+      await cluster.query('DELETE FROM tally WHERE definition_key = $1', [definition_key]);
+      await cluster.query('DELETE FROM history WHERE instance_key = $1', [executionId]);
+      await cluster.query('DELETE FROM instance WHERE key = $1', [executionId]);
     });
     await spoilHistory(cluster, executionId, keepsStart ? started : 0);
     await spoilState(cluster, executionId);
@@ -195,7 +198,7 @@ describe('what comes for an instance that is set aside', () => {
       await tenant.sdk.broadcast({ name: 'news', variables: { n } });
     }
     await tenant.post('/messages', { name: 'unwanted', ttl: '1h' }, { idempotencyKey: 'old' });
-    await tenant.advance('P2D');
+    const { now } = await tenant.advance('P2D');
     expect(await tenant.events('sound', 'SignalReceived')).toHaveLength(3);
     expect(await tenant.events('sound', 'TimerFired')).toHaveLength(1);
 
@@ -207,8 +210,8 @@ describe('what comes for an instance that is set aside', () => {
     const second = await nodeOn(cluster.databaseUrl, { testClock: true });
     await expect.poll(() => cluster.query(`SELECT FROM message WHERE name = 'unwanted'`), PATIENTLY).toEqual([]);
     await second.close();
-    const expired = `SELECT FROM receipt, test_clock WHERE created_at < stands_at - interval '25 hours'`;
-    expect(await cluster.query(expired)).toEqual([]);
+    const expired = `SELECT FROM receipt WHERE created_at < $1::timestamptz - interval '25 hours'`;
+    expect(await cluster.query(expired, [now])).toEqual([]);
 
     await retrySetAside(tenant, 'a');
     const inOrder = [1, 2, 3].map((n) => ({ variables: { n } }));

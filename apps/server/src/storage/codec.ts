@@ -2,7 +2,10 @@
 // encryption key. So compression and encryption need no change to the schema. SQL never looks inside a payload.
 import { shorten, spellOut } from './phrasebook.ts';
 
-/** The newest version of each format. A change that older code would misread takes the next number. */
+/**
+ * The newest version of each format. A change that older code would misread takes the next number, and a migration, so
+ * that older nodes stop: they would take what is newer for damage, and set its instances aside.
+ */
 const FORMAT_VERSIONS = {
   state: 1,
   part: 1,

@@ -282,6 +282,7 @@ export const t = defineMessages('inbox', {
   'findingHint.unknown': 'It stays on record as in doubt.',
   reason: 'Reason for this choice',
   reasonHint: 'The history keeps it, with your name.',
+  reasonHintAside: 'The audit log keeps it, with your name.',
   needsCorrection: 'Change a value, or choose “Retry”.',
   needsValidValues: 'Correct the marked values.',
   needsFinding: 'Say what you have found out.',

@@ -116,7 +116,7 @@ export function ResolveForm({ parked, onward }: { parked: ParkedDetail; onward: 
         <>
           <Textarea
             label={t('reason')}
-            description={t('reasonHint')}
+            description={t(parked.code === 'SET_ASIDE' ? 'reasonHintAside' : 'reasonHint')}
             error={wasTried && missing.reason}
             autosize
             minRows={2}
