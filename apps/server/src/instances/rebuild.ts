@@ -64,7 +64,7 @@ const WAITS = WAIT_TABLES.map((table) => {
 
 const LOGGED = LOGGED_TABLES.map((table) => ({
   table,
-  add: new Insert(table.name, table.columns),
+  put: new Insert(table.name, table.columns),
   prune: deleteOthers(table.name),
 }));
 
@@ -101,28 +101,29 @@ async function storeState(sql: Sql, copy: InstanceCopy, { state, bytes = copy.hi
 
 async function storeRows(sql: Sql, copy: InstanceCopy, { state, logged }: Source): Promise<void> {
   const { partition, namespaceId } = copy;
-  for (const { table, put, prune } of WAITS) {
+  const waits = WAITS.map(({ table, put, prune }) => {
     const rows = Object.values(state.waits)
       .map((wait) => table.rowOf(copy, state, wait))
       .filter((row) => row !== undefined);
     const kept = rows.map(({ key }) => key);
     if (copy.isSetAside && table.kind === 'incident') kept.push(setAsideKeyOf(copy.key));
-    await sql.run(prune, ...rangeOf(copy), kept);
-    await put.run(sql, partition, rows);
-  }
-  for (const { table, add, prune } of logged ? LOGGED : []) {
+    return { put, prune, rows, kept };
+  });
+  const logs = (logged ? LOGGED : []).map(({ table, put, prune }) => {
     const own = [...(logged?.rows.values() ?? [])].filter((one) => one.table === table);
-    await sql.run(prune, ...rangeOf(copy), []);
-    await add.run(
-      sql,
-      partition,
-      own.map(({ row }) => ({ ...row, namespace_id: namespaceId })),
-    );
-  }
+    return { put, prune, rows: own.map(({ row }) => ({ ...row, namespace_id: namespaceId })), kept: [] };
+  });
+  const tables = [...waits, ...logs];
   const attributes = new AttributeWrites();
   attributes.add(copy, state, new Set(), true);
-  await sql.run(DELETE_ATTRIBUTES, ...rangeOf(copy), []);
-  await attributes.store(sql, partition);
+  await Promise.all([
+    ...tables.map(({ prune, kept }) => sql.run(prune, ...rangeOf(copy), kept)),
+    sql.run(DELETE_ATTRIBUTES, ...rangeOf(copy), []),
+  ]);
+  await Promise.all([
+    ...tables.map(({ put, rows }) => put.run(sql, partition, rows)),
+    attributes.store(sql, partition),
+  ]);
 }
 
 function isReadable(value: Buffer): boolean {
