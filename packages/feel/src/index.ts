@@ -9,6 +9,7 @@ export { editsBetween } from './mistakes/edits.ts';
 export type { ExpressionMistake, Mistake, Role } from './mistakes/mistake.ts';
 export { readingsOf, type VariableReading } from './readings.ts';
 export { DEFAULT_BUDGET, type Environment } from './run.ts';
+export { ParsingAllowance } from './syntax/allowance.ts';
 export { FeelSyntaxError } from './syntax/syntax-error.ts';
 export type { Json, JsonObject } from './values/json.ts';
 

@@ -7,7 +7,7 @@
  * ```
  */
 export { decodeText } from './decode-text.ts';
-export { MAX_XML_DEPTH, parseXml } from './parse-xml.ts';
+export { MAX_XML_DEPTH, parseXml, type XmlCount } from './parse-xml.ts';
 export type { Problem } from './problem.ts';
 export type { QualifiedName, XmlAttribute, XmlElement } from './xml-element.ts';
 export { XmlError } from './xml-error.ts';

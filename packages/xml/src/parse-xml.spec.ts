@@ -82,8 +82,16 @@ describe('parseXml', () => {
     expect([problem?.severity, problem?.code, problem?.line]).toEqual(['error', code, line]);
   });
 
-  it('refuses more than two million elements', () => {
-    expect(problemOf(`<a>${'<b/>'.repeat(2_000_000)}</a>`)?.code).toBe('XML_TOO_LARGE');
+  it('refuses more than 300,000 elements', () => {
+    expect(problemOf(`<a>${'<b/>'.repeat(300_000)}</a>`)?.code).toBe('XML_TOO_LARGE');
+  });
+
+  it.each([
+    ['300000 elements', { elements: 299_999, attributes: 0 }],
+    ['1000000 attributes', { elements: 0, attributes: 999_999 }],
+  ])('counts up to %s across the files that are read together', (limit, count) => {
+    expect(parseXml('<a b="1"/>', count).name).toBe('a');
+    expect(() => parseXml('<a b="1"/>', count)).toThrow(limit);
   });
 
   it('reads a file of 20 MiB', () => {

@@ -4,13 +4,16 @@ import { XmlError } from './xml-error.ts';
 
 export const MAX_XML_DEPTH = 100;
 
-/** More than a real model of 20 MiB has, and few enough that the tree fits in memory. */
-const MAX_ELEMENTS = 2_000_000;
+/** As many as a real model of 20 MiB has, and few enough that what is built from them fits in memory. */
+const MOST = { elements: 300_000, attributes: 1_000_000 };
+
+/** What has been read so far. Files that are held in memory together share one. */
+export type XmlCount = Record<keyof typeof MOST, number>;
 
 const XMLNS = 'http://www.w3.org/2000/xmlns/';
 
 /** Gives the root element, or throws `XmlError`. It reads nothing but the text: no entity is expanded or fetched. */
-export function parseXml(text: string): XmlElement {
+export function parseXml(text: string, count: XmlCount = { elements: 0, attributes: 0 }): XmlElement {
   // Pasted files often have blank lines before the declaration. XML forbids that, but the meaning is plain.
   const body = text.trimStart();
   const skippedLines = lineAt(text, text.length - body.length) - 1;
@@ -21,7 +24,6 @@ export function parseXml(text: string): XmlElement {
   const open: XmlElement[] = [];
   let root: XmlElement | undefined;
   let tagLine = 1;
-  let elements = 0;
 
   const addText = (piece: string): void => {
     const element = open.at(-1);
@@ -34,7 +36,10 @@ export function parseXml(text: string): XmlElement {
     // The parser has read one character past the name, and that may have been a line break.
     tagLine = currentLine() - (parser.column === 0 ? 1 : 0);
     if (open.length === MAX_XML_DEPTH) throw tooDeep(tagLine);
-    if (++elements > MAX_ELEMENTS) throw tooMany(tagLine);
+    if (++count.elements > MOST.elements) throw tooMany('elements', tagLine);
+  });
+  parser.on('attribute', () => {
+    if (++count.attributes > MOST.attributes) throw tooMany('attributes', tagLine);
   });
   parser.on('opentag', (tag) => {
     const element = toElement(tag, tagLine, open.at(-1));
@@ -98,8 +103,8 @@ function tooDeep(line: number): XmlError {
   return new XmlError('XML_TOO_DEEP', message, line);
 }
 
-function tooMany(line: number): XmlError {
-  const message = `The file has more than ${MAX_ELEMENTS} elements, which is the limit. Split it into several files.`;
+function tooMany(what: keyof XmlCount, line: number): XmlError {
+  const message = `The file, with any that are deployed with it, has more than ${MOST[what]} ${what}, which is the limit. Deploy less at a time.`;
   return new XmlError('XML_TOO_LARGE', message, line);
 }
 

@@ -21,9 +21,18 @@ function bytesOf({ name, content, encoding }: DeployRequest['resources'][number]
   throw invalid('INVALID_REQUEST', `The content of "${name}" is not base64. Encode it, or leave \`encoding\` out.`);
 }
 
+const MAX_PROBLEMS = 1000;
+
+/** Those that an answer has room for. Warnings must not crowd out an error. */
+function listed(problems: Problem[], errors: Problem[]): Problem[] {
+  return (problems.length > MAX_PROBLEMS && errors.length > 0 ? errors : problems).slice(0, MAX_PROBLEMS);
+}
+
 function refusal(problems: Problem[], [first, ...others]: Problem[]): ApiError {
   const { resource, line, message } = must(first, 'error');
-  const more = others.length === 0 ? '' : ` \`problems\` lists ${others.length} more.`;
+  const room = Math.min(others.length, MAX_PROBLEMS - 1);
+  const more =
+    room === 0 ? '' : ` \`problems\` lists ${room}${room < others.length ? ` of ${others.length}` : ''} more.`;
   const detail = `Nothing was deployed. ${resource}${line === undefined ? '' : `, line ${line}`}: ${message}${more}`;
   return new ApiError(400, 'INVALID_DEPLOYMENT', detail, problems);
 }
@@ -59,7 +68,7 @@ export class DeploymentsService {
     }));
     const problems = files.flatMap((file) => file.problems.map((problem) => ({ ...problem, resource: file.name })));
     const errors = problems.filter(({ severity }) => severity === 'error');
-    if (errors.length > 0) throw refusal(problems, errors);
+    if (errors.length > 0) throw refusal(listed(problems, errors), errors);
 
     const deployment = await this.idempotency.once(call, async (manager, sql) => {
       await prepare?.(sql, files);
@@ -78,7 +87,10 @@ export class DeploymentsService {
         processes: list('process'),
         decisions: list('decision'),
         forms: list('form'),
-        problems: [...problems, ...definitions.flatMap((definition) => unreleased(definition, controls))],
+        problems: [
+          ...listed(problems, errors),
+          ...definitions.flatMap((definition) => unreleased(definition, controls)),
+        ],
       };
     });
     // A start timer may be due at once.

@@ -1,6 +1,7 @@
 import { buildProcesses, isBpmn, readBpmn, type Process } from '@millrace/bpmn';
 import { readDmn, type Decision } from '@millrace/dmn';
-import { decodeText, parseXml, XmlError, type Problem, type XmlElement } from '@millrace/xml';
+import { ParsingAllowance } from '@millrace/feel';
+import { decodeText, parseXml, XmlError, type Problem, type XmlCount, type XmlElement } from '@millrace/xml';
 import { isStorable, MAX_NAME_LENGTH } from '../run/expressions.ts';
 import { abridge } from '../run/incidents.ts';
 import { callWarnings } from './call-warnings.ts';
@@ -27,11 +28,22 @@ export interface ResourceReading {
 
 type Parsed = { root: XmlElement } | { json: string } | { problem: Problem };
 
-function parse({ name, content }: Resource): Parsed {
+/** Of the files that are deployed together. Each takes about 100 bytes once it is compiled. */
+const MAX_FEEL_CHARACTERS = 2_000_000;
+
+const tooMuchFeel = (): Problem => ({
+  severity: 'error',
+  code: 'TOO_MUCH_FEEL',
+  message:
+    `The file, with any that are deployed with it, has more than ${MAX_FEEL_CHARACTERS} characters of expressions, ` +
+    'which is the limit. Deploy less at a time, or move data from expressions into variables.',
+});
+
+function parse({ name, content }: Resource, count?: XmlCount): Parsed {
   try {
     const text = decodeText(content);
     const isJson = /\.form$/i.test(name) ? /^\s*[^\s<]/.test(text) : /^\s*[{[]/.test(text);
-    return isJson ? { json: text } : { root: parseXml(text) };
+    return isJson ? { json: text } : { root: parseXml(text, count) };
   } catch (error) {
     if (error instanceof XmlError) return { problem: error.problem };
     throw error;
@@ -111,16 +123,20 @@ export function checkCalls(readings: ResourceReading[]): void {
 }
 
 export function readWithoutCalls(resources: Resource[], now: number): ResourceReading[] {
-  const files = resources.map((resource) => ({ name: resource.name, parsed: parse(resource) }));
+  const count = { elements: 0, attributes: 0 };
+  const feel = new ParsingAllowance(MAX_FEEL_CHARACTERS);
+  const files = resources.map((resource) => ({ name: resource.name, parsed: parse(resource, count) }));
   const allDmn = dmnRoots(files.map(({ parsed }) => parsed));
   const readings = files.map(({ name, parsed }): ResourceReading => {
     const nothing = { readable: false, problems: [], processes: [], decisions: [], forms: [], imports: false };
-    return { name, ...nothing, ...read(parsed, name, allDmn) };
+    const checked = feel.spendOn(() => {
+      const reading = { name, ...nothing, ...read(parsed, name, allDmn) };
+      checkStartTriggers(reading, now);
+      for (const problem of reading.processes.flatMap(checkEmbeddedForms)) reading.problems.push(problem);
+      return reading;
+    });
+    return checked ?? { name, ...nothing, problems: [tooMuchFeel()] };
   });
-  for (const reading of readings) {
-    checkStartTriggers(reading, now);
-    for (const problem of reading.processes.flatMap(checkEmbeddedForms)) reading.problems.push(problem);
-  }
   checkIds(readings);
   return readings;
 }
@@ -137,5 +153,5 @@ export const loadProcesses = (content: Uint8Array): Process[] => buildProcesses(
 
 /** The decisions of a stored file, given the other files of its deployment. */
 export function loadDecisions(content: Uint8Array, others: Resource[]): Decision[] {
-  return readDmn(parseXml(decodeText(content)), dmnRoots(others.map(parse))).decisions;
+  return readDmn(parseXml(decodeText(content)), dmnRoots(others.map((other) => parse(other)))).decisions;
 }

@@ -1,6 +1,7 @@
 import { parser } from '@bpmn-io/lezer-feel';
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { ContextTracker, type LRParser } from '@lezer/lr';
+import { spendOnParsing } from './allowance.ts';
 import type { Node, UnaryTestsNode } from './ast.ts';
 import { maskNames } from './names.ts';
 import { FeelSyntaxError, tooDeep, unexpectedAt } from './syntax-error.ts';
@@ -30,6 +31,7 @@ function parse(grammar: LRParser, source: string, known: KnownNames): [TreeReade
     const message = `The expression is longer than ${MAX_SOURCE_LENGTH} characters. Move its data into a variable.`;
     throw new FeelSyntaxError(message, MAX_SOURCE_LENGTH);
   }
+  spendOnParsing(source.length);
   const { text, texts } = maskNames(source, known);
   if (text.trim() === '') throw new FeelSyntaxError('The expression is empty. Write a value or a name.', 0);
   try {
