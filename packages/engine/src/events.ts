@@ -98,7 +98,8 @@ export type InstanceEvent =
       byReset?: true;
       next?: { definition: DefinitionRef; variables: JsonObject };
     }
-  | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true; by?: Who }
+  /** `excess` is how many bytes it has beyond its limits by then, if any. */
+  | { type: 'CancelRequested'; status: 'canceled' | 'timedOut'; byCaller?: true; by?: Who; excess?: number }
   | {
       type: 'InstanceMigrated';
       from: DefinitionRef;

@@ -1,5 +1,6 @@
 import type { UpdateDefinition } from '@millrace/bpmn';
 import type { Json, JsonObject } from '@millrace/feel';
+import { isParkedAtLimit } from '../run/agenda.ts';
 import { isCatcher } from '../run/arming.ts';
 import { Evaluator, type Overlay } from '../run/expressions.ts';
 import { listeners, receive } from '../run/inbox.ts';
@@ -16,12 +17,23 @@ export function deliver(run: Run, { serial, messageId, variables }: CommandOf<'D
   receive(run, requireWait(run.state, 'subscription', serial), variables, messageId === undefined ? {} : { messageId });
 }
 
+/** An event that does not interrupt takes any number of messages, and each would make a parked instance larger. */
+function refuseIfAtLimit(run: Run, { elementId, name }: SubscriptionWait): void {
+  const node = run.node(elementId);
+  if (!('interrupting' in node) || node.interrupting || !isParkedAtLimit(run)) return;
+  const message = `The instance is parked at a limit, and cannot take another "${name}". Resolve its incident, and send it again.`;
+  throw new Rejected('conflict', 'LIMIT_REACHED', message);
+}
+
 export function signalInstance(run: Run, { name, variables }: CommandOf<'Signal'>): void {
   const { state, context } = run;
   requireRunning(state);
   const { inbox = [] } = state;
   const subscription = inbox.some((kept) => kept.name === name) ? undefined : listeners(state).get(name);
-  if (subscription) return receive(run, subscription, variables);
+  if (subscription) {
+    refuseIfAtLimit(run, subscription);
+    return receive(run, subscription, variables);
+  }
   const { keptMessages, historyBytes } = context.limits;
   if (inbox.length >= keptMessages || context.historyBytes >= historyBytes) {
     const limit =
@@ -99,6 +111,7 @@ export function updateInstance(run: Run, { name, variables }: CommandOf<'Update'
     const message = `The workflow does not take "${name}" now: it waits for ${others}. Check the name, or try again later.`;
     throw new Rejected('conflict', 'UPDATE_NOT_EXPECTED', message);
   }
+  refuseIfAtLimit(run, subscription);
   validate(run, subscription, variables);
   const update = updateOf(run, subscription);
   run.reply = (): Json => resultOf(run, update, variables);

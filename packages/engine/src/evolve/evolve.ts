@@ -68,6 +68,7 @@ function apply(state: InstanceState, event: Exclude<Event, { type: 'InstanceStar
       return end(state, event);
     case 'CancelRequested':
       state.ending = { status: event.status, ...(event.byCaller && { byCaller: true }), from: state.events };
+      if (event.excess !== undefined) state.ending.excess = event.excess;
       state.deferred = [];
       return;
     case 'InstanceMigrated':

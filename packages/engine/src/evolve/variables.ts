@@ -36,7 +36,7 @@ function dropVariable(state: InstanceState, scope: Activation, name: string): vo
 }
 
 export function storeVariables(state: InstanceState, scope: Activation, variables: JsonObject): void {
-  for (const [name, value] of Object.entries(variables)) {
+  for (const [place, [name, value]] of Object.entries(variables).entries()) {
     dropVariable(state, scope, name);
     const bytes = sizeOf(value);
     count(state, scope, name.length + bytes);
@@ -44,7 +44,7 @@ export function storeVariables(state: InstanceState, scope: Activation, variable
       setOwn((scope.variables ??= {}), name, value);
       continue;
     }
-    const part = partNames.value(state.events, Object.keys(variables).indexOf(name));
+    const part = partNames.value(state.events, place);
     state.parts[part] = value;
     setOwn((scope.large ??= {}), name, { part, bytes });
     delete scope.variables?.[name];

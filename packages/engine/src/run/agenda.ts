@@ -34,7 +34,8 @@ function take(run: Run, step: Step): void {
 function limitsOf({ state: { ending }, context: { limits } }: Run): EngineLimits {
   if (!ending) return limits;
   const historyEvents = ending.from + limits.historyEvents;
-  const bytes = { historyBytes: 3 * limits.historyBytes, variableBytes: 3 * limits.variableBytes };
+  const room = (limit: number): number => 3 * limit + (ending.excess ?? 0);
+  const bytes = { historyBytes: room(limits.historyBytes), variableBytes: room(limits.variableBytes) };
   return { ...limits, ...bytes, historyEvents, serials: Infinity };
 }
 

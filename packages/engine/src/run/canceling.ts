@@ -9,7 +9,9 @@ import { startCompensation } from './undo.ts';
 /** Stops the open work and undoes what was done. The instance ends once its root has nothing left inside. */
 export function cancel(run: Run, how: Omit<EventOf<'CancelRequested'>, 'type'>): void {
   const root = run.activation(ROOT);
-  run.emit({ type: 'CancelRequested', ...how });
+  const { limits, historyBytes } = run.context;
+  const excess = Math.max(historyBytes - limits.historyBytes, run.state.variableBytes - limits.variableBytes);
+  run.emit({ type: 'CancelRequested', ...how, ...(excess > 0 && { excess }) });
   run.ending = 'canceling';
   interruptScope(run, root);
   run.ending = undefined;

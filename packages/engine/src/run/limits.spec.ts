@@ -85,6 +85,19 @@ describe('other limits', () => {
     instance.expect({ incidents: [], active: ['use'] });
   });
 
+  it.each(['variableBytes', 'historyBytes'])(
+    'cancels and undoes an instance that is far past its %s',
+    async (limit) => {
+      const content = inLine(job('book'), job('fetch'), job('use')) + draw.undoneBy('book', job('undo'));
+      const instance = await started(content, {}, { limits: { [limit]: 10_000 } });
+      await instance.complete('book');
+      await instance.complete('fetch', { text: 'x'.repeat(100_000) });
+      await instance.cancel();
+      await instance.complete('undo');
+      instance.expect({ status: 'canceled', incidents: [] });
+    },
+  );
+
   it("counts a loop's results as variables while they are gathered", async () => {
     const engine = await engineFor(inLine(job('fetch', { each: { count: '100', into: 'all', sequential: true } })), {
       limits: { variableBytes: 1000 },

@@ -99,7 +99,7 @@ export interface InstanceState {
   /** Messages to this workflow that nothing has taken yet, oldest first. Each has its variables in a part. */
   inbox?: { id: number; name: string }[];
   /** It is being cancelled, since the event `from`. */
-  ending?: { status: 'canceled' | 'timedOut'; byCaller?: true; from: number };
+  ending?: { status: 'canceled' | 'timedOut'; byCaller?: true; from: number; excess?: number };
   /** After a migration, the names that elements have in operation keys, where these are not their ids. */
   keyNames?: Record<string, string>;
   reset?: ResetFrom;
