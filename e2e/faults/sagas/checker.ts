@@ -159,7 +159,7 @@ function* checkSaga(lines: Line[], runs: Run[], observedAt: number): Findings {
   const [[starting], [started]] = [linesOf(lines, 'starting'), linesOf(lines, 'started')];
   const root = roots.find(({ executionId }) => executionId === started?.executionId) ?? roots[0];
   // What could not be read is not known to be lost.
-  if (!starting || !root || runs.some(({ damage }) => damage)) return;
+  if (!starting || !root || runs.some(({ isUnreadable }) => isUnreadable)) return;
   const known = { lines, root, children, observedAt };
   for (const payment of PAYMENTS) yield* checkMessage(known, payment);
   for (const step of STEPS) yield* checkStep(known, step);

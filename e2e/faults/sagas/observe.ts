@@ -21,8 +21,9 @@ export interface Run {
   /** Its active elements and incidents. */
   waitsAt: string[];
   facts: Fact[];
-  /** Why it cannot be read whole, if so. */
+  /** What is wrong with its history, if anything. */
   damage?: string;
+  isUnreadable?: true;
 }
 
 export interface Observation {
@@ -63,6 +64,7 @@ async function readRun(millrace: Millrace, found: FoundWorkflow): Promise<Run> {
   } catch (error) {
     if (!(error instanceof MillraceError) || ![404, 500].includes(error.status)) throw error;
     run.damage = `reading it gives ${error.status} ${error.code}`;
+    run.isUnreadable = true;
   }
   return run;
 }
