@@ -21,6 +21,8 @@ export interface Fault {
   isSlow?: true;
   /** Why it cannot strike here, if so. */
   obstacle?(database: FaultyDatabase | undefined): string | undefined;
+  /** For one that takes long to set up. Its stretch of sagas waits for this, and then meets the fault from its first call. */
+  prepare?(database: FaultyDatabase | undefined): Promise<void>;
   /** Resolves once it is over, with the number of things that it hit. */
   strike(scene: Scene): Promise<number>;
 }
@@ -89,6 +91,9 @@ export const FAULTS = {
   'fill the disk': {
     takes: ['database'],
     obstacle: (database) => (!database ? NOT_OURS : 'refusal' in database.disk ? database.disk.refusal : undefined),
+    async prepare(database) {
+      if (database && 'fill' in database.disk) await database.disk.fill();
+    },
     async strike({ workload, database }) {
       let isOver = false;
       void workload.drained().then(() => (isOver = true));

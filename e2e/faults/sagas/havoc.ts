@@ -43,11 +43,14 @@ export async function wreakHavoc(
   if (stretch < 10) throw new Error(`${turns.length} faults need at least ${turns.length * 10} sagas.`);
 
   for (const [turn, names] of turns.entries()) {
+    if (workload.isOver) return;
+    const preparing = names.flatMap((name) => faultNamed(name).prepare?.(scene.database) ?? []);
+    await Promise.all(preparing);
     workload.allow((turn + 1) * stretch);
     const due = turn * stretch * WRITES_PER_CUSTOMER + 1 + draw(`moment ${turn}`, stretch * (WRITES_PER_CUSTOMER - 1));
     // A customer that was refused makes no more calls, so the moment may never come. The checker will say why.
-    await Promise.race([workload.until(() => workload.acknowledged >= due), workload.drained()]);
-    if (workload.isOver) return;
+    if (preparing.length === 0)
+      await Promise.race([workload.until(() => workload.acknowledged >= due), workload.drained()]);
     const strike = async (fault: FaultName) => {
       const from = Date.now();
       let picks = 0;
