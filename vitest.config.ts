@@ -2,8 +2,8 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/workspaces.mjs';
 
-/** These need no PostgreSQL, and some replace modules or globals, so each gets a process of its own. */
-const ISOLATED = ['apps/server/src/database/embedded/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
+/** These need no shared PostgreSQL, and some replace modules or globals, so each gets a process of its own. */
+const ISOLATED = ['apps/server/src/{database/embedded,simulation}/**/*.spec.ts', 'apps/web/**/*.spec.ts'];
 
 /** Too slow for `npm test`. `npm run test:region` sets the variable. */
 const LEFT_OUT = process.env.REGION_SAGAS ? [] : ['e2e/region/**'];
