@@ -3,7 +3,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { listingHosts, startCluster, type Cluster } from '../../../../e2e/support/postgres.ts';
 import { verifyDatabase, type RunningServer } from '../index.ts';
-import { inLine, metric, nodeOn, PATIENTLY, refusal, send, Tenant } from '../spec-support/nodes.ts';
+import { inLine, metric, nodeOn, PATIENTLY, refusal, send, Tenant, type Answer } from '../spec-support/nodes.ts';
 
 // These run in order, on a primary and its synchronous standby.
 let primary: Cluster;
@@ -36,12 +36,15 @@ const readiness = async ({ node }: Tenant) => (await send(`${node.url}/readyz`, 
 const start = (tenant: Tenant, workflowId: string) =>
   tenant.post('/workflows', { workflowType: 'main', workflowId }, { idempotencyKey: workflowId });
 
-/** Leaves a start that the primary shows to everyone, but the standby has never heard of. */
-async function startUnconfirmed(workflowId: string) {
+/** Its repeat locks no row, so nothing but its mark has it wait for the standby. */
+const publish = (tenant: Tenant, name: string) =>
+  tenant.post('/messages', { name, ttl: '1h' }, { idempotencyKey: name });
+
+/** Leaves a change that the primary shows to everyone, but the standby has never heard of. */
+async function leaveUnconfirmed(request: () => Promise<Answer>, show: string) {
   await set(standby, 'primary_conninfo', '');
   await expect.poll(followers, PATIENTLY).toEqual([]);
-  const answer = start(first, workflowId);
-  const show = `SELECT FROM instance WHERE workflow_id = '${workflowId}'`;
+  const answer = request();
   await expect
     .poll(() => ask(primary, `SELECT pg_cancel_backend(pid) ${waitingOf('first')}`, show), PATIENTLY)
     .toHaveLength(1);
@@ -72,8 +75,8 @@ it('refuses to serve from a standby alone, which is enough to verify', async () 
 });
 
 it('acknowledges neither a commit that the standby lacks nor its repeat, and takes no more work meanwhile', async () => {
-  const { answer } = await startUnconfirmed('unconfirmed');
-  const answers = [answer, start(second, 'unconfirmed')];
+  const { answer } = await leaveUnconfirmed(() => publish(first, 'paid'), 'SELECT FROM message');
+  const answers = [answer, publish(second, 'paid')];
   let answered = 0;
   for (const one of answers) void one.then(() => answered++);
 
@@ -82,13 +85,16 @@ it('acknowledges neither a commit that the standby lacks nor its repeat, and tak
   await set(standby, 'primary_conninfo', following);
 
   const [original, repeat] = await Promise.all(answers);
-  expect(original.status).toBe(201);
-  expect(repeat).toMatchObject({ status: 201, body: original.body });
+  expect(original.status).toBe(200);
+  expect(repeat).toMatchObject({ status: 200, body: original.body });
   for (const tenant of [first, second]) await expect.poll(() => readiness(tenant), PATIENTLY).toBe(200);
 });
 
 it('follows a promotion while the old primary still runs, and refuses what only that one had', async () => {
-  const { answer } = await startUnconfirmed('lost');
+  const { answer } = await leaveUnconfirmed(
+    () => start(first, 'lost'),
+    `SELECT FROM instance WHERE workflow_id = 'lost'`,
+  );
   await ask(standby, 'SELECT pg_promote()');
 
   expect(await answer).toMatchObject(refusal(503, 'DATABASE_UNAVAILABLE'));
@@ -96,7 +102,8 @@ it('follows a promotion while the old primary still runs, and refuses what only 
   expect((await first.get('/workflows/lost')).status).toBe(404);
   await second.start('lost');
   const kept = await ask(standby, 'SELECT workflow_id FROM instance ORDER BY 1');
-  expect(kept.map((row) => row.workflow_id)).toEqual(['early', 'lost', 'unconfirmed']);
+  expect(kept.map((row) => row.workflow_id)).toEqual(['early', 'lost']);
+  expect(await ask(standby, 'SELECT name FROM message')).toEqual([{ name: 'paid' }]);
   expect(await verifyDatabase({ dataDir: '', databaseUrl: standby.url })).toMatchObject({ differences: [] });
 });
 
