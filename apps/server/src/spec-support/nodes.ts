@@ -7,6 +7,7 @@ import { createServerDatabase } from '../../../../e2e/support/citus.ts';
 import { People } from '../../../../e2e/support/people.ts';
 import type { TestDatabase } from '../../../../e2e/support/postgres.ts';
 import { startServer, verifyDatabase, type RunningServer, type ServerOptions } from '../index.ts';
+import { splitKey } from '../storage/keys.ts';
 import { must } from '../support/collections.ts';
 
 export const ADMIN_KEY = randomUUID();
@@ -113,6 +114,7 @@ export interface Cluster {
   query(text: string, values?: unknown[]): Promise<Answer['body'][]>;
   /** Takes a lock in a transaction of its own, and gives the function that lets it go. */
   hold(lock: string): Promise<() => Promise<void>>;
+  holdInstance(key: string): Promise<() => Promise<void>>;
 }
 
 /** Nodes in this process, on a database of their own. After the file's specs, that database must verify. */
@@ -134,6 +136,8 @@ export function useNodes(count: number, options: Partial<ServerOptions> = {}): C
       await client.query(`BEGIN; ${lock}`);
       return () => client.query('COMMIT').then(() => client.release());
     },
+    holdInstance: (key) =>
+      cluster.hold(`SELECT FROM instance WHERE partition = ${splitKey(key).partition} AND key = ${key} FOR UPDATE`),
   };
   beforeAll(async () => {
     database = await createServerDatabase();

@@ -126,7 +126,7 @@ describe('completing several', () => {
     const { executionId } = await tenant.start('free');
     const conflicts = () => metric(tenant.node, 'version_conflicts_total');
     const before = await conflicts();
-    const release = await cluster.hold(`SELECT FROM instance WHERE key = ${held.executionId} FOR UPDATE`);
+    const release = await cluster.holdInstance(held.executionId);
 
     const answer = tenant.post('/jobs:complete', { jobs: [answerTo(held)], next: { ...next, types: ['first'] } });
     await expect.poll(conflicts, PATIENTLY).toBeGreaterThan(before);

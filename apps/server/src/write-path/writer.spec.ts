@@ -80,7 +80,7 @@ it('decides again a command whose instance another holds, and serves its neighbo
   const { executionId } = await tenant.start('a');
   const jobs = [await tenant.job('work'), await tenant.job('work', { lease: '1ms' })];
   const conflicts = () => times(2, (index) => metric(cluster.nodes[index], 'version_conflicts_total'));
-  const release = await cluster.hold(`SELECT FROM instance WHERE key = ${executionId} FOR UPDATE`);
+  const release = await cluster.holdInstance(executionId);
   const before = await conflicts();
 
   const completions = Promise.all(
