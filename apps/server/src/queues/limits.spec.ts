@@ -3,7 +3,9 @@ import { metric, PATIENTLY, refusal, times, useNodes } from '../spec-support/nod
 import { withJobTypes } from '../spec-support/queues.ts';
 
 const cluster = useNodes(2);
-const scene = async () => withJobTypes(await cluster.tenant(), cluster.nodes);
+const scene = async (partitions = 8) => withJobTypes(await cluster.tenant({ partitions }), cluster.nodes);
+/** With several, a poll that is still looking round when jobs come free may be answered by the first that has one. */
+const ONE_PARTITION = 1;
 const typesOf = (jobs) => jobs.map(({ type }) => type).sort();
 const waitingOn = (index) => expect.poll(() => metric(cluster.nodes[index], 'waiting_polls'), PATIENTLY).toBe(1);
 
@@ -36,7 +38,7 @@ describe.each([
   });
 
   it('lets a waiting poll have its job once it is lifted', async () => {
-    const { on, add, poll } = await scene();
+    const { on, add, poll } = await scene(ONE_PARTITION);
     await limit(on(0), { rate: { count: 1, per: '1h' } });
     await add('mail', 3);
     expect(await poll(0, ['mail'])).toHaveLength(1);
@@ -85,7 +87,7 @@ it('counts a type over all queues, a queue over all types, and nothing of anothe
 });
 
 it('pauses a type on every node, serves the others of the poll, and says who and why', async () => {
-  const { tenant, on, add, poll } = await scene();
+  const { tenant, on, add, poll } = await scene(ONE_PARTITION);
   const { key } = await on(0).createApiKey({ name: 'night shift', role: 'operator' });
   await add('mail', 3);
   await add('charge');
