@@ -62,10 +62,11 @@ export class Sorting {
     await avoidTakenIds(sql, this.outgoing, [...this.mailboxes.values()]);
 
     const byMessage = groupBy(this.outgoing, ({ messageKey }) => messageKey);
-    const sorted = outcomes.map((outcome): Sorted => {
+    const sorted = outcomes.map((outcome, index): Sorted => {
       const sent = 'value' in outcome ? outcome.value : null;
       const carriers = (sent && byMessage.get(sent.key)) ?? [];
-      if (sent)
+      // A repeat keeps its first answer, though this batch may find its message a subscriber.
+      if (sent && !book.firstAnswer(receipts[index]))
         for (const { errand } of carriers)
           sent.recipients += errand.kind === 'signal' ? errand.subscriptionKeys.length : 1;
       return { outcome, lanes: distinct(carriers.map(({ lane }) => lane)) };
