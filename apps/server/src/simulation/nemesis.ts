@@ -51,7 +51,9 @@ export class Nemesis {
     const strikes = (fault: Fault): boolean =>
       this.strikes(fault, `on ${machine.name}, ${moment}`, moment.endsWith('commit') ? 1 : RARER_AT_A_STATEMENT);
     if (strikes('connection cut')) link.cut();
-    else if (strikes('host frozen')) machine.frozenUntil = timeline.now + dice.pick([200, 1500, 3000, 7000]);
+    // Moving the end of a freeze would let what the host hears later overtake what it heard before.
+    else if (timeline.now > machine.frozenUntil && strikes('host frozen'))
+      machine.frozenUntil = timeline.now + dice.pick([200, 1500, 3000, 7000]);
     else if (this.crashesLeft > 0 && strikes('host crashed')) {
       this.crashesLeft--;
       world.crash(machine);
