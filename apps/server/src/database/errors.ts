@@ -36,10 +36,6 @@ export const isRace = (error: unknown): boolean => ['23505', '40001', '40P01'].i
 /** A row has a value that its column or its index cannot hold, or breaks a constraint that no race explains. */
 export const isBadRow = (error: unknown): boolean => /^(?:22|23|54)/.test(errorCode(error)) && !isRace(error);
 
-/** Histories are written under their instance's lock, so this is no race. Citus names the constraint only in the message. */
-export const isHistoryTaken = (error: unknown): boolean =>
-  errorCode(error) === '23505' && causeOf(error).includes('history_pkey');
-
 export const isLockTimeout = (error: unknown): boolean => errorCode(error) === '55P03';
 
 /** Lost connections, exhausted resources, shutdowns, a server that has become a standby, and failures of the network. */

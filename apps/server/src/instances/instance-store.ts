@@ -20,12 +20,21 @@ interface InstanceRow {
   set_aside: boolean;
   rebuilds: number;
   state: Buffer | null;
+  /** An event of its history that is past its version, as only a damaged instance has. */
+  later_event: number | null;
 }
 
-/** $3 has the versions of the states that the node has already. */
+/**
+ * $3 has the versions of the states that the node has already. A command on a state that is behind its history would
+ * fork that for good, and the history's key stops only one that happens to end at the same event as another.
+ */
 const loading = (lock: string): Statement<InstanceRow> =>
   statement(`
-    SELECT found.* FROM unnest($2::bigint[], $3::integer[]) wanted (key, known), LATERAL (
+    SELECT found.*, (
+      SELECT last_event FROM history
+      WHERE partition = $1 AND instance_key = found.key AND last_event > found.version LIMIT 1
+    ) AS later_event
+    FROM unnest($2::bigint[], $3::integer[]) wanted (key, known), LATERAL (
       SELECT key, namespace_id, workflow_id, version, history_bytes, state_version, set_aside, rebuilds,
         CASE WHEN state_version IS DISTINCT FROM wanted.known THEN state END AS state
       FROM instance WHERE partition = $1 AND key = wanted.key LIMIT 1 ${lock}
@@ -130,6 +139,7 @@ export class InstanceStore {
           version,
         );
       }
+      if (row.later_event !== null) copy.storedVersion = row.later_event;
       copy.historyBytes = Number(row.history_bytes);
       copy.isSetAside = row.set_aside;
       copy.rebuilds = row.rebuilds;

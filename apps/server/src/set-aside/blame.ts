@@ -1,5 +1,5 @@
 import type { Database } from '../database/database.ts';
-import { isBadRow, isHistoryTaken } from '../database/errors.ts';
+import { isBadRow } from '../database/errors.ts';
 import { InstanceFault } from '../instances/instance-fault.ts';
 import { findRuns } from '../instances/runs.ts';
 import { addressOf, ENGINE, partitionFor, type Request } from '../write-path/orders.ts';
@@ -12,8 +12,7 @@ import { addressOf, ENGINE, partitionFor, type Request } from '../write-path/ord
 export async function blame(database: Database, request: Request, error: unknown): Promise<InstanceFault | undefined> {
   if (error instanceof InstanceFault) return error;
   const { namespace, order, by } = request;
-  const isBehindItsHistory = isHistoryTaken(error);
-  if (order.kind === 'start' || !(isBehindItsHistory || (by === ENGINE && isBadRow(error)))) return undefined;
+  if (order.kind === 'start' || by !== ENGINE || !isBadRow(error)) return undefined;
   const address = addressOf(order);
   const [run] =
     'instanceKey' in address
@@ -21,7 +20,5 @@ export async function blame(database: Database, request: Request, error: unknown
       : await database.transaction((sql) =>
           findRuns(sql, partitionFor(request), [{ namespaceId: namespace.id, ...address }]),
         );
-  return (
-    run && new InstanceFault({ key: run.key, rebuilds: Infinity }, isBehindItsHistory ? 'damaged' : 'threw', error)
-  );
+  return run && new InstanceFault({ key: run.key, rebuilds: Infinity }, 'threw', error);
 }

@@ -41,6 +41,14 @@ async function startDamaged(tenant: Tenant, workflowId: string, input = {}): Pro
   return executionId;
 }
 
+async function startWithOlderState(tenant: Tenant, workflowId: string): Promise<void> {
+  const { executionId: key } = await tenant.start(workflowId);
+  const [{ state, version }] = await cluster.query('SELECT state, version FROM instance WHERE key = $1', [key]);
+  await tenant.post(`/workflows/${workflowId}/signal`, { name: 'note' });
+  const rewind = 'UPDATE instance SET state = $2, version = $3, state_version = $3 WHERE key = $1';
+  await cluster.query(rewind, [key, state, version]);
+}
+
 const offered = async (tenant: Tenant, type: string) =>
   (await tenant.sdk.activateJobs({ types: [type], worker: 'spec', max: 100 })).jobs;
 
@@ -129,22 +137,25 @@ describe('an instance whose stored state is damaged', () => {
     expect((await tenant.job('work')).variables).toEqual({ large });
   });
 
-  it('is set aside if it is an older state, which no read can tell', async () => {
+  it('is set aside if it is an older state', async () => {
     const tenant = await tenantWith(inLine(job('work')));
-    const { executionId: key } = await tenant.start('a');
-    const [{ state, version }] = await cluster.query('SELECT state, version FROM instance WHERE key = $1', [key]);
+    await startWithOlderState(tenant, 'a');
     const signal = () => tenant.post('/workflows/a/signal', { name: 'note' });
-    await signal();
-    await cluster.query('UPDATE instance SET state = $2, version = $3, state_version = $3 WHERE key = $1', [
-      key,
-      state,
-      version,
-    ]);
 
     expect(await signal()).toMatchObject(SET_ASIDE);
     await retrySetAside(tenant, 'a');
     await signal();
     expect(await tenant.events('a', 'MessageKept')).toHaveLength(2);
+  });
+
+  it('is not handed out from an older state, which would fork its history', async () => {
+    const tenant = await tenantWith(inLine(effect('pay')));
+    await startWithOlderState(tenant, 'older');
+    await tenant.start('sound');
+
+    expect(await offered(tenant, 'pay')).toMatchObject([{ workflowId: 'sound' }]);
+    await retrySetAside(tenant, 'older');
+    expect(await tenant.job('pay')).toMatchObject({ workflowId: 'older', attempt: 1 });
   });
 
   it('takes no neighbour with it when their results are read together', async () => {
