@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { parseInstant, TimeError } from '@millrace/bpmn';
 import { ConsoleLogger } from '@nestjs/common';
@@ -7,10 +8,10 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { ApiKeys, newSecret } from './access/api-keys.service.ts';
 import { readAccessConfig } from './access/config.ts';
 import { FirstAccess } from './accounts/first-access.ts';
-import { SchemaWatch } from './backup/schema-watch.ts';
 import type { Database } from './database/database.ts';
 import { causeOf, errorCode, isUnavailable } from './database/errors.ts';
 import { openDatabase, type DatabaseOptions } from './database/open.ts';
+import { newerSchema } from './database/schema.ts';
 import { configureHttp, createAdapter } from './http/fastify.ts';
 import { readLimits } from './limits.ts';
 import { readMailConfig } from './mail/config.ts';
@@ -149,7 +150,8 @@ async function startNode(options: ServerOptions, fence: Fence, temporaryKeys: st
     };
     const shutdown = app.get(Shutdown);
     const drain = (): Promise<void> => shutdown.drain(limits.drainMs);
-    const { outdated } = app.get(SchemaWatch);
+    // Background work begins a transaction every second, so this needs no look of its own.
+    const outdated = once(database, 'outdated').then(newerSchema);
     // Made last, so that a start that fails does not use up the one chance to show it.
     const firstKey = apiKey ? undefined : await keys.createFirst();
     return { url, firstKey, temporaryKey, signInLink, drain, outdated, close: closeAll };

@@ -2,6 +2,5 @@ import type { Feature } from '../feature.ts';
 import { BackupController } from './backup.controller.ts';
 import { BackupService } from './backup.service.ts';
 import { Pause } from './pause.ts';
-import { SchemaWatch } from './schema-watch.ts';
 
-export const backup: Feature = { controllers: [BackupController], providers: [BackupService, Pause, SchemaWatch] };
+export const backup: Feature = { controllers: [BackupController], providers: [BackupService, Pause] };

@@ -6,10 +6,11 @@ import { CommitMarks, type Mark, type Settlement } from './commit-marks.ts';
 import { commit } from './commit.ts';
 import { Conditions } from './conditions.ts';
 import type { EmbeddedDatabase } from './embedded/index.ts';
-import { causeOf, CommitUnknown, DatabaseUnavailable, isUnavailable } from './errors.ts';
+import { causeOf, CommitUnknown, DatabaseUnavailable, errorCode, isUnavailable } from './errors.ts';
 import { Loan } from './loan.ts';
 import type { Primary, PrimaryNews } from './primary.ts';
 import type { Check } from './probe.ts';
+import { NEWER_SCHEMA } from './schema.ts';
 import { OPENINGS, OPENINGS_ON_CITUS } from './settings.ts';
 import { closeSource, sessionsOf, type Source } from './source.ts';
 import { Sql, type Statement } from './sql.ts';
@@ -17,6 +18,8 @@ import { Sql, type Statement } from './sql.ts';
 interface News extends PrimaryNews {
   /** A commit got no answer, or none to rely on. */
   settled: [outcome: Settlement['outcome']];
+  /** A transaction has found that a newer version has migrated the database. */
+  outdated: [];
 }
 
 const ignore = (): void => undefined;
@@ -252,6 +255,7 @@ export class Database extends EventEmitter<News> {
   private async abandon(loan: Loan, error: unknown): Promise<unknown> {
     const isSound = await loan.rollBackAndGiveBack();
     if (!isSound) this.emit('lost');
+    if (errorCode(error) === NEWER_SCHEMA) this.emit('outdated');
     if (!isSound || isUnavailable(error)) void this.lookAgain();
     return isSound || isUnavailable(error) ? error : new DatabaseUnavailable(causeOf(error), { cause: error });
   }
