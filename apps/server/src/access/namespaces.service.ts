@@ -59,6 +59,10 @@ export class Namespaces {
     });
   }
 
+  forgetAll(): void {
+    this.known.clear();
+  }
+
   private async load(find: Statement<Namespace>, value: string | number): Promise<Namespace | undefined> {
     const [namespace] = await this.database.transaction((sql) => sql.run(find, value));
     if (namespace) this.known.set(namespace.id, namespace).set(namespace.name, namespace);

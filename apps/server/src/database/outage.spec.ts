@@ -146,6 +146,22 @@ it('goes on with background queues after the database was away', async () => {
   expect((await tenant.get('/workflows/w')).body.variables).toEqual({ round: 2 });
 });
 
+it('forgets a change that it had seen, and that the database has lost', async () => {
+  const tenant = await newTenant();
+  const start = () => tenant.post('/workflows', { workflowType: 'main' });
+  await tenant.sdk.suspendProcess('main', { reason: 'A test' });
+  expect(await start()).toMatchObject({ status: 409 });
+  proxy.goDown();
+  await expect.poll(() => metric(tenant.node, 'database_up'), PATIENTLY).toBe(0);
+
+  const [{ id }] = await cluster.query('DELETE FROM suspension RETURNING namespace_id AS id');
+  await cluster.query('UPDATE namespace SET revision = revision - 1 WHERE id = $1', [id]);
+  proxy.comeBack();
+  await expect.poll(readiness, PATIENTLY).toBe(200);
+
+  expect(await start()).toMatchObject({ status: 201 });
+});
+
 describe('a job that was leased in a commit whose answer is lost', () => {
   it('reaches its worker', async () => {
     const [tenant, worker] = [await newTenant(), newText()];

@@ -124,4 +124,8 @@ export class Catalogs {
     }
     return catalogs;
   }
+
+  forgetAll(): void {
+    this.cached.clear();
+  }
 }

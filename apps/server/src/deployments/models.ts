@@ -41,6 +41,11 @@ class Compiled<Model extends { id: string }> {
     return must(models.get(id), `"${id}" in its file`);
   }
 
+  clear(): void {
+    this.filesOf.clear();
+    this.models.clear();
+  }
+
   private async load(sql: Sql, keys: string[]): Promise<Map<string, Model>> {
     const rows = await sql.run(CONTENTS, keys);
     const [own, ...others] = rows.map(({ key, content }) => ({ name: key, content: decodeBytes('resource', content) }));
@@ -73,6 +78,10 @@ export class Models {
 
   async form(sql: Sql, { key }: { key: string }): Promise<FormSchema> {
     return (await this.forms.get(sql, key, '')).schema;
+  }
+
+  forgetAll(): void {
+    for (const compiled of [this.processes, this.decisions, this.forms]) compiled.clear();
   }
 
   /** The file as it was deployed. */

@@ -38,6 +38,10 @@ export class ProcessDiagrams {
     private readonly models: Models,
   ) {}
 
+  forgetAll(): void {
+    this.drawings.clear();
+  }
+
   get({ namespace, id, query: { version } }: Call<'getProcessDiagram'>): Promise<ProcessDiagram> {
     return this.database.snapshot(async (sql) => {
       const [found] = await findDefinitions(sql, namespace.id, [{ kind: 'process', id, version }]);

@@ -95,6 +95,11 @@ export class InstanceStore {
     else if (isAtWork) this.atWork.set(copy.key, copy);
   }
 
+  forgetAll(): void {
+    this.large.clear();
+    this.atWork.clear();
+  }
+
   /** Reads an instance that is not locked, and that may therefore have to be loaded again. */
   async view<Result>(sql: Sql, first: InstanceCopy, view: (state: InstanceState) => Result): Promise<Result> {
     for (let [copy, reloads] = [first, 0]; ; reloads++) {

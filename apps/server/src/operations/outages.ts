@@ -1,6 +1,11 @@
 import { Injectable, Logger, type OnModuleInit } from '@nestjs/common';
 import { Counter, Gauge } from 'prom-client';
+import { Namespaces } from '../access/namespaces.service.ts';
 import { Database } from '../database/database.ts';
+import { Catalogs } from '../deployments/catalog.ts';
+import { Models } from '../deployments/models.ts';
+import { ProcessDiagrams } from '../deployments/process-diagrams.ts';
+import { InstanceStore } from '../instances/instance-store.ts';
 import { Polls } from '../jobs/polls.ts';
 import { KeySource } from '../storage/key-source.ts';
 import { Shutdown } from '../support/shutdown.ts';
@@ -10,14 +15,23 @@ import { Metrics } from './metrics.ts';
 @Injectable()
 export class Outages implements OnModuleInit {
   private readonly logger = new Logger('Database');
+  /** They may hold a commit that was seen and then lost in a failover, whose keys and revisions are given out again. */
+  private readonly memories: { forgetAll(): void }[];
 
   constructor(
     private readonly database: Database,
-    private readonly keys: KeySource,
     private readonly polls: Polls,
     private readonly metrics: Metrics,
     private readonly shutdown: Shutdown,
-  ) {}
+    keys: KeySource,
+    namespaces: Namespaces,
+    catalogs: Catalogs,
+    models: Models,
+    diagrams: ProcessDiagrams,
+    instances: InstanceStore,
+  ) {
+    this.memories = [keys, namespaces, catalogs, models, diagrams, instances];
+  }
 
   onModuleInit(): void {
     const { database, logger } = this;
@@ -37,7 +51,9 @@ export class Outages implements OnModuleInit {
     for (const outcome of ['committed', 'rolled_back', 'unknown']) settled.inc({ outcome }, 0);
 
     database
-      .on('lost', () => this.keys.forgetAll())
+      .on('lost', () => {
+        for (const memory of this.memories) memory.forgetAll();
+      })
       .on('settled', (outcome) => settled.inc({ outcome }))
       .on('away', (reason) => logger.error(`The database is away, so calls get 503 until it is back. ${reason}`))
       .on('back', (host) => {
