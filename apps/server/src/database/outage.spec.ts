@@ -163,10 +163,13 @@ it('forgets a change that it had seen, and that the database has lost', async ()
 });
 
 describe('a job that was leased in a commit whose answer is lost', () => {
+  /** With its length before it. The roster's commit names the worker too, but inside JSON. */
+  const asParameter = (text: string) => `\0\0\0${String.fromCodePoint(text.length)}${text}`;
+
   it('reaches its worker', async () => {
     const [tenant, worker] = [await newTenant(), newText()];
     await tenant.start('w');
-    const lost = proxy.befall('lose the answer', worker);
+    const lost = proxy.befall('lose the answer', asParameter(worker));
     const { body } = await tenant.post('/jobs:activate', { types: ['work'], worker });
     await lost;
     expect(body.jobs).toMatchObject([{ workflowId: 'w', attempt: 1 }]);
@@ -175,7 +178,7 @@ describe('a job that was leased in a commit whose answer is lost', () => {
   it('does not reach it once the lease has run out', async () => {
     const [tenant, worker] = [await newTenant(), newText()];
     await tenant.start('w');
-    const lost = proxy.befall('lose the answer', worker);
+    const lost = proxy.befall('lose the answer', asParameter(worker));
     const { body } = await tenant.post('/jobs:activate', { types: ['work'], worker, lease: '1ms' });
     await lost;
     expect(body.jobs).not.toContainEqual(expect.objectContaining({ attempt: 1 }));
