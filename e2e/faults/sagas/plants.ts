@@ -25,9 +25,10 @@ const PLANTS = {
         }`,
     },
   ],
-  // A version is checked by loading it under the row's lock, and once more by the history's primary key.
+  // A version is checked by loading it under the row's lock, against the history's end, and by the history's primary key.
   'no-version-check': [
     { file: 'instances/instance-store.ts', find: `'FOR NO KEY UPDATE SKIP LOCKED'`, put: `''` },
+    { file: 'instances/instance-store.ts', find: 'last_event > found.version', put: 'false' },
     {
       file: 'write-path/writes.ts',
       find: `new Insert('history', HISTORY)`,
@@ -46,11 +47,14 @@ export async function buildWithPlant(name: string) {
     transform: {
       filter: { id: [...unmade].map(({ file }) => `**/apps/server/src/${file}`) },
       handler(code, id) {
-        const edit = [...unmade].find(({ file }) => id.endsWith(file));
-        const parts = edit ? code.split(edit.find) : [];
-        if (!edit || parts.length !== 2) return undefined;
-        unmade.delete(edit);
-        return parts.join(edit.put);
+        let edited = code;
+        for (const edit of unmade) {
+          const parts = edited.split(edit.find);
+          if (!id.endsWith(edit.file) || parts.length !== 2) continue;
+          unmade.delete(edit);
+          edited = parts.join(edit.put);
+        }
+        return edited === code ? undefined : edited;
       },
     },
   };
