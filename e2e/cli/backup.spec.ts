@@ -75,3 +75,13 @@ it('keeps an earlier export, and leaves nothing beside it, when a new one fails'
   expect(await readdir(own)).toEqual(['last.millrace']);
   expect(await readFile(file, 'utf8')).toBe('earlier');
 });
+
+it.each([
+  ['export', 'never.millrace'],
+  ['import', 'never.millrace'],
+  ['db', 'mark-restored'],
+])('refuses `%s %s` with both --data and DATABASE_URL, and opens neither', async (...command) => {
+  const env = { DATABASE_URL: 'never-read' };
+
+  expect(await runCommand([...command, '--data', 'copy'], { env })).toEqual(failure(2, 'but DATABASE_URL is set'));
+});

@@ -3,6 +3,7 @@ import { Option, type Command } from 'commander';
 import { exportTo } from '../backup/export.ts';
 import { importFrom, PAUSE_WARNING } from '../backup/import.ts';
 import { connect } from '../connect.ts';
+import { Failure, WRONG_USAGE } from '../failure.ts';
 import { auditReasonOption, idempotencyOption, jsonOption, notEmpty, wholeNumber } from '../options.ts';
 import { printData, warn, type OutputOptions } from '../output.ts';
 import { databaseOf, withServerCode } from '../serve/server-code.ts';
@@ -23,12 +24,21 @@ What was done after the backup may then happen again.`;
 
 const MARK_HELP = `
 Run it before any server starts on a database that was restored with PostgreSQL's tools, or on a copied data folder.
-With DATABASE_URL set, it uses that PostgreSQL instead of the embedded one in --data.`;
+It uses the PostgreSQL in DATABASE_URL, or else the embedded database in --data.`;
 
 const epochOption = (): Option =>
   new Option('--epoch <number>', 'the least new epoch, if the old database was promoted or restored since').argParser(
     wholeNumber(1, 2 ** 30),
   );
+
+/** A DATABASE_URL left in the shell must not turn a command that is meant for a folder on another database. */
+function refuseTwoDatabases(command: Command): void {
+  if (!process.env.DATABASE_URL || command.getOptionValueSource('data') !== 'cli') return;
+  throw new Failure(
+    '--data names an embedded database, but DATABASE_URL is set. Unset it, or leave out --data.',
+    WRONG_USAGE,
+  );
+}
 
 async function resume(options: OutputOptions & MutationOptions & { reason: string }): Promise<void> {
   const { reason, idempotencyKey } = options;
@@ -52,6 +62,7 @@ export function addBackup(program: Command): void {
     .option('--force', 'replace the file if it exists')
     .addOption(jsonOption())
     .addHelpText('after', EXPORT_HELP)
+    .hook('preAction', refuseTwoDatabases)
     .action(exportTo);
 
   program
@@ -63,6 +74,7 @@ export function addBackup(program: Command): void {
     .addOption(epochOption())
     .addOption(jsonOption())
     .addHelpText('after', IMPORT_HELP)
+    .hook('preAction', refuseTwoDatabases)
     .action(importFrom);
 }
 
@@ -73,6 +85,7 @@ export function addDbRestore(db: Command): void {
     .addOption(epochOption())
     .addOption(jsonOption())
     .addHelpText('after', MARK_HELP)
+    .hook('preAction', refuseTwoDatabases)
     .action(markRestored);
 
   db.command('resume')
