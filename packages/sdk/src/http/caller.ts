@@ -91,6 +91,7 @@ export class Caller {
     let failed: Set<Connection> | undefined;
     /** One of them may recover, even if the last, with its expired certificate, will not. */
     let isWorthWaiting = false;
+    let lastRefusal: string | undefined;
 
     for (let pauses = 0; ;) {
       stop?.throwIfAborted();
@@ -106,9 +107,10 @@ export class Caller {
         reply.file?.destroy();
         error = refusal(reply, node.origin);
         if (!isCurrent && error.code !== STALE_EPOCH) error = staleAnswer(node.origin);
+        lastRefusal = `${node.origin} gave ${error.code}: ${error.detail}`;
       } catch (cause) {
         stop?.throwIfAborted();
-        error = unreachable(cause, node.origin, nodes.count);
+        error = unreachable(cause, node.origin, nodes.count, lastRefusal);
       }
 
       deadline ??= performance.now() + this.settings.retryForMs;
@@ -127,6 +129,7 @@ export class Caller {
       call.onRetry?.(error);
       await pause(Math.min(leftMs, askedMs + backOffMs(++pauses)), stop);
       failed = undefined;
+      lastRefusal = undefined;
       isWorthWaiting = false;
     }
   }

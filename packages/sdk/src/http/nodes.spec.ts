@@ -116,6 +116,15 @@ describe('a call', () => {
     });
   });
 
+  it('that gets no answer from the last node says what the one before answered', async () => {
+    const nodes = [await nodeThat(refuses(503)), await nodeThat(hangsUp)];
+
+    await expect(clientOf(nodes).count()).rejects.toMatchObject({
+      code: 'UNREACHABLE',
+      message: expect.stringContaining(`Before that, ${nodes[0].url} gave REFUSED: Not now.`),
+    });
+  });
+
   it('waits for a node that may recover, though the last one will not', async () => {
     const [first, second] = [await nodeThat(refuses(503)), await nodeThat(isForeign)];
 

@@ -42,9 +42,11 @@ export function staleAnswer(origin: string): MillraceError {
 export const systemCode = (error: unknown): string =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : '';
 
-export function unreachable(cause: unknown, origin: string, nodes: number): MillraceError {
+/** `before` is what another node answered, which may be the real trouble: its database is away, say. */
+export function unreachable(cause: unknown, origin: string, nodes: number, before?: string): MillraceError {
   const why = (cause instanceof Error && cause.message.trim()) || systemCode(cause);
   const which = nodes > 1 ? `${origin}, the last one tried of ${nodes} addresses` : origin;
-  const detail = `No answer from Millrace at ${which} (${why}). Check that it runs there, or set MILLRACE_URL.`;
+  const next = before ? `Before that, ${before}` : 'Check that it runs there, or set MILLRACE_URL.';
+  const detail = `No answer from Millrace at ${which} (${why}). ${next}`;
   return new MillraceError({ code: UNREACHABLE, detail, cause });
 }
