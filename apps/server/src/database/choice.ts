@@ -3,6 +3,8 @@ import type { Sighting } from './probe.ts';
 
 export type Report = Sighting | { failure: unknown };
 
+export const IS_STANDBY = 'it is a standby';
+
 /** Which host to use. It remembers the latest promotion that it has seen, and never goes back to before that. */
 export class Choice {
   private timeline = 0;
@@ -25,7 +27,7 @@ export class Choice {
     if ('failure' in report) return causeOf(report.failure);
     if (!report.takesWrites) {
       if (this.allowsStandby) return undefined;
-      return report.isStandby ? 'it is a standby' : 'it is read-only (default_transaction_read_only)';
+      return report.isStandby ? IS_STANDBY : 'it is read-only (default_transaction_read_only)';
     }
     if (report.timeline >= this.timeline) return undefined;
     return (

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { migrations } from '../../../../migrations/index.ts';
 import { SetupError } from '../setup-error.ts';
+import { IS_STANDBY } from './choice.ts';
 import { noticeCitus } from './citus/notice.ts';
 import { Database } from './database.ts';
 import { DataFolderError } from './embedded/index.ts';
@@ -42,14 +43,17 @@ async function checkServer(orm: DataSource): Promise<void> {
   }
 }
 
+function mendFor(error: unknown): string {
+  if (errorCode(error) === '42P07')
+    return 'Give Millrace a database, or a schema first in the search path, of its own.';
+  if (causeOf(error).includes(IS_STANDBY)) return 'Name a running primary in DATABASE_URL, or promote a standby first.';
+  return 'Check DATABASE_URL, that the server is running, and that the user may create tables.';
+}
+
 function explain(error: unknown): SetupError {
   if (error instanceof SetupError) return error;
   if (error instanceof DataFolderError) return new SetupError(error.message, { cause: error });
-  const mend =
-    errorCode(error) === '42P07'
-      ? 'Give Millrace a database, or a schema first in the search path, of its own.'
-      : 'Check DATABASE_URL, that the server is running, and that the user may create tables.';
-  return new SetupError(`The database cannot be used: ${causeOf(error)}. ${mend}`, { cause: error });
+  return new SetupError(`The database cannot be used: ${causeOf(error)}. ${mendFor(error)}`, { cause: error });
 }
 
 const silent = (): void => undefined;

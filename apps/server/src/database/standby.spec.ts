@@ -70,7 +70,9 @@ afterAll(async () => {
 });
 
 it('refuses to serve from a standby alone, which is enough to verify', async () => {
-  await expect(nodeOn(standby.url)).rejects.toThrow(`127.0.0.1:${standby.port}: it is a standby`);
+  await expect(nodeOn(standby.url)).rejects.toThrow(
+    `127.0.0.1:${standby.port}: it is a standby. Name a running primary`,
+  );
   expect(await verifyDatabase({ dataDir: '', databaseUrl: standby.url })).toMatchObject({ differences: [] });
 });
 

@@ -43,6 +43,7 @@ function chooseHost({ databaseUrl, host }: PromoteOptions): Host {
   const [chosen, ...others] = hosts.filter(({ name }) => name === (host ?? name));
   if (chosen && others.length === 0) return chosen;
   const names = hosts.map(({ name }) => name).join(', ');
+  if (host !== undefined && !chosen) throw new SetupError(`--host must be one of DATABASE_URL's hosts: ${names}.`);
   throw new SetupError(`Say which host to promote with --host. DATABASE_URL lists ${names}.`);
 }
 

@@ -75,6 +75,7 @@ describe('before the promotion', () => {
     const refusals = [
       [{ databaseUrl: undefined }, 'Set DATABASE_URL'],
       [{ databaseUrl: bothUrl }, `--host. DATABASE_URL lists ${old.host}, ${next.host}`],
+      [{ databaseUrl: bothUrl, host: 'mistyped' }, "--host must be one of DATABASE_URL's hosts"],
       [{ databaseUrl: bothUrl, host: old.host }, 'is a primary, at epoch 1'],
       [{ databaseUrl: next.url }, 'Stop the old primary first'],
       [{ databaseUrl: next.url, alreadyPromoted: true }, 'is still a standby'],
