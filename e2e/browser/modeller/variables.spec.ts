@@ -17,8 +17,8 @@ test('an analyst writes a condition with help, and tries it on sample data', asy
   await condition.fill('');
   await condition.pressSequentially('pol');
   await expect(suggestions).toHaveText([/^policy/]);
-  await page.keyboard.press('Enter');
-  await page.keyboard.type('.r');
+  // An Enter right behind a key takes the suggestion too.
+  await page.keyboard.type('i\n.r');
   await expect(suggestions).toHaveText(['reason text', /^reviewers/, 'route text']);
   await expectAccessible(page);
   await page.keyboard.press('ArrowUp');

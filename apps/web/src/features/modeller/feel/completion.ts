@@ -1,4 +1,9 @@
-import { type Completion, type CompletionSource, pickedCompletion } from '@codemirror/autocomplete';
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  pickedCompletion,
+} from '@codemirror/autocomplete';
 import type { Json } from '@millrace/feel';
 import { t } from './messages.ts';
 import { matchIn, type Shapes, suggest, type Suggestion } from './suggestions.ts';
@@ -27,13 +32,15 @@ const completionOf = ({ kind, name, text, shape, parameters }: Suggestion): Comp
 
 /** `shapes` is asked only once something is typed. */
 export const completing =
-  (shapes: () => Shapes): CompletionSource =>
-  ({ state, pos, explicit }) => {
+  (shapes: () => Shapes) =>
+  ({ state, pos, explicit }: CompletionContext): CompletionResult | null => {
     const found = suggest(state.sliceDoc(0, pos), shapes(), explicit);
     if (!found) return null;
     const getMatch = ({ label }: Completion): number[] => {
       const start = matchIn(label, found.typed) ?? 0;
       return found.typed === '' ? [] : [start, start + found.typed.length];
     };
-    return { from: found.from, options: found.all.map(completionOf), filter: false, getMatch };
+    // Without it, an open list is dead for 100 ms after each key, and an Enter in that time starts a new line.
+    const update: CompletionResult['update'] = (_current, _from, _to, context) => completing(shapes)(context);
+    return { from: found.from, options: found.all.map(completionOf), filter: false, getMatch, update };
   };
