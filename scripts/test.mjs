@@ -48,8 +48,11 @@ async function runBrowserTests(canRun) {
   console.log('\n== browser tests');
   const reportFile = join(ROOT, '.cache', `playwright-${process.pid}.json`);
   process.env.PLAYWRIGHT_JSON_OUTPUT_FILE = reportFile;
-  const status = await runNode('node_modules/@playwright/test/cli.js', ['test', '--reporter=list,json']);
-  return tallyPlaywright(takeReport(reportFile), status);
+  const args = ['test', '--reporter=list,json', '--grep-invert=corpus'];
+  const status = await runNode('node_modules/@playwright/test/cli.js', args);
+  const tally = tallyPlaywright(takeReport(reportFile), status);
+  tally.skipped.push("the browser tests of other people's files, which are slow (`npx playwright test corpus`)");
+  return tally;
 }
 
 const build = await check('install and build', () => runNode('scripts/build.mjs'));
